@@ -1,0 +1,1 @@
+"""Watch Bayesian Monte Carlo converge on the exact answer."""

@@ -1,0 +1,1 @@
+"""Charts painted by Qt: on the screen, in a file and in a movie."""

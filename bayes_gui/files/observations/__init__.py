@@ -1,0 +1,1 @@
+"""The user's measurements, from a file or the clipboard."""

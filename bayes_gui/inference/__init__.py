@@ -1,0 +1,1 @@
+"""The posterior of one unknown number: exactly, and by Monte Carlo."""

@@ -1,0 +1,1 @@
+"""The icon, the examples and the translations."""

@@ -1,0 +1,1 @@
+"""Saved experiments for the Examples menu."""

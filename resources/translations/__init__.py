@@ -1,0 +1,1 @@
+"""One gettext catalogue a language."""
