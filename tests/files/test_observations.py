@@ -39,6 +39,10 @@ ORDINARY = {
     "a title and no header": "Run 3\n\na,1.5\nb,2.25\nc,-7\n",
     "settings above": "Gain,21\n\nid,x,note\na,1.5,ok\nb,2.25,ok\nc,-7,ok\n",
     "comments": "# gain 21\n# x\n1.5\n2.25\n-7\n",
+    "a row commented out": "id,x\na,1.5\n# b,9\nc,2.25\nd,-7\n",
+    "an aligned row commented out": "# id x\na 1.5\n# b 9\nc 2.25\nd -7\n",
+    "quotation marks in words": 'id\tx\n"big" one\t1.5\n5" pipe\t2.25\nc\t-7\n',
+    "a number for a name": "sample,10\na,1.5\nb,2.25\nc,-7\n",
     "Excel's hint": "sep=;\nid;x\na;1,5\nb;2,25\nc;-7\n",
     "a footer": "id,x\na,1.5\nb,2.25\nc,-7\n\nSource: notebook 4,page two\n",
     "a footer in the column": "x\n1.5\n2.25\n-7\nMeasured by A. N. Other\n",
@@ -127,6 +131,7 @@ POINT, COMMA = {"decimal": "point"}, {"decimal": "comma"}
         ("<0.5\n1\n5\n", "A1", TEXT, [1, 5]),
         ("x\n1\n5\n<0.5\n", "A4", TEXT, [1, 5]),
         ("x\n1\n5\nbroken\n", "A4", TEXT, [1, 5]),
+        ("x\nabout 12.5\n1\n5\n", "A2", TEXT, [1, 5]),
         ("x\n12 mg\n1\n5\n", "A2", TEXT, [1, 5]),
         ("id,x\ns1,spilt\ns2,1\ns3,5\n", "B2", TEXT, [1, 5]),
         ("id,x\ns1,1\ns2,5\ns3,spilt on the floor\n", "B4", TEXT, [1, 5]),
@@ -149,6 +154,7 @@ POINT, COMMA = {"decimal": "point"}, {"decimal": "comma"}
         ("id,x\na,1\nb,5\nTotal,6\n", "B4", KEEP, [1, 5, 6]),
         ("id,x\na,1\nb,5\n\nMean,3\nSD,2.8\nn,2\n", "B5", SKIP, [1, 5]),
         ("id,x\na,1\nb,2\nSubtotal,3\nc,9\n合計,12\n", "B4", SKIP, [1, 2, 9]),
+        ("id,x\ns1,1\ns2,5\n\nRoom temperature,21\n", "B5", SKIP, [1, 5]),
         ("x\n1\n5\nTotal\n6\n", "A5", SKIP, [1, 5]),
         ("x\n1.1\n2.2\n4.4\n7.7\n", "A5", SKIP, [1.1, 2.2, 4.4]),
         ("x\n1.1\n2.2\n4.4\n2.567\n", "A5", SKIP, [1.1, 2.2, 4.4]),
@@ -216,6 +222,23 @@ def test_a_second_table_is_kept_apart_from_the_first(read):
         read(content)
 
 
+def test_a_named_header_is_found_straight_under_a_list_of_settings(read):
+    assert read("Operator,Bob\nGain,21\nid,x\na,1\nb,5\n", column="x").values.tolist() == [1, 5]
+
+
+def test_summaries_beside_the_values_leave_them_alone(read):
+    assert read("x,,\n1,,\n5,Mean,5\n9,SD,4\n", column="x").values.tolist() == [1, 5, 9]
+
+
+def test_ditto_marks_do_not_swallow_a_row(read):
+    with pytest.raises(InputError, match="line 3"):
+        read('site,x\nYork,1\n",5\n",9\nBath,2\n')
+
+
+def test_a_character_far_down_an_ascii_file_is_decoded(read):
+    assert read("1.5\n" * 60_000 + "−2\n").values[-1] == -2
+
+
 def test_a_repeated_name_is_remarked_on(read):
     result = read("x,x\n1,2\n5,7\n", column="x")
     assert result.values.tolist() == [1, 5]
@@ -234,7 +257,7 @@ def test_the_end_of_a_long_file_gets_the_same_care_as_its_start(read, template):
     def lines(*cells):
         return "\n".join(map(template.format, ["x", *range(30_000), *cells]))
 
-    assert read(lines("0,5")).values.tolist() == [*range(30_000), 0.5]
+    assert read(lines("−0,5")).values.tolist() == [*range(30_000), -0.5]
     with pytest.raises(InputError, match=r"[AB]30002 .*--skip-text"):
         read(lines("<5", 1))
     with pytest.raises(InputError, match=r"[AB]30002 .*--summary-rows"):

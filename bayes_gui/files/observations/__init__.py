@@ -5,25 +5,21 @@ rows and `columns` offers their columns. `scan` goes down one of them, `foot` pi
 totals, and `measure` settles every doubt or asks about it.
 """
 
-from .columns import Column, candidates, find_columns
-from .measure import read_column
+from .previews import Preview, preview
 from .reading import DecimalMark, Decisions, Reading, Reason, Skipped, SummaryRows, Undecided
-from .source import Source, no_numbers, open_source, read_observations
+from .source import Source, open_source, read_observations
 
 __all__ = [
-    "Column",
     "DecimalMark",
     "Decisions",
+    "Preview",
     "Reading",
     "Reason",
     "Skipped",
     "Source",
     "SummaryRows",
     "Undecided",
-    "candidates",
-    "find_columns",
-    "no_numbers",
     "open_source",
-    "read_column",
+    "preview",
     "read_observations",
 ]

@@ -21,7 +21,7 @@ class Column:
 
     @property
     def heading(self) -> str:
-        return " ".join(cell_at(self.table.names, self.index).removeprefix("# ").split())
+        return " ".join(cell_at(self.table.names, self.index).removeprefix(words.COMMENT).split())
 
     @property
     def name(self) -> str:
@@ -79,15 +79,18 @@ def _is_one_row(table: Table) -> bool:
 def candidates(columns: list[Column]) -> list[Column]:
     """The columns that could be the measurements when none is named."""
     numeric = [column for column in columns if column.is_numeric and not column.holds_row_names]
-    return [column for column in numeric if not _is_preamble(column.table, numeric[-1].table)]
+    return [
+        column
+        for column in numeric
+        if column.table is numeric[-1].table or not _is_preamble(column.table, numeric[-1].table)
+    ]
 
 
 def _is_preamble(table: Table, last: Table) -> bool:
     """Whether this is only a list such as "Temperature, 21" above the real table."""
     rows = [row for row in table.sample if filled(row)]
     return (
-        table is not last
-        and len(rows) < len(last.sample)
+        len(rows) < len(last.sample)
         and len(filled(last.names)) > 2
         and all(len(filled(row)) <= 2 and words.is_name(row[0]) for row in rows)
     )

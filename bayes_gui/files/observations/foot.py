@@ -64,17 +64,37 @@ def labelled_summaries(scan: Scan) -> dict[int, str]:
                 found.setdefault(row, label)
         if row not in found:
             break
-    if found:
-        # Whatever follows a closing total, such as "Spread", is a summary too.
-        after = [row for row in rows if row > max(found)]
-        if len(set(found.values())) == len(found) and len(after) < 3 < len(rows) - len(after):
-            found |= {row: found[max(found)] for row in after if _is_set_apart(scan, max(found))}
+    found = {row: labels[row][0] for row in _afterthoughts(scan, labels)} | found
     return dict(sorted(found.items()))
+
+
+def _afterthoughts(scan: Scan, labels: dict[int, list[str]]) -> list[int]:
+    """A few rows under the table's only gap, with labels unlike any above it."""
+    rows = list(labels)
+    if not rows:
+        return []
+    gaps = np.flatnonzero(scan.states[rows[0] : rows[-1]] == EMPTY_ROW) + rows[0]
+    if not gaps.size or not np.isin(scan.states[gaps[0] : rows[-1]], (VALUE, EMPTY_ROW)).all():
+        return []
+    if VALUE in scan.states[gaps[0] : gaps[-1]]:
+        return []
+    after = [row for row in rows if row > gaps[0]]
+    usual = {words.shape(label) for row in rows if row < gaps[0] for label in labels[row]}
+    strange = all(labels[row] and words.shape(labels[row][0]) not in usual for row in after)
+    return after if strange and len(after) <= min(_MOST_SUMMARIES, len(rows) / 3) else []
 
 
 def _labels(scan: Scan, row: int) -> list[str]:
     """The text beside the value; or above it, where a single column has no room beside."""
-    cells = [cell.strip() for cell in scan.rows[row] if cell.strip() and not is_number(cell)]
+    whole = scan.rows[row]
+    # Text to the right that has a number after it is that number's label.
+    cells = [
+        cell.strip()
+        for column, cell in enumerate(whole)
+        if cell.strip()
+        and not is_number(cell)
+        and not (column > scan.column.index and is_number(cell_at(whole, column + 1)))
+    ]
     if not cells and row and scan.states[row - 1] == CODES[Reason.TEXT]:
         return [scan.text(row - 1).strip()]
     return cells
@@ -83,7 +103,7 @@ def _labels(scan: Scan, row: int) -> list[str]:
 def unlabelled_summaries(scan: Scan) -> list[int]:
     """The last rows, if the first of them holds the sum or the mean of the values above."""
     rows = np.flatnonzero(scan.states == VALUE)
-    values = scan.values[rows]
+    values = scan.values[scan.states == VALUE]
     for count in range(1, min(_MOST_SUMMARIES, len(rows) - 2) + 1):
         apart = _is_set_apart(scan, int(rows[-count]))
         if (apart or count == 1) and _summarises(float(values[-count]), values[:-count], apart):

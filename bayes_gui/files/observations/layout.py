@@ -19,7 +19,10 @@ _YEAR = re.compile(r"(19|20)\d\d")
 
 @dataclass(frozen=True)
 class Table:
-    """The body is the rows from `start` up to `stop`, or to the sheet's end if that is None."""
+    """The body is the rows from `start` up to `stop`, or to the sheet's end if that is None.
+
+    `shifted` means that the names were moved one column to the right, past R's row names.
+    """
 
     sheet: Sheet
     start: int
@@ -28,6 +31,7 @@ class Table:
     width: int
     names: Row = ()
     units: Row = ()
+    shifted: bool = False
 
     @property
     def sample(self) -> list[Row]:
@@ -42,7 +46,7 @@ def find_tables(sheet: Sheet, header: bool | None, wanted: Collection[str] = ())
         return []
     tops = [0]
     for above, below in pairwise(data):
-        if below > above + 1 and (top := _new_table(head, tops[-1], above, below)):
+        if below > above + 1 and (top := _new_table(head, tops[-1], above, below, wanted)):
             tops.append(top)
     tables = []
     for top, stop in zip(tops, [*tops[1:], None], strict=True):
@@ -57,10 +61,12 @@ def find_tables(sheet: Sheet, header: bool | None, wanted: Collection[str] = ())
 
 
 def _is_data(row: Row) -> bool:
-    return any(map(is_number, row)) and not row[0].startswith("# ")
+    return any(map(is_number, row)) and not words.is_comment(row[0])
 
 
-def _new_table(head: list[Row], top: int, above: int, below: int) -> int | None:
+def _new_table(
+    head: list[Row], top: int, above: int, below: int, wanted: Collection[str]
+) -> int | None:
     """Where another table begins between two rows of data, if one does."""
     between = range(above + 1, below)
     gap = next((index for index in between if not filled(head[index])), below)
@@ -71,9 +77,19 @@ def _new_table(head: list[Row], top: int, above: int, below: int) -> int | None:
         if names > 1 and names == len(filled(row)) and row not in head[top:above]:
             if index > gap and names >= len(filled(head[below])) - 1:
                 return gap
-            if names > widest_above and not _under_names(head[top:above], names):
+            is_wider = names > widest_above and not _under_names(head[top:above], names)
+            if is_wider or (_names_any([row], wanted) and not _names_any(head[top:above], wanted)):
                 return above + 1
     return None
+
+
+def _names_any(rows: list[Row], wanted: Collection[str]) -> bool:
+    return any(
+        words.folded(name) in wanted
+        for row in rows
+        for cell in row
+        for name in (cell, words.name_and_unit(cell)[0])
+    )
 
 
 def _under_names(rows: list[Row], count: int) -> bool:
@@ -119,7 +135,7 @@ def _with_header(table: Table, top: int, header: bool | None, wanted: Collection
         start = index + 1
     table = replace(table, start=start, names=names, units=units)
     if _has_row_names(table):
-        return replace(table, names=["", *names], units=["", *units])
+        return replace(table, names=["", *names], units=["", *units], shifted=True)
     if table.sheet.separator == SPACES:
         return table if len(names) == table.width else replace(table, names=(), units=())
     if len(names) == 1:
@@ -132,12 +148,13 @@ def _names_row(table: Table, above: list[int], wanted: Collection[str]) -> int |
     """Of the rows above the first number, the one with the most names; the lowest on a tie."""
     head = table.sheet.head
 
-    def merit(index: int) -> tuple[bool, int, bool, int]:
+    def merit(index: int) -> tuple[bool, int, bool, bool, int]:
         row = head[index]
-        keys = {words.folded(key) for cell in row for key in (cell, words.name_and_unit(cell)[0])}
         fits = table.sheet.separator != SPACES or len(row) in (table.width, table.width - 1)
         names = len({row[column] for column in filled(row)}) if fits else 0
-        return not keys.isdisjoint(wanted), names, not _is_units(row, table), index
+        # "about 12.5" is a worse name than the "Mass" above it.
+        wordy = not any(is_number(word) for cell in row for word in cell.split())
+        return _names_any([row], wanted), names, not _is_units(row, table), wordy, index
 
     # R leaves out the heading of its row names, so its names stand one column to the left.
     candidates = [
@@ -167,13 +184,10 @@ def _is_failed_data(row: Row, table: Table) -> bool:
         return not _is_units(row, table)
     model = table.sheet.head[table.start]
     return any(
-        column not in table.numeric and _shape(row[column]) == _shape(cell_at(model, column))
+        column not in table.numeric
+        and words.shape(row[column]) == words.shape(cell_at(model, column))
         for column in filled(row)
     )
-
-
-def _shape(label: str) -> str:
-    return re.sub(r"\d+", "0", label.strip())
 
 
 def _is_units(row: Row, table: Table) -> bool:
@@ -194,6 +208,8 @@ def _first_row_is_names(table: Table) -> bool:
     if not rest:
         return False
     if any(words.is_name(cell_at(first, column)) for column in _numeric_columns(rest)):
+        return True
+    if words.is_corner_label(first[0]) and first[0] != rest[0][0]:
         return True
     columns = [column for column, cell in enumerate(first) if is_number(cell)]
     numbers = [tidy(first[column]) for column in columns]

@@ -48,6 +48,9 @@ def read_column(
     values = scans[0].values[rows]
     name, unit = column.name, column.unit or scans[0].notation.symbol
     remarks = _other_tables(column, others)
+    if column.table.shifted and column.table.width - 1 not in column.table.numeric:
+        # The missing name could instead be that of the words in the last column.
+        remarks.append(_("The header is one name short, so column A was taken for row names."))
     if minus:
         values = _difference(scans[0], scans[1])[rows]
         name = f"{column.name or column.label} − {minus.name or minus.label}"
@@ -69,7 +72,7 @@ def _settled(column: Column, decisions: Decisions) -> Scan:
     """The column's scan, once every doubt about it has an answer."""
     result = scan(column, decisions.decimal)
     _ask_about_separators(result)
-    result.states[footer_rows(result)] = CODES[Reason.FOOTER]
+    result.states[footer_rows(result)] = CODES[Reason.NOTE]
     if decisions.summary_rows != "keep":
         _skip_summaries(result, ask=decisions.summary_rows is None)
     if not decisions.skip_text:
@@ -102,21 +105,13 @@ def _skip_summaries(result: Scan, ask: bool) -> None:
         raise _question(problem, result, rows[0], "summary_rows")
     result.states[rows] = CODES[Reason.SUMMARY]
     # A label or a rule above the first summary was under the last value all along.
-    result.states[footer_rows(result)] = CODES[Reason.FOOTER]
+    result.states[footer_rows(result)] = CODES[Reason.NOTE]
 
 
 def _ask_about_text(result: Scan) -> None:
     if (ragged := result.where(Reason.RAGGED)).size:
-        problem = _("The row of cell {cell} has {count} cells, but the table has {width} columns.")
-        row = int(ragged[0])
-        raise Undecided(
-            problem.format(
-                cell=result.address(row),
-                count=len(result.rows[row]),
-                width=result.column.table.width,
-            ),
-            "skip_text",
-        )
+        problem = _("The row of cell {cell} has too many or too few cells for the table.")
+        raise _question(problem, result, int(ragged[0]), "skip_text")
     if (text := result.where(Reason.TEXT)).size:
         problem = _("Cell {cell} holds “{text}”, which is not a number like the others.")
         raise _question(problem, result, int(text[0]), "skip_text")

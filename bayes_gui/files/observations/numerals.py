@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -39,7 +41,8 @@ def tidy(cell: str) -> str:
     return (cell if cell.isascii() else cell.translate(_TO_ASCII)).strip()
 
 
-def is_number(cell: str, marks: Sequence[DecimalMark] = MARKS) -> bool:
+@lru_cache(maxsize=4096)  # Judging a layout asks about the same cells many times.
+def is_number(cell: str, marks: tuple[DecimalMark, ...] = MARKS) -> bool:
     numeral = _without_symbol(cell)[0]
     return any(_NUMERAL[mark].fullmatch(numeral) for mark in marks)
 
@@ -101,7 +104,7 @@ class Notation:
         return value if math.isfinite(value) else math.nan
 
     def values(self, cells: list[str]) -> NDArray[np.float64]:
-        """`value` of each cell, with the plain ones left to `float`, which is 20 times quicker."""
+        """`value` of each cell, with the plain ones left to `float`, which is far quicker."""
         values = np.full(len(cells), np.nan) if self.symbol else _floats(self._for_float(cells))
         for index in np.flatnonzero(~np.isfinite(values)).tolist():
             values[index] = self.value(cells[index]) if cells[index] else math.nan
@@ -119,6 +122,9 @@ class Notation:
 
 
 def _floats(cells: list[str]) -> NDArray[np.float64]:
+    """`float` of each cell, or NaN where it fails."""
+    with suppress(ValueError):
+        return np.fromiter(map(float, cells), np.float64, len(cells))
     values: list[float] = []
     remaining = iter(cells)
     while len(values) < len(cells):
@@ -133,7 +139,7 @@ def _proofs(cells: Iterable[str]) -> dict[DecimalMark, list[str]]:
     """For each mark, the cells that are numbers with it alone."""
     proofs: dict[DecimalMark, list[str]] = {"point": [], "comma": []}
     for cell in cells:
-        marks = [mark for mark in MARKS if is_number(cell, [mark])]
+        marks = [mark for mark in MARKS if is_number(cell, (mark,))]
         if len(marks) == 1 and not isinstance(cell, Stored):
             proofs[marks[0]].append(cell)
     return proofs

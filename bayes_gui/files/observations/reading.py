@@ -54,7 +54,7 @@ class Reason(Enum):
     TEXT = N_("Not a number")
     RAGGED = N_("In a row with the wrong number of cells")
     SUMMARY = N_("A total or other summary")
-    FOOTER = N_("A note under the values")
+    NOTE = N_("A note or comment")
     UNPAIRED = N_("Its partner is missing")
 
     @property

@@ -105,19 +105,22 @@ def _oddities(
     table: Table, block: Block, part: slice, cells: list[str], values: NDArray[np.float64]
 ) -> Iterator[tuple[int, int]]:
     """The place in `cells` and the state of each row that gives no value."""
-    ragged = set()
+    ragged, comments = set(), set()
     if table.sheet.separator and block.widths() != {table.width}:
         ragged = {i for i in range(len(cells)) if _is_ragged(block.row(part.start + i), table)}
-    for index in sorted({*np.flatnonzero(np.isnan(values)).tolist(), *ragged}):
-        row = block.row(part.start + index)
-        if index in ragged:
+    if table.sheet.has_comments and words.COMMENT in "".join(firsts := block.column(0)[part]):
+        comments = {index for index, cell in enumerate(firsts) if words.is_comment(cell)}
+    for index in sorted({*np.flatnonzero(np.isnan(values)).tolist(), *ragged, *comments}):
+        if index in comments:
+            yield index, CODES[Reason.NOTE]
+        elif index in ragged:
             yield index, CODES[Reason.RAGGED]
         elif not words.is_missing(cells[index]):
             yield index, CODES[Reason.TEXT]
-        elif not "".join(row).strip() or row[0].startswith("# "):
-            yield index, EMPTY_ROW
-        else:
+        elif "".join(block.row(part.start + index)).strip():
             yield index, CODES[Reason.MISSING]
+        else:
+            yield index, EMPTY_ROW
 
 
 def _is_ragged(row: Row, table: Table) -> bool:

@@ -6,7 +6,6 @@ leaves rows of numbers wins, and a comma that could be a decimal mark needs evid
 
 import csv
 import re
-from collections.abc import Sequence
 from itertools import groupby
 
 from bayes_gui.text.language import _
@@ -14,7 +13,7 @@ from bayes_gui.text.language import _
 from .numerals import MARKS, is_number, tidy
 from .reading import DecimalMark, Undecided, excerpt
 from .sheet import Row
-from .words import is_name
+from .words import COMMENT, is_comment, is_name
 
 SPACES = " "
 
@@ -53,7 +52,9 @@ def split(line: str, separator: str) -> Row:
 
 def split_aligned(line: str, width: int) -> Row:
     """Words; or, if that gives the table's width, what lies between the wider gaps."""
-    line = line.lstrip("# ")
+    if is_comment(line) and _has_number(split(line, SPACES)):
+        return [line]
+    line = line.removeprefix(COMMENT)
     words = split(line, SPACES)
     if len(words) > width and len(phrases := _GAP.split(line.strip())) == width:
         return phrases
@@ -76,7 +77,7 @@ def _has_number(row: Row) -> bool:
 def _commas_separate(lines: list[str], decimal: DecimalMark | None, pasted: bool) -> bool:
     data = [line for line in lines if _has_number(split(line, ","))]
     with_commas = [line for line in data if "," in line]
-    marks = [decimal] if decimal else MARKS
+    marks = (decimal,) if decimal else MARKS
     doubtful = [line for line in with_commas if _commas_are_in_numbers(line, marks)]
     if len(doubtful) * 2 <= len(with_commas):
         return bool(with_commas) and (len(with_commas) * 2 >= len(data) or _is_headed(lines, data))
@@ -101,7 +102,7 @@ def _commas_separate(lines: list[str], decimal: DecimalMark | None, pasted: bool
     )
 
 
-def _commas_are_in_numbers(line: str, marks: Sequence[DecimalMark]) -> bool:
+def _commas_are_in_numbers(line: str, marks: tuple[DecimalMark, ...]) -> bool:
     words = [word.removesuffix(",") for word in tidy(line).split()]
     with_commas = [word for word in words if "," in word]
     return bool(with_commas) and all(is_number(word, marks) for word in with_commas)

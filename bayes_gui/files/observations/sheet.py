@@ -1,9 +1,11 @@
 """Cells as text, a block of rows at a time, whatever kind of file they came from."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 
 Row = Sequence[str]
 
@@ -32,6 +34,8 @@ class Rows:
         return self.rows[index]
 
     def column(self, index: int) -> list[str]:
+        with suppress(IndexError):
+            return list(map(itemgetter(index), self.rows))
         return [row[index] if index < len(row) else "" for row in self.rows]
 
     def widths(self) -> set[int]:
@@ -69,6 +73,7 @@ class Sheet:
     name: str
     blocks: Callable[[], Iterator[Block]]
     separator: str = ""
+    has_comments: bool = False
     transposed: bool = False
 
     def rows(self) -> Iterator[Row]:
@@ -100,7 +105,7 @@ class Sheet:
         )
 
 
-def in_blocks(rows: Iterable[Row]) -> Iterator[Block]:
+def in_blocks(rows: Iterable[Row]) -> Iterator[Rows]:
     remaining = iter(rows)
     while block := list(islice(remaining, _BLOCK_ROWS)):
         yield Rows(block)

@@ -5,6 +5,8 @@ import unicodedata
 
 from .numerals import tidy
 
+COMMENT = "# "
+
 # Case matters: Na is sodium.
 _MISSING = re.compile(
     r"|NA|na|<NA>|(?i:#?n/a|n\.a\.|nan|null|none|missing)|[-—―ー]{1,3}|[.?]|欠測|欠損"
@@ -27,6 +29,7 @@ _SYMBOL = (
 _UNIT = re.compile(rf"{_SYMBOL}(?: ?[/·* ] ?{_SYMBOL}){{0,3}}")
 _BRACKETED = re.compile(r"[(\[（［]([^()\[\]（）［］]*)[)\]）］]$")
 
+_CORNERS = {"id", "name", "sample", "subject", "group", "trial", "run", "date", "time", "試料"}
 _TOTAL = re.compile(
     r"(grand |sub-?|overall )?(totals?|sum|mean|average|avg)\b.{0,30}|.{1,30} (total|mean|average)"
     r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio"
@@ -34,7 +37,8 @@ _TOTAL = re.compile(
 )
 _STATISTIC = re.compile(
     r"n|count|median|min(imum)?|max(imum)?|range|var(iance)?|s\.?[de]\.?m?|cv|rsd|all|overall"
-    r"|(st|std|standard)\.? ?(dev|deviation|err|error)?(\.[sp])?|σ|標準偏差|標準誤差|中央値|最[大小]値?"
+    r"|(st|std|standard)\.? ?(dev|deviation|err|error)?(\.[sp])?"
+    r"|σ|標準偏差|標準誤差|中央値|最[大小]値?"
 )
 
 
@@ -54,6 +58,11 @@ def is_name(cell: str) -> bool:
 
 def is_rule(cell: str) -> bool:
     return bool(_RULE.fullmatch(cell.strip()))
+
+
+def is_comment(first_cell: str) -> bool:
+    """The space tells a comment from a sample called #1."""
+    return first_cell.startswith(COMMENT)
 
 
 def is_prose(cell: str) -> bool:
@@ -84,6 +93,16 @@ def name_and_unit(heading: str) -> tuple[str, str]:
         if found and _UNIT.fullmatch(unit):
             return name, unit
     return heading, ""
+
+
+def is_corner_label(cell: str) -> bool:
+    """Whether the word usually heads a column of labels, and is seldom one of them."""
+    return folded(cell) in _CORNERS
+
+
+def shape(label: str) -> str:
+    """What labels such as S1 and S27 have in common."""
+    return re.sub(r"\d+", "0", label.strip())
 
 
 def is_total_label(cell: str) -> bool:
