@@ -1,0 +1,141 @@
+"""A dot plot in which an outlier cannot hide."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import QWidget
+
+from bayes_gui.text.language import _
+
+_BINS = 60
+_MARGIN = 28
+_LARGEST_DOT = 11.0
+
+
+@dataclass(frozen=True)
+class Dots:
+    """Stacks of values between `low` and `high`: few enough to paint at once, however many."""
+
+    low: float
+    high: float
+    counts: list[int]
+    far_counts: list[int]
+    places: list[float]
+    far_indices: list[int]
+
+    @classmethod
+    def of(cls, values: NDArray[np.float64]) -> "Dots":
+        """A value is far out if it is more than three interquartile ranges beyond a quartile."""
+        low, high = float(values.min()), float(values.max())
+        places = _place(values, low, high) if high / 2 > low / 2 else np.full(len(values), 0.5)
+        lower, upper = np.quantile(places, [0.25, 0.75])
+        reach = 3 * (upper - lower) or math.inf
+        far = (places < lower - reach) | (places > upper + reach)
+        bins = np.rint(places * _BINS).astype(np.intp)
+        counts = np.bincount(bins)
+        used = counts > 0
+        return cls(
+            low,
+            high,
+            counts[used].tolist(),
+            np.bincount(bins, far)[used].astype(int).tolist(),
+            (np.bincount(bins, places)[used] / counts[used]).tolist(),
+            np.flatnonzero(far)[:100].tolist(),
+        )
+
+    def ticks(self) -> list[tuple[float, str]]:
+        """The place and the label of a few round numbers."""
+        rough = self.high / 5 - self.low / 5
+        size = max(abs(self.low), abs(self.high))
+        if self.high / 2 == self.low / 2:
+            return [(0.5, f"{self.low:.15g}")]
+        if rough < max(1e-14 * size, 1e-300):
+            return [(0, repr(self.low)), (1, repr(self.high))]
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = power * min((1, 2, 5, 10), key=lambda m: abs(math.log(m * power / rough)))
+        multiples = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        values = np.array(multiples, np.float64) * step
+        places = _place(values, self.low, self.high)
+        return [(float(at), f"{value:.15g}") for at, value in zip(places, values, strict=True)]
+
+
+def _place(values: NDArray[np.float64], low: float, high: float) -> NDArray[np.float64]:
+    """From 0 at `low` to 1 at `high`. Halving keeps the widest range from overflowing."""
+    return (values / 2 - low / 2) / (high / 2 - low / 2)
+
+
+class DotPlot(QWidget):
+    """Far-out values are ringed. A stack too tall for the plot is shortened, never to nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._dots: Dots | None = None
+        self.setAccessibleName(_("Dot plot of the values"))
+        self.setMinimumHeight(130)
+
+    def sizeHint(self) -> QSize:
+        return QSize(480, 160)
+
+    def show_dots(self, dots: Dots) -> None:
+        self._dots = dots
+        self.setAccessibleDescription(
+            _("The values run from {low:g} to {high:g}.").format(low=dots.low, high=dots.high)
+        )
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self._faint(50))
+            painter.setBrush(self.palette().base())
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+            if self._dots:
+                axis_height = self.fontMetrics().height() + 14
+                area = QRectF(self.rect()).adjusted(_MARGIN, 12, -_MARGIN, -axis_height)
+                self._paint_axis(painter, area, self._dots)
+                self._paint_stacks(painter, area, self._dots)
+
+    def _paint_axis(self, painter: QPainter, area: QRectF, dots: Dots) -> None:
+        base = area.bottom()
+        painter.setPen(self._faint(110))
+        painter.drawLine(QPointF(area.left() - 12, base), QPointF(area.right() + 12, base))
+        free_from = 0.0
+        for place, label in dots.ticks():
+            x = area.left() + place * area.width()
+            painter.setPen(self._faint(110))
+            painter.drawLine(QPointF(x, base), QPointF(x, base + 4))
+            width = self.fontMetrics().horizontalAdvance(label)
+            left = min(max(x - width / 2, 4), self.width() - width - 4)
+            if left >= free_from:
+                painter.setPen(self._faint(210))
+                painter.drawText(
+                    QPointF(left, base + 6 + self.fontMetrics().ascent()), label.replace("-", "−")
+                )
+                free_from = left + width + 10
+
+    def _paint_stacks(self, painter: QPainter, area: QRectF, dots: Dots) -> None:
+        tallest = max(dots.counts)
+        size = min(_LARGEST_DOT, max(area.height() / tallest, 6.0))
+        shrink = min(1.0, (area.height() // size) / tallest)
+        ink = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
+        for place, count, far in zip(dots.places, dots.counts, dots.far_counts, strict=True):
+            x, height = area.left() + place * area.width(), math.ceil(count * shrink)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(ink)
+            for level in range(height):
+                centre = QPointF(x, area.bottom() - 3 - (level + 0.5) * size)
+                painter.drawEllipse(centre, size / 2 - 0.5, size / 2 - 0.5)
+            if far:
+                painter.setPen(QPen(self.palette().text(), 1.6))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                stack = QRectF(x - size / 2, area.bottom() - 3 - height * size, size, height * size)
+                painter.drawRoundedRect(stack.adjusted(-3, -3, 3, 3), size / 2 + 3, size / 2 + 3)
+
+    def _faint(self, alpha: int) -> QColor:
+        colour = self.palette().color(QPalette.ColorRole.Text)
+        colour.setAlpha(alpha)
+        return colour
