@@ -1,0 +1,100 @@
+"""Observations, real or simulated, and the three numbers that the model needs of them."""
+
+from collections.abc import Iterator
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import SFC64, Generator, SeedSequence
+from numpy.typing import ArrayLike
+
+from bayes_gui.experiment.declaration import LARGEST
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import parse_values
+
+MOST_VALUES = 5_000_000
+DATA_STREAM, DRAW_STREAM = 0, 1
+
+
+def generator(seed: int, *key: int) -> Generator:
+    """The random stream that `key` names. Streams are independent of one another."""
+    return Generator(SFC64(SeedSequence(seed, spawn_key=key)))
+
+
+class Summary(NamedTuple):
+    n: int
+    mean: float
+    sd: float | None
+
+
+def summarise(values: Floats) -> Summary:
+    rough = float(values.mean())
+    residuals = values - rough
+    mean = rough + float(residuals.mean())
+    if len(values) == 1:
+        return Summary(1, mean, None)
+    # Values that differ only by rounding, as 0.1 + 0.2 and 0.3 do, are equal.
+    equal = np.ptp(values) <= np.spacing(abs(mean))
+    return Summary(len(values), mean, 0.0 if equal else float(residuals.std(ddof=1)))
+
+
+class Noise(NamedTuple):
+    """A simulated set before it is given a mean and σ: the summary of n standard Normal values."""
+
+    seed: int
+    n: int
+    repeat: int
+    mean: float
+    sd: float
+
+    @classmethod
+    def drawn(cls, seed: int, n: int, repeat: int) -> "Noise":
+        """The mean and SD of Normal data have known, independent laws, so any size is instant."""
+        rng = generator(seed, DATA_STREAM, n, repeat)
+        mean = rng.standard_normal() / sqrt(n)
+        return cls(seed, n, repeat, mean, sqrt(rng.chisquare(n - 1) / (n - 1)) if n > 1 else 0.0)
+
+    def scaled(self, mean: float, sigma: float) -> Summary:
+        return Summary(self.n, mean + sigma * self.mean, sigma * self.sd if self.n > 1 else None)
+
+
+class Values:
+    """The user's observations: a read-only array that compares by content."""
+
+    def __init__(self, values: "ArrayLike | Values") -> None:
+        source = values.array if isinstance(values, Values) else values
+        source = parse_values(source) if isinstance(source, str) else source
+        try:
+            self.array: Floats = np.array(source, dtype=np.float64, ndmin=1)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(_("The values must be a list of numbers.")) from None
+        self.array.flags.writeable = False
+        if self.array.ndim != 1:
+            raise InputError(_("The values must be a list of numbers."))
+        if not len(self.array):
+            raise InputError(_("Enter at least one value."))
+        if len(self.array) > MOST_VALUES:
+            raise InputError(_("The limit is {most:,} values.").format(most=MOST_VALUES))
+        if len(wild := np.flatnonzero(~(np.abs(self.array) <= LARGEST))):
+            raise InputError(
+                _("Value {place} is {value}. Values must be numbers within ±1e60.").format(
+                    place=wild[0] + 1, value=self.array[wild[0]]
+                )
+            )
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self.array.tolist())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Values) and np.array_equal(self.array, other.array)
+
+    def __hash__(self) -> int:
+        return hash((len(self), *self.array[:100]))
+
+    def __repr__(self) -> str:
+        return f"Values({self.array})"

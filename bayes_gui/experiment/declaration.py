@@ -1,0 +1,95 @@
+"""How a setting is declared: once, for the panel, the flags, the saved file and the API."""
+
+from collections.abc import Callable, Iterable
+from numbers import Real
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
+
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import parse_number, shortest
+
+# Squares of ratios of such numbers still fit a float.
+LARGEST, SMALLEST = 1e60, 1e-60
+
+
+def setting(default: Any, label: str, help: str) -> Any:
+    return Field(default, title=label, description=help)
+
+
+def checked(value: object, low: float = -LARGEST, high: float = LARGEST) -> float:
+    """A number within bounds, from a number or from typed text."""
+    number = parse_number(value) if isinstance(value, str) else value
+    if isinstance(number, bool) or not isinstance(number, Real):
+        raise InputError(_("“{text}” is not a number.").format(text=str(value)[:40]))
+    if not low <= number <= high:  # type: ignore[operator]
+        if low == SMALLEST and number <= 0:
+            raise InputError(_("Must be greater than 0."))
+        raise InputError(
+            _("Must be between {low} and {high}.").format(low=shortest(low), high=shortest(high))
+        )
+    return float(number)
+
+
+def checked_whole(value: object, low: int, high: int) -> int:
+    number = checked(value, low, high)
+    if not number.is_integer():
+        raise InputError(_("Must be a whole number."))
+    return int(number)
+
+
+def chosen(value: object, names: Iterable[str]) -> str:
+    name = str(value).strip().lower()
+    if name not in names:
+        raise InputError(
+            _("“{text}” is not one of {names}.").format(text=name[:40], names=", ".join(names))
+        )
+    return name
+
+
+def parsed_by(parse: Callable[[Any], object], optional: bool = False) -> PlainValidator:
+    return PlainValidator(lambda value: None if optional and value is None else parse(value))
+
+
+def between(low: float = -LARGEST, high: float = LARGEST, optional: bool = False) -> PlainValidator:
+    return parsed_by(lambda value: checked(value, low, high), optional)
+
+
+def whole(low: int, high: int, optional: bool = False) -> PlainValidator:
+    return parsed_by(lambda value: checked_whole(value, low, high), optional)
+
+
+def one_of(names: Iterable[str]) -> PlainValidator:
+    return parsed_by(lambda value: chosen(value, names))
+
+
+class Settings(BaseModel):
+    """Frozen and validated. A mistake raises `InputError`, with the setting in its `field`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def __init__(self, /, **settings: Any) -> None:
+        try:
+            super().__init__(**settings)
+        except ValidationError as failure:
+            mistake = failure.errors()[0]
+            field = str(mistake["loc"][0]) if mistake["loc"] else ""
+            cause = mistake.get("ctx", {}).get("error")
+            if isinstance(cause, InputError):
+                raise InputError(str(cause), field or cause.field) from None
+            if mistake["type"] == "extra_forbidden":
+                raise InputError(_("There is no such setting."), field) from None
+            raise InputError(_("This is the wrong kind of value."), field) from None
+
+    def but(self, **changes: Any) -> Self:
+        """A validated copy with some settings changed."""
+        return type(self)(**{**dict(self), **changes})
+
+    @classmethod
+    def label(cls, name: str) -> str:
+        return _(cls.model_fields[name].title or name)
+
+    @classmethod
+    def help(cls, name: str) -> str:
+        return _(cls.model_fields[name].description or "")

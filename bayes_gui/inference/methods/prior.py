@@ -1,0 +1,16 @@
+"""Draw from the prior and weight by the likelihood."""
+
+import numpy as np
+
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.sampling import Sampler
+
+
+class FromPrior(Sampler):
+    def sample(self, count: int) -> tuple[Floats, Floats]:
+        x = self.posterior.prior.draw(self.rng, count)
+        return x, self.posterior.likelihood.log_ratio(x)
+
+    def log_proposal(self, x: Floats) -> Floats:
+        prior = self.posterior.prior
+        return np.where((x >= prior.low) & (x <= prior.high), prior.log_ratio(x), -np.inf)

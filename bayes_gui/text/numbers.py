@@ -1,0 +1,126 @@
+"""Numbers as people type them, and as they should be shown."""
+
+import re
+import unicodedata
+from math import floor, isfinite, log, log10
+
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+
+NOTHING = "–"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLAIN = re.compile(r"[+-]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity)")
+
+
+def plain(text: str) -> str:
+    """Full-width characters and typographic signs as their ASCII selves, in lower case."""
+    if re.search("[⁰¹²³⁴-⁹]", text):  # Normalising would turn 10³ into 103.
+        raise InputError(_("Write powers of ten as 1e3, not as superscripts."))
+    text = unicodedata.normalize("NFKC", text).strip().lower()
+    return re.sub("[−–]", "-", text).replace("∞", "inf").replace("、", ",")
+
+
+def parse_number(text: str, decimal: str = ".") -> float:
+    """Either decimal mark is understood; `decimal` decides what 1,234 or 1.234 means."""
+    typed = plain(text)
+    group = "," if decimal == "." else "."
+    grouped = rf"[+-]?[1-9][0-9]{{0,2}}([{group} '][0-9]{{3}})+([{decimal}][0-9]*)?"
+    if re.fullmatch(grouped, typed):
+        typed = re.sub(f"[{group} ']", "", typed)
+    typed = typed.replace(",", ".")
+    if not _PLAIN.fullmatch(typed):
+        if not typed:
+            raise InputError(_("Enter a number."))
+        raise InputError(_("“{text}” is not a number.").format(text=text.strip()[:40]))
+    return float(typed)
+
+
+def parse_values(text: str, decimal: str | None = None) -> list[float]:
+    """Numbers separated by spaces, lines, semicolons or commas."""
+    words = re.sub(r",(?=\s|$)|(?<=\s),", " ", plain(text)).replace(";", " ").split()
+    joined = [word for word in words if "," in word]
+    if any(word.count(",") > 1 or "." in word or ",-" in word for word in joined):
+        for word in joined:
+            if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}([,.][0-9]{3})+([.,][0-9]+)?", word) and (
+                len(words) > 1 or re.search(",0", word)
+            ):
+                raise _ambiguous(word)
+        words = [part for word in words for part in word.split(",") if part]
+    elif joined and decimal != ",":
+        like_thousands = all(re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", word) for word in joined)
+        mixed = any("." in word for word in words)
+        if like_thousands or mixed or (len(words) == 1 and not re.match("[+-]?0,", words[0])):
+            raise _ambiguous(joined[0])
+    return [parse_number(word.replace(",", ".")) for word in words]
+
+
+def _ambiguous(word: str) -> InputError:
+    return InputError(
+        _(
+            "“{text}” can be read in two ways. Put spaces between the values, and write "
+            "them with a decimal point and no thousands separator."
+        ).format(text=word[:40])
+    )
+
+
+def shortest(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    text = repr(float(value) + 0.0).removesuffix(".0")
+    if abs(value) >= 1e6 and float(compact := f"{value:g}") == value:
+        text = compact
+    return re.sub(r"e\+?(-?)0*", r"e\1", text)
+
+
+def rounded(value: float, digits: int = 1) -> float:
+    return float(f"{value:.{digits - 1}e}")
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def to_precision(value: float | None, uncertainty: float | None) -> str:
+    """A value down to the second digit of its uncertainty."""
+    if value is None or not isfinite(value):
+        return NOTHING
+    if not uncertainty or not isfinite(uncertainty):
+        return significant(value, 6)
+    size = max(abs(value), uncertainty)
+    magnitude = floor(log10(size))
+    last = max(floor(log10(rounded(uncertainty, 2))) - 1, magnitude - 15)
+    if -5 <= magnitude < 15:
+        return f"{round(value, -last) + 0.0:,.{max(-last, 0)}f}".replace("-", "−")
+    mantissa = round(value / 10.0**magnitude, magnitude - last) + 0.0
+    return f"{mantissa:.{max(magnitude - last, 0)}f}e{magnitude}".replace("-", "−")
+
+
+def significant(value: float | None, digits: int = 3) -> str:
+    if value is None or not isfinite(value):
+        return NOTHING
+    value = rounded(value, digits)
+    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+
+
+def probability(p: float) -> str:
+    """Never a bare 0 or 1, which would claim certainty."""
+    if p > 0.9999:
+        return "> 0.9999"
+    return "< 0.0001" if p < 0.0001 else f"{p:.4f}"
+
+
+def from_log(log_value: float | None) -> str:
+    """A positive number, given its natural logarithm, however far past the range of a float."""
+    if log_value is None:
+        return NOTHING
+    decades = log_value / log(10)
+    if abs(decades) < 4:
+        return significant(10**decades)
+    if abs(decades) > 1e6:
+        return f"10^{significant(decades)}"
+    exponent = floor(decades - log10(0.995))  # So that 9.96 is 1.0 of the next decade.
+    return f"{10 ** (decades - exponent):.1f} × {power_of_ten(exponent)}"
+
+
+def percent(level: float) -> str:
+    return f"{100 * level:.10g}%"
