@@ -27,6 +27,8 @@ class Case:
     experiment: Experiment
     place: int
     differs_by: tuple[str, ...]
+    data_set: tuple[int, int]
+    """The size, and which of the simulated sets of that size."""
     data: Summary
     repeat: int
     prior: Prior
@@ -128,9 +130,10 @@ def build_cases(experiment: Experiment) -> tuple[Case, ...]:
         at = dict(zip(order, indices, strict=True))
         size = sizes[at["size"]]
         # A size that is listed twice gets fresh data the second time.
-        data = summary(size, at["repeat"] + experiment.repeats * sizes[: at["size"]].count(size))
+        data_set = size, at["repeat"] + experiment.repeats * sizes[: at["size"]].count(size)
+        data = data_set, summary(*data_set), at["repeat"]
         prior, method = priors[at["prior"]], experiment.methods[at["method"]]
-        cases.append(Case(experiment, place, differs_by, data, at["repeat"], prior, method))
+        cases.append(Case(experiment, place, differs_by, *data, prior, method))
     return tuple(cases)
 
 

@@ -63,9 +63,9 @@ class Noise(NamedTuple):
 class Values:
     """The user's observations: a read-only array that compares by content."""
 
-    def __init__(self, values: "ArrayLike | Values") -> None:
-        source = values.array if isinstance(values, Values) else values
-        source = parse_values(source) if isinstance(source, str) else source
+    def __init__(self, values: ArrayLike) -> None:
+        source = parse_values(values) if isinstance(values, str) else values
+        self._summaries: dict[int, Summary] = {}
         try:
             self.array: Floats = np.array(source, dtype=np.float64, ndmin=1)
         except (TypeError, ValueError, OverflowError):
@@ -83,6 +83,16 @@ class Values:
                     place=wild[0] + 1, value=self.array[wild[0]]
                 )
             )
+
+    @classmethod
+    def of(cls, values: "ArrayLike | Values") -> "Values":
+        return values if isinstance(values, Values) else cls(values)
+
+    def summary(self, size: int) -> Summary:
+        """Of the first so many. Remembered, so that editing a prior is instant on millions."""
+        if size not in self._summaries:
+            self._summaries[size] = summarise(self.array[:size])
+        return self._summaries[size]
 
     def __len__(self) -> int:
         return len(self.array)

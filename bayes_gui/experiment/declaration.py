@@ -1,5 +1,6 @@
 """How a setting is declared: once, for the panel, the flags, the saved file and the API."""
 
+import re
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any, Self
@@ -46,6 +47,11 @@ def chosen(value: object, names: Iterable[str]) -> str:
             _("“{text}” is not one of {names}.").format(text=name[:40], names=", ".join(names))
         )
     return name
+
+
+def one_line(text: object) -> str:
+    """Without the control characters that would break a table or an XML file."""
+    return " ".join(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", str(text)).split())[:200]
 
 
 def parsed_by(parse: Callable[[Any], object], optional: bool = False) -> PlainValidator:

@@ -23,7 +23,9 @@ X_SCALES = {"linear": N_("Linear draws"), "log": N_("Log draws")}
 
 class Display(Settings):
     view: Annotated[str, one_of(VIEWS)] = setting(
-        "convergence", N_("View"), N_("convergence, variance, error, posterior, weights or summary.")
+        "convergence",
+        N_("View"),
+        N_("convergence, variance, error, posterior, weights or summary."),
     )
     y_range: Annotated[str, one_of(Y_RANGES)] = setting(
         "shared",

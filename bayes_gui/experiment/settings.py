@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import model_validator
 
-from bayes_gui.experiment.data import Noise, Summary, Values, summarise
+from bayes_gui.experiment.data import Noise, Summary, Values
 from bayes_gui.experiment.declaration import (
     SMALLEST,
     Settings,
@@ -15,6 +15,7 @@ from bayes_gui.experiment.declaration import (
     checked,
     checked_whole,
     chosen,
+    one_line,
     parsed_by,
     setting,
     whole,
@@ -58,11 +59,7 @@ def _sigma(sigma: object) -> float | str:
     return UNKNOWN if str(sigma).strip().lower() == UNKNOWN else checked(sigma, SMALLEST)
 
 
-def _one_line(text: object) -> str:
-    return " ".join(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", str(text)).split())[:200]
-
-
-Line = Annotated[str, parsed_by(_one_line)]
+Line = Annotated[str, parsed_by(one_line)]
 
 
 class Experiment(Settings):
@@ -85,7 +82,7 @@ class Experiment(Settings):
     repeats: Annotated[int, whole(1, MOST_CASES)] = setting(
         1, N_("Repeats"), N_("How many times to run each case, with fresh data if it is simulated.")
     )
-    values: Annotated[Values | None, parsed_by(Values, optional=True)] = setting(
+    values: Annotated[Values | None, parsed_by(Values.of, optional=True)] = setting(
         None, N_("Values"), N_("Your observations, with spaces or new lines between them.")
     )
     n: Annotated[int | None, whole(1, 10**9, optional=True)] = setting(
@@ -143,12 +140,11 @@ class Experiment(Settings):
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         self._check_data()
-        cases = len(self.case_sizes) * self._cases_a_size
-        if cases > MOST_CASES:
+        if self.case_count > MOST_CASES:
             raise InputError(
                 _(
                     "Sizes × repeats × priors × methods make {cases} cases; the limit is {most}."
-                ).format(cases=cases, most=MOST_CASES),
+                ).format(cases=self.case_count, most=MOST_CASES),
                 "sizes" if self.sizes else "",
             )
         if "prior" in self.methods and not all(p.distribution.proper for p in self.parsed_priors):
@@ -204,6 +200,10 @@ class Experiment(Settings):
         return next(sizes for sizes in _THINNED_SIZES if len(sizes) <= room)
 
     @property
+    def case_count(self) -> int:
+        return len(self.case_sizes) * self._cases_a_size
+
+    @property
     def _cases_a_size(self) -> int:
         return prod([self.repeats, len(self.priors), len(self.methods)])
 
@@ -213,7 +213,7 @@ class Experiment(Settings):
 
     def summary(self, size: int, repeat: int = 0) -> Summary:
         if self.values is not None:
-            return summarise(self.values.array[:size])
+            return self.values.summary(size)
         if self.mean is not None:
             return Summary(size, self.mean, self.sd if size > 1 else None)
         sigma = self.true_sigma if self.sigma == UNKNOWN else self.sigma
@@ -223,3 +223,14 @@ class Experiment(Settings):
         """Other data: the settings that are in the old data's units go back to their defaults."""
         kept = {"draws": self.draws, "seed": self.seed, "level": self.level}
         return Experiment(**{**kept, **changes})
+
+    def overridden(self, **changes: Any) -> "Experiment":
+        """As `but`, except that data of another kind replace this experiment's own."""
+        summary = changes.keys() & {"n", "mean", "sd"}
+        source = "values" if "values" in changes else "summary" if summary else self.source
+        return self.but(**changes) if source == self.source else self.with_data(**changes)
+
+    def with_default_sizes_implied(self) -> "Experiment":
+        """Sizes that are the default anyway are left unset, so they thin out to make room."""
+        implied = self.but(sizes=None)
+        return implied if implied.case_sizes == self.case_sizes else self

@@ -60,6 +60,10 @@ class Run:
         return min((trace.draws for trace in self.traces), key=len)
 
     @property
+    def pairs(self) -> Iterator[tuple[Case, Trace]]:
+        return zip(self.cases, self.traces, strict=True)
+
+    @property
     def last(self) -> int:
         return len(self.draws) - 1
 
@@ -67,10 +71,7 @@ class Run:
         """At a checkpoint; by default the last one computed."""
         index = self.last if index is None else index
         final = self.final and index == self.last
-        return tuple(
-            _result(case, trace, index, final)
-            for case, trace in zip(self.cases, self.traces, strict=True)
-        )
+        return tuple(_result(case, trace, index, final) for case, trace in self.pairs)
 
 
 def stream(

@@ -38,8 +38,12 @@ class Verdict:
         return _(self._headline).format(x=significant(self._figure, 2))
 
     @property
+    def advice(self) -> str:
+        return _(self._advice)
+
+    @property
     def text(self) -> str:
-        return f"{self.headline}{_('. ')}{_(self._advice)}" if self._advice else self.headline
+        return f"{self.headline}: {self.advice}" if self._advice else self.headline
 
 
 _TOO_FEW = Verdict("neutral", N_("Too few to judge"))
@@ -51,8 +55,8 @@ def judge(estimate: Estimate, exact: Exact, method: str, draws: int, final: bool
             "neutral",
             N_("No mean exists") if exact.mean is None else N_("No SD exists"),
             N_(
-                "So few values leave the posterior very heavy tails. Report the median and the "
-                "interval, or give σ or a proper prior."
+                "With so few values and σ unknown, the posterior's tails are too heavy for an SD "
+                "(or, with two, a mean). Report the median and the interval, or give σ or a prior."
             ),
         )
     if method == "variational":
@@ -60,8 +64,8 @@ def judge(estimate: Estimate, exact: Exact, method: str, draws: int, final: bool
         gap = max(abs(estimate.mean - exact.mean), abs(estimate.sd - exact.sd)) / exact.sd
         return Verdict(
             "neutral",
-            N_("Approximation, gap {x} SD"),
-            N_("The gap is the larger of the mean's and the SD's. More draws do not close it."),
+            N_("Approximate: gap {x} SD"),
+            N_("An approximation: more draws do not close its gap in the mean or the SD."),
             round(gap, 6),
         )
     fault = _fault(estimate, exact.mean, exact.sd, draws)
@@ -93,7 +97,9 @@ def _fault(
     if estimate.r_hat is not None and estimate.r_hat > _LARGEST_R_HAT:
         return N_("Chains disagree"), None
     if draws >= _FEWEST_TO_PRAISE and (estimate.ess or 0) < _FEWEST_EFFECTIVE:
-        return N_("Only {x} effective draws"), estimate.ess
-    if estimate.pareto_k is not None and estimate.pareto_k > pareto.threshold(draws):
+        return N_("Effective draws: only {x}"), int(estimate.ess or 0)
+    # The fit is blind to scale, so it can call a tail heavy where all weights are nearly equal.
+    uneven = (estimate.ess or 0) < draws / 2
+    if uneven and estimate.pareto_k is not None and estimate.pareto_k > pareto.threshold(draws):
         return N_("Uneven weights, k = {x}"), estimate.pareto_k
     return None

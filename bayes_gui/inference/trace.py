@@ -1,5 +1,6 @@
 """What a method has found so far, at checkpoints that depend on the number of draws alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple, Protocol
@@ -7,6 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats, Integers
+from bayes_gui.inference.distributions import Normal
 
 EVERY_DRAW_UP_TO = 2000
 
@@ -53,6 +55,8 @@ class Trace:
     """Past the first block: a number of draws, and their weight in each bin."""
     pareto_k: float | None = None
     r_hat: float | None = None
+    normals: Sequence[Normal] | None = None
+    """For a variational fit, its Normal at each checkpoint."""
 
     def histogram(self, index: int, bins: Bins) -> Floats:
         """Each bin's share of the weight at a checkpoint, or at the last block before it."""

@@ -67,20 +67,21 @@ def ascend(posterior: Posterior) -> list[Fit]:
 
 class Variational:
     def __init__(self, posterior: Posterior, draws: int) -> None:
-        self._origin, self._draws = posterior.origin, checkpoints(draws)
-        self.path = ascend(posterior)
-
-    def progress(self) -> np.ndarray:
-        """The step at each checkpoint. Early steps move furthest, so they get the most room."""
-        return (self._draws / self._draws[-1]) ** 1.5 * (len(self.path) - 1)
+        reached, path = checkpoints(draws), ascend(posterior)
+        # Early steps move furthest, so they get the most room, on a linear or a log axis.
+        steps = (np.log1p(reached) / np.log1p(draws)) ** 4 * (len(path) - 1)
+        mean, variance = (
+            np.interp(steps, np.arange(len(path)), values)
+            for values in zip(*((fit.mean, fit.variance) for fit in path), strict=True)
+        )
+        none = np.full(len(mean), np.nan)
+        normals = [path[step].normal for step in steps.round().astype(int)]
+        self._trace = Trace(
+            reached, posterior.origin + mean, variance, none, none, none, none, normals=normals
+        )
 
     def advance(self) -> bool:
         return False
 
     def trace(self, final: bool) -> Trace:
-        mean, variance = (
-            np.interp(self.progress(), np.arange(len(self.path)), values)
-            for values in zip(*((fit.mean, fit.variance) for fit in self.path), strict=True)
-        )
-        nothing = np.full(len(mean), np.nan)
-        return Trace(self._draws, self._origin + mean, variance, *[nothing] * 4)
+        return self._trace

@@ -1,0 +1,3 @@
+from bayes_gui.cli import main
+
+main()

@@ -1,0 +1,197 @@
+"""What a figure shows, as plain data. Marks have roles; the theme gives them colours."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from math import log10
+
+import numpy as np
+
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.text.numbers import significant, to_precision
+
+
+class Role(Enum):
+    ESTIMATE = auto()
+    SPREAD = auto()
+    ERROR_BAND = auto()
+    ERROR = auto()
+    HISTOGRAM = auto()
+    OUTLINE = auto()
+    TRUTH = auto()
+    EXACT = auto()
+    GUIDE = auto()
+    PRIOR = auto()
+    LIKELIHOOD = auto()
+    POSTERIOR = auto()
+    MAP = auto()
+    MAXIMUM_LIKELIHOOD = auto()
+    DRAW = auto()
+    NEWEST = auto()
+    POINT = auto()
+    CHAIN = auto()
+    CREDIBLE = auto()
+    CONFIDENCE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    role: Role
+    label: str
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    role: Role
+    label: str
+    x: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    role: Role
+    label: str
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A line right across the plot."""
+
+    role: Role
+    label: str
+    value: float
+    vertical: bool = False
+
+
+Mark = Line | Band | Dots | Rule
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    whole: bool = False
+    """Ticks only at whole numbers."""
+    names: tuple[str, ...] | None = None
+    """Labels for positions 0, 1, …, in place of numbers."""
+
+    @classmethod
+    def around(cls, label: str, values: Sequence[float] | Floats, margin: float = 0.06) -> "Axis":
+        finite = np.asarray(values)[np.isfinite(values)]
+        low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
+        pad = max(margin * (high - low), 16 * float(np.spacing(max(-low, high))), 1e-200)
+        return cls(label, low - pad, high + pad)
+
+    def fraction(self, values: Floats) -> Floats:
+        """Where values lie, from 0 at `low` to 1 at `high`."""
+        if self.log:
+            decades = np.log10(np.maximum(values, 1e-300))
+            return (decades - log10(self.low)) / log10(self.high / self.low)
+        return (values - self.low) / (self.high - self.low)
+
+    def value(self, fraction: float) -> float:
+        if self.log:
+            return float(self.low * (self.high / self.low) ** fraction)
+        return self.low + fraction * (self.high - self.low)
+
+    def zoomed(self, start: float, end: float) -> "Axis":
+        low, high = self.value(start), self.value(end)
+        resolved = high - low > 8 * np.spacing(max(-low, high))
+        return replace(self, low=low, high=high) if resolved and (start, end) != (0, 1) else self
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    x: Axis
+    y: Axis
+    fixed: Sequence[Mark] = ()
+    """Drawn first, and the same at every moment."""
+    growing: Sequence[Mark] = ()
+    """Over an axis of draws, and drawn up to the playhead."""
+    moving: Callable[[int], Sequence[Mark]] | None = None
+    """The marks at a checkpoint, for those that change in any other way."""
+    note: str = ""
+    """Said in the middle of the plot."""
+    caption: str | None = None
+    """Said under the title; by default, the case's method and verdict."""
+    place: int = 0
+
+    def marks(self, index: int) -> list[Mark]:
+        return [*self.fixed, *self.growing, *(self.moving(index) if self.moving else ())]
+
+    def readout(self, x: float, moment: "Moment") -> list[tuple[str, str]]:
+        """The name and value of everything drawn at `x`."""
+        if self.growing:
+            x = min(max(round(x), 1), moment.draws)
+
+        def show(value: float, axis: Axis) -> str:
+            if axis.log and not axis.whole:
+                return significant(value)
+            return to_precision(value, 10 if axis.whole else (axis.high - axis.low) / 1000)
+
+        rows = {self.x.label: show(x, self.x)}
+        for mark in self.marks(moment.index):
+            if isinstance(mark, Rule):
+                rows[mark.label] = show(mark.value, self.x if mark.vertical else self.y)
+            elif self.y.names or isinstance(mark, Dots) or not len(mark.x):
+                continue
+            elif mark.x[0] <= x <= mark.x[-1]:
+                ends = [mark.y] if isinstance(mark, Line) else [mark.low, mark.high]
+                values = (float(np.interp(x, mark.x, end)) for end in ends)
+                rows[mark.label] = " … ".join(show(value, self.y) for value in values)
+        return [(label, value) for label, value in rows.items() if label]
+
+
+Zoom = tuple[tuple[float, float], tuple[float, float]]
+"""The part of each axis that is in sight, as fractions of it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    heading: str
+    charts: tuple[Chart, ...]
+    columns: int | None = None
+    """Set when rows and columns mean something."""
+
+    def legend(self) -> list[Mark]:
+        marks = [mark for chart in self.charts for mark in chart.marks(0)]
+        return list({mark.label: mark for mark in marks if mark.label}.values())
+
+    def only(self, places: Sequence[int]) -> "Figure":
+        """Just the charts at these places, unless there are none such."""
+        charts = tuple(chart for chart in self.charts if chart.place in places)
+        return Figure(self.heading, charts) if 0 < len(charts) < len(self.charts) else self
+
+    def zoomed(self, zooms: dict[int, Zoom]) -> "Figure":
+        charts = list(self.charts)
+        for i, chart in enumerate(charts):
+            if zoom := zooms.get(chart.place):
+                charts[i] = replace(chart, x=chart.x.zoomed(*zoom[0]), y=chart.y.zoomed(*zoom[1]))
+        return replace(self, charts=tuple(charts))
+
+
+@dataclass(frozen=True)
+class Caption:
+    method: str
+    verdict: str
+    tone: str
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Where the playhead is, and what is said there."""
+
+    index: int
+    draws: int
+    captions: tuple[Caption, ...]
+    counter: str = ""
+    widest_counter: str = ""

@@ -1,0 +1,73 @@
+"""A run as a figure. A new view is a file here, a line below and a name in `display.VIEWS`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayes_gui.charts import convergence, error, posterior, summary, variance, weights
+from bayes_gui.charts.chart import Caption, Figure, Moment
+from bayes_gui.experiment.cases import natural_columns
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.stream import Run
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.methods import METHODS
+from bayes_gui.inference.trace import checkpoints
+from bayes_gui.text.language import _
+
+_VIEWS = {
+    "convergence": convergence.charts,
+    "variance": variance.charts,
+    "error": error.charts,
+    "posterior": posterior.charts,
+    "weights": weights.charts,
+    "summary": summary.charts,
+}
+
+
+def figure(run: Run, display: Display) -> Figure:
+    charts = _VIEWS[display.view](run, display)
+    draws = int(run.draws[-1]) if run.final else run.experiment.draws
+    heading = (
+        _("Monte Carlo Mean Simulation ({draws} samples)")
+        if draws > 1
+        else _("Monte Carlo Mean Simulation (1 sample)")
+    )
+    return Figure(
+        heading.format(draws=f"{draws:,}" if draws >= 10_000 else draws),
+        tuple(replace(chart, place=place) for place, chart in enumerate(charts)),
+        natural_columns(run.experiment) if len(charts) > 1 else None,
+    )
+
+
+def moment(run: Run, index: int, counter: bool = False) -> Moment:
+    named_in_title = len(run.experiment.methods) > 1
+    captions = tuple(
+        Caption(
+            ""
+            if named_in_title and result.case.asked_method == result.method
+            else _(METHODS[result.method].label),
+            result.verdict.headline,
+            result.verdict.tone,
+        )
+        for result in run.results(index)
+    )
+    draws = int(run.draws[index])
+    total = run.experiment.draws
+    counters = (count(draws, total), count(total, total)) if counter else ()
+    return Moment(index, draws, captions, *counters)
+
+
+def count(draws: int, total: int) -> str:
+    return _("Draw {draws:,} of {total:,}").format(draws=draws, total=total)
+
+
+def pace(draws: int, display: Display) -> Floats:
+    """When each checkpoint is shown, from 0 to 1: slowly enough at first to see single draws."""
+    reached = checkpoints(draws)
+    if draws == 1:
+        return np.ones(1)
+    logarithmic = np.log(reached) / np.log(draws)
+
+    if display.view in ("convergence", "variance") and display.x_scale == "linear":
+        return np.asarray(0.15 * logarithmic + 0.85 * ((reached - 1) / (draws - 1)) ** 0.45)
+    return np.asarray(logarithmic**1.4)

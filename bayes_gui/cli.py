@@ -1,0 +1,259 @@
+"""The command line. Qt is imported only by the commands that draw."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from bayes_gui.charts.page import MOVIES, PRESETS, STILLS, Page
+from bayes_gui.experiment.compare import COMPARISONS, compare
+from bayes_gui.experiment.declaration import Settings
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.stream import Run, stream
+from bayes_gui.files import results, saved, traces
+from bayes_gui.files.opening import EXAMPLES, example, for_own_data, is_saved
+from bayes_gui.files.paragraph import methods_text
+from bayes_gui.files.whole import check_writable
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import LANGUAGES, _, speak, system_language
+from bayes_gui.version import VERSION
+
+Command = TypeVar("Command", bound=Callable[..., object])
+_SINGULAR = {"priors": "prior", "methods": "method"}
+_READING = ("column", "sheet", "minus", "decimal", "skip_text", "summary_rows", "header")
+
+
+def _flag(name: str) -> str:
+    return "--" + _SINGULAR.get(name, name).replace("_", "-")
+
+
+def _declared(settings: type[Settings]) -> list[Any]:
+    """A flag for each setting. They stay text, for the setting's own parser."""
+    return [
+        click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=field.description)
+        if field.annotation is bool
+        else click.option(
+            flag, name, multiple=name in _SINGULAR, metavar="X", help=field.description
+        )
+        for name, field in settings.model_fields.items()
+        if field.title and (flag := _flag(name))
+    ]
+
+
+def _with(*options: Any) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+_settings = _with(
+    click.argument("file", required=False, type=click.Path(path_type=Path)),
+    click.option("--example", type=_choice(*EXAMPLES), help="Start from a ready-made lesson."),
+    *_declared(Experiment),
+    click.option(
+        "--compare",
+        multiple=True,
+        type=_choice(*COMPARISONS),
+        help="Fill a list with useful values.",
+    ),
+    click.option("--column", help="The column of a data file: its name, letter or number."),
+    click.option("--sheet", help="The sheet of a workbook."),
+    click.option("--minus", help="A column to subtract, row by row, for paired data."),
+    click.option("--decimal", type=_choice("point", "comma"), help="The file's decimal mark."),
+    click.option("--skip-text", is_flag=True, help="Skip text among the numbers."),
+    click.option("--summary-rows", type=_choice("skip", "keep"), help="For Total or Mean rows."),
+    click.option("--header", type=_choice("yes", "no"), help="Whether the file has a header."),
+    *_declared(Display),
+    click.option("--language", type=_choice(*LANGUAGES), help="By default, the system's."),
+)
+
+
+class _WindowByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            where = f"{_flag(error.field)}: " if error.field else ""
+            click.echo(f"bayes-gui: {where}{error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_WindowByDefault, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="bayes-gui", message="%(prog)s %(version)s")
+def main() -> None:
+    """Watch Bayesian Monte Carlo converge. With no command, the window opens.
+
+    FILE is a saved experiment, an exported figure or a data file; flags override it.
+    "bayes-gui run --help" lists the settings.
+    """
+
+
+@main.command("open")
+@_settings
+def open_window(language: str | None, **flags: Any) -> None:
+    """Open the window."""
+    from bayes_gui.figure.start import start_qt
+
+    speak(language or system_language())
+    # Given nothing but a file, the window opens it, and can ask which column is meant.
+    file = flags.pop("file") if [name for name in flags if flags[name]] == ["file"] else None
+    experiment, display = _gather({"file": None, **flags})
+    start_qt(windowed=True)
+    from bayes_gui.gui.app import launch
+
+    sys.exit(launch(experiment, display, file, flags["example"], language))
+
+
+@main.command("run")
+@_settings
+@click.option("--json", "form", flag_value="json", help="Print JSON at full precision.")
+@click.option(
+    "--format",
+    "form",
+    type=_choice(*results.FORMS, "paragraph"),
+    help="Print a table in this form, or the methods paragraph for a paper.",
+)
+def run_command(form: str | None, language: str | None, **flags: Any) -> None:
+    """Print the results."""
+    speak(language or system_language())
+    experiment, display = _gather(flags)
+    run = _compute(experiment)
+    if form == "json":
+        speak("en")
+    found = run.results()
+    text = (
+        methods_text(found)
+        if form == "paragraph"
+        else results.written(found, form or "text", display.accuracy)
+    )
+    # As bytes, since a redirected stream on Windows cannot encode μ.
+    click.echo(text.rstrip("\n").encode())
+
+
+@main.command("export")
+@click.argument("out", type=click.Path(path_type=Path))
+@_settings
+@click.option("--preset", type=_choice(*PRESETS), help="A ready-made size.")
+@_with(*_declared(Page))
+@click.option("--each-draw", is_flag=True, help="In a .csv, every draw and its log weight.")
+@click.option("--force", is_flag=True, help="Replace an existing .csv or .toml.")
+def export_command(
+    out: Path, preset: str | None, each_draw: bool, force: bool, language: str | None, **flags: Any
+) -> None:
+    """Write OUT: a .png, .svg, .pdf, .gif, .mp4, .csv (the traces) or .toml (the experiment)."""
+    speak(language or system_language())
+    suffix = out.suffix.lower()
+    _check_target(out, flags["file"], force)
+    page = Page(**{**(PRESETS[preset].size if preset else {}), **_given(flags, Page)})
+    experiment, display = _gather(flags)
+    if suffix == ".toml":
+        saved.save(experiment, display, out)
+    elif suffix == ".csv" and each_draw:
+        traces.check_draws(experiment.draws * experiment.case_count)
+        traces.write_draws(_compute(experiment), out)
+    elif suffix == ".csv":
+        traces.write_traces(_compute(experiment), out)
+    else:
+        page.check(suffix)
+        _draw(experiment, display, page, out)
+
+
+def _draw(experiment: Experiment, display: Display, page: Page, out: Path) -> None:
+    from bayes_gui.figure.start import start_qt
+
+    start_qt(windowed=False)
+    from bayes_gui.figure.export import Subject, export_still
+    from bayes_gui.figure.movie import Movie
+
+    subject = Subject(_compute(experiment), display)
+    if out.suffix.lower() in STILLS:
+        export_still(subject, page, out)
+    else:
+        movie = Movie(subject, page, out.suffix)
+        with _progress(len(movie.indices), _("Frames")) as advance:
+            movie.write(out, advance)
+
+
+def _check_target(out: Path, source: Path | None, force: bool) -> None:
+    suffix, kinds = out.suffix.lower(), (*STILLS, *MOVIES, ".csv", ".toml")
+    if suffix not in kinds:
+        raise InputError(
+            _("“{name}” must end in one of {kinds}.").format(name=out.name, kinds=" ".join(kinds))
+        )
+    check_writable(out)
+    if not out.exists():
+        return
+    if source and not is_saved(source) and source.exists() and out.samefile(source):
+        raise InputError(_("“{name}” is the data file.").format(name=out.name))
+    if suffix in (".csv", ".toml") and not force:
+        raise InputError(
+            _("“{name}” exists and may hold measurements. Add --force to replace it.").format(
+                name=out.name
+            )
+        )
+
+
+def _given(flags: dict[str, Any], settings: type[Settings]) -> dict[str, Any]:
+    return {
+        name: flags[name] for name in settings.model_fields if flags.get(name) not in (None, ())
+    }
+
+
+def _gather(flags: dict[str, Any]) -> tuple[Experiment, Display]:
+    """The file or example, then the flags over it."""
+    file, changes = flags["file"], _given(flags, Experiment)
+    reading = {name: flags[name] for name in _READING if flags[name]}
+    if "header" in reading:
+        reading["header"] = reading["header"] == "yes"
+    if file and flags["example"]:
+        raise InputError(_("Give either a file or an example, not both."))
+    if file and not is_saved(file):
+        from bayes_gui.files.observations import read_observations
+
+        if "values" in changes:
+            raise InputError(_("Give either a data file or values, not both."), "values")
+        found = read_observations(file, **reading)
+        for note in found.notes():
+            click.echo(note, err=True)
+        changes = {"values": found.values, "name": found.name, "unit": found.unit, **changes}
+    elif reading:
+        raise InputError(_("This applies only to a data file."), next(iter(reading)))
+    if flags["example"] or (file and is_saved(file)):
+        base, display = saved.load(file) if file else example(flags["example"])
+        experiment = base.overridden(**changes)
+    else:
+        experiment = Experiment(**changes)
+        display = for_own_data(experiment, Display())
+    return compare(experiment, *flags["compare"]), display.but(**_given(flags, Display))
+
+
+def _compute(experiment: Experiment) -> Run:
+    with _progress(experiment.draws, _("Draws"), hidden=experiment.draws < 5e6) as advance:
+        done = 0
+        for run in stream(experiment):
+            advance(int(run.draws[-1]) - done)
+            done = int(run.draws[-1])
+    return run
+
+
+@contextmanager
+def _progress(total: int, label: str, hidden: bool = False) -> Iterator[Callable[[int], None]]:
+    hidden = hidden or not sys.stderr.isatty()
+    with click.progressbar(length=total, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield bar.update

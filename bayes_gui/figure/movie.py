@@ -1,0 +1,96 @@
+"""The playback as a GIF or an MP4."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+
+from bayes_gui.charts import views
+from bayes_gui.charts.page import Page
+from bayes_gui.figure.export import Print, Subject
+from bayes_gui.files.whole import replacing
+
+_FASTEST_GIF = 50  # Browsers slow down anything faster.
+
+
+class Movie:
+    def __init__(self, subject: Subject, page: Page, suffix: str) -> None:
+        if page.theme == "transparent":
+            page = page.but(theme="light")
+        self._print, self._gif = Print(subject, page, counter=True), suffix.lower() == ".gif"
+        self._fps = min(page.fps, _FASTEST_GIF) if self._gif else page.fps
+        width, height = self._print.pixels.width(), self._print.pixels.height()
+        self.size = (
+            QSize(width, height) if self._gif else QSize(width + width % 2, height + height % 2)
+        )
+        count = max(round(page.seconds * self._fps), 1)
+        page.check(suffix, self._print.inches.height())
+        held = min(round(1.5 * self._fps), count // 5)
+        times = views.pace(subject.run.experiment.draws, subject.display)[: self._print.index + 1]
+        clock = np.linspace(times[-1], 0, count - held)[::-1]
+        shown = np.maximum(times.searchsorted(clock, "right") - 1, 0)
+        self.indices: list[int] = [*shown.tolist(), *[self._print.index] * held]
+        """The checkpoint in each frame."""
+
+    def write(self, path: Path, advance: Callable[[int], object]) -> None:
+        """`advance` is told of each few frames done. It cancels by raising."""
+        with replacing(path) as file:
+            (self._write_gif if self._gif else self._write_mp4)(file, advance)
+
+    def frames(self, advance: Callable[[int], object]) -> Iterator[tuple[QImage, int]]:
+        """Each different picture, and for how many frames it stays."""
+        print_, sheet = self._print, self._print.sheet
+        backdrop = QImage(self.size, QImage.Format.Format_RGB32)
+        backdrop.fill(sheet.theme.paper)
+        with print_.painter(backdrop, print_.pixels.width()) as painter:
+            sheet.paint_backdrop(painter)
+        for index, repeats in groupby(self.indices):
+            image = backdrop.copy()
+            with print_.painter(image, print_.pixels.width()) as painter:
+                sheet.paint_front(painter, print_.moment(index))
+            count = len(list(repeats))
+            yield image, count
+            advance(count)
+
+    def _write_mp4(self, file: BinaryIO, advance: Callable[[int], object]) -> None:
+        import av
+
+        width, height = self.size.width(), self.size.height()
+        with av.open(file, "w", format="mp4") as container:
+            options = {"crf": "18", "preset": "superfast", "tune": "animation"}
+            video = container.add_stream("libx264", rate=self._fps, options=options)
+            video.width, video.height, video.pix_fmt = width, height, "yuv420p"
+            number = 0
+            for image, count in self.frames(advance):
+                pixels = np.frombuffer(image.constBits(), np.uint8).reshape(height, width, 4)
+                frame = av.VideoFrame.from_numpy_buffer(pixels, "bgra").reformat(format="yuv420p")
+                for _repeat in range(count):
+                    frame.pts, number = number, number + 1
+                    container.mux(video.encode(frame))
+            container.mux(video.encode())
+
+    def _write_gif(self, file: BinaryIO, advance: Callable[[int], object]) -> None:
+        from PIL import Image
+
+        def picture(image: QImage) -> Image.Image:
+            size = image.width(), image.height()
+            return Image.frombytes("RGB", size, image.constBits(), "raw", "BGRX")
+
+        # One palette and no dithering: five times faster than Pillow's defaults, and smaller.
+        palette = picture(self._print.image(self.size)).quantize(255, Image.Quantize.MAXCOVERAGE)
+
+        def pictures() -> Iterator[Image.Image]:
+            shown = 0
+            for image, count in self.frames(advance):
+                frame = picture(image).quantize(palette=palette, dither=Image.Dither.NONE)
+                # A GIF counts in hundredths of a second, so round the clock, not each frame.
+                start, end = (round(100 * n / self._fps) for n in (shown, shown + count))
+                frame.info["duration"], shown = 10 * (end - start), shown + count
+                yield frame
+
+        rest = pictures()
+        next(rest).save(file, "GIF", save_all=True, append_images=rest, loop=0, optimize=False)

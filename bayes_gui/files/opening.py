@@ -1,0 +1,27 @@
+"""What can be opened: saved experiments, the examples, and the user's own data."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from bayes_gui.experiment.cases import build_cases
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.settings import Experiment
+from bayes_gui.files import saved
+from bayes_gui.files.lessons import LESSONS
+
+EXAMPLES = tuple(LESSONS)
+
+
+def is_saved(path: Path) -> bool:
+    return path.suffix.lower() in saved.SUFFIXES
+
+
+def example(name: str) -> tuple[Experiment, Display]:
+    return saved.loads((files("bayes_gui_resources.examples") / f"{name}.toml").read_text("utf-8"))
+
+
+def for_own_data(experiment: Experiment, display: Display) -> Display:
+    """Two or three values can leave no mean or SD to converge on: then show the posterior."""
+    if not experiment.simulated and all(c.posterior.decay <= 3 for c in build_cases(experiment)):
+        return display.but(view="posterior")
+    return display

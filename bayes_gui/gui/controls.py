@@ -1,0 +1,235 @@
+"""Small controls. Each signals only what the user does, so showing a value never echoes back."""
+
+import html
+from collections.abc import Callable, Mapping
+from math import floor, log10
+
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bayes_gui.gui.look import glyph
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import parse_number, rounded, shortest
+
+TYPING_PAUSE_MS = 300
+
+
+def describe(widget: QWidget, name: str, tip: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(f"<p>{html.escape(tip)}</p>")  # As a paragraph, so that it wraps.
+
+
+def button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    describe(made, text, tip)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves Space to the playback.
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def single_shot(parent: QWidget, milliseconds: int, action: Callable[[], object]) -> QTimer:
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(action)
+    return timer
+
+
+def decimal_mark() -> str:
+    return "," if QLocale().decimalPoint() == "," else "."
+
+
+class Note(QLabel):
+    """Wrapped plain text that takes no room when there is nothing to say."""
+
+    def __init__(self, mistake: bool = False) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText, visible=False)
+        roles = QPalette.ColorRole
+        self.setForegroundRole(roles.BrightText if mistake else roles.PlaceholderText)
+        self.setMinimumWidth(1)
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Choice(QComboBox):
+    chosen = Signal(str)
+
+    def __init__(self, labels: Mapping[str, str]) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for key, label in labels.items():
+            self.addItem(_(label), key)
+        self.activated.connect(lambda: self.chosen.emit(self.currentData()))
+
+    def show_value(self, key: str) -> None:
+        self.setCurrentIndex(self.findData(key))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls the panel.
+
+
+class Entry(QLineEdit):
+    """Text that takes effect after a pause in typing, or on leaving the field."""
+
+    entered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pause = single_shot(self, TYPING_PAUSE_MS, self._enter)
+        self.textEdited.connect(self._pause.start)
+        self.editingFinished.connect(self.flush)
+
+    def flush(self) -> None:
+        if self._pause.isActive():
+            self._enter()
+
+    def value(self) -> object:
+        return self.text()
+
+    def show_value(self, value: object, keep_typing: bool = False) -> None:
+        if not (keep_typing and (self.hasFocus() or self._pause.isActive())):
+            self._pause.stop()
+            self.setText(self._text(value))
+            self.setCursorPosition(0)
+
+    def _text(self, value: object) -> str:
+        if isinstance(value, tuple | list):
+            return ", ".join(map(str, value))
+        return "" if value is None else str(value)
+
+    def _enter(self) -> None:
+        self._pause.stop()
+        self.entered.emit()
+
+
+class NumberEntry(Entry):
+    def value(self) -> float | str | None:
+        """The number, read in the user's locale; or the text, for the setting to complain of."""
+        try:
+            return parse_number(self.text(), decimal_mark()) if self.text().strip() else None
+        except InputError:
+            return self.text()
+
+    def _text(self, value: object) -> str:
+        if isinstance(value, int | float):
+            return shortest(value).replace(".", decimal_mark())
+        return super()._text(value)
+
+
+class Dial(QSlider):
+    """A slider around a value: over ±5 `spread`, or with no spread over a factor of 30 each way."""
+
+    dragged = Signal(float)
+    _STEPS = 100
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(-self._STEPS, self._STEPS)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._centre = 0.0
+        self._spread: float | None = None
+        # At most one run a frame, however fast the mouse reports.
+        self._frame = single_shot(self, 30, lambda: self.dragged.emit(self._number()))
+        self.valueChanged.connect(lambda: self._frame.isActive() or self._frame.start())
+
+    def show_value(self, value: float, spread: float | None = None) -> None:
+        if not (self.isSliderDown() or self._frame.isActive()) and (
+            value != self._number() or (self.value() == 0 and spread != self._spread)
+        ):
+            self._centre, self._spread = value, spread
+            with QSignalBlocker(self):
+                self.setValue(0)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _number(self) -> float:
+        share = self.value() / self._STEPS
+        if not share:
+            return self._centre
+        if self._spread is None:
+            return rounded(self._centre * 30**share, 3)
+        return round(self._centre + 5 * self._spread * share, 2 - floor(log10(self._spread)))
+
+
+class Form(QWidget):
+    """Labelled rows, each with room under it for a mistake."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(6)
+        self._grid.setColumnMinimumWidth(0, 7 * self.fontMetrics().height() - 12)
+        self._grid.setColumnStretch(1, 1)
+        self._grid.setColumnStretch(2, 1)
+        self._rows: dict[str, list[QWidget]] = {}
+        self.mistakes: dict[str, Note] = {}
+
+    def add(self, key: str, label: str, tip: str, *widgets: QWidget) -> None:
+        """One or two controls beside a label; without a label, across the whole row."""
+        row, first = 2 * len(self._rows), int(bool(label))
+        self._rows[key] = [*widgets]
+        if label:
+            caption = QLabel(label, wordWrap=True)
+            caption.setBuddy(widgets[0])
+            self._grid.addWidget(caption, row, 0)
+            self._rows[key].append(caption)
+        for i, widget in enumerate(widgets):
+            if not widget.accessibleName():
+                describe(widget, label or tip, tip)
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
+            columns = (first, 3 - first) if len(widgets) == 1 else (1 + i, 1)
+            self._grid.addWidget(widget, row, columns[0], 1, columns[1])
+        self.mistakes[key] = Note(mistake=True)
+        self._grid.addWidget(self.mistakes[key], row + 1, 0, 1, 3)
+
+    def reveal(self, key: str, visible: bool) -> None:
+        for widget in self._rows[key]:
+            widget.setVisible(visible)
+
+    def complain(self, key: str | None, message: str = "") -> None:
+        """Show one mistake, or with no key none."""
+        for name, note in self.mistakes.items():
+            note.say(message if name == key else "")
+
+
+class Section(QWidget):
+    """A titled group that folds away."""
+
+    def __init__(self, title: str, body: QWidget, unfolded: bool = True) -> None:
+        super().__init__()
+        self.body = body
+        self.header = QToolButton(text=title, autoRaise=True)
+        self.header.setAccessibleName(title)
+        self.header.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        bold = self.header.font()
+        bold.setBold(True)
+        self.header.setFont(bold)
+        self.header.clicked.connect(lambda: self.unfold(self.body.isHidden()))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self.header)
+        layout.addWidget(body)
+        body.setContentsMargins(6, 0, 0, 0)
+        self.unfold(unfolded)
+
+    def unfold(self, unfolded: bool = True) -> None:
+        self.body.setVisible(unfolded)
+        self.header.setIcon(glyph("unfolded" if unfolded else "folded"))

@@ -1,0 +1,100 @@
+"""Messages, questions and file pickers."""
+
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QSettings, Qt, qVersion
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from bayes_gui.gui.look import app_icon
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+from bayes_gui.version import VERSION
+
+_Button = QMessageBox.StandardButton
+
+
+def preferences() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "bayes-gui", "window")
+
+
+def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "bayes-gui", text, _Button.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def report(parent: QWidget, error: BaseException) -> None:
+    """Bad input in its own words; anything else with details to copy. Work goes on either way."""
+    if isinstance(error, InputError):
+        _box(parent, QMessageBox.Icon.Warning, str(error)).open()
+        return
+    text = _("Something went wrong: {error}\n\nYour data and settings are unchanged.")
+    box = _box(parent, QMessageBox.Icon.Critical, text.format(error=error))
+    details = f"bayes-gui {VERSION}\n{''.join(traceback.format_exception(error))}"
+    box.setDetailedText(details)
+    copy = box.addButton(_("Copy details"), QMessageBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
+    box.open()
+
+
+def ask_about_unsaved_data(parent: QWidget, can_save: bool) -> QMessageBox.StandardButton:
+    box = _box(parent, QMessageBox.Icon.Question, _("The data that you entered are not saved."))
+    buttons = _Button.Discard | _Button.Cancel
+    box.setStandardButtons(buttons | _Button.Save if can_save else buttons)
+    box.setDefaultButton(_Button.Save if can_save else _Button.Cancel)
+    return _Button(box.exec())
+
+
+def pick_file(parent: QWidget, title: str, kinds: str, save_as: str = "") -> Path | None:
+    """A file to open or, given a suggested name, to write. It starts in the last folder used."""
+    dialog = QFileDialog(parent, title, str(preferences().value("folder", "")), kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    if save_as:
+        dialog.setFileMode(QFileDialog.FileMode.AnyFile)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(Path(save_as).suffix)
+        dialog.selectFile(save_as)
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if path is None:
+        return None
+    preferences().setValue("folder", str(path.parent))
+    suffix = Path(save_as).suffix
+    if save_as and path.suffix.lower() != suffix:
+        message = _("“{name}” must end in one of {kinds}.").format(name=path.name, kinds=suffix)
+        report(parent, InputError(message))
+        return None
+    return path
+
+
+def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
+    native = QKeySequence.SequenceFormat.NativeText
+    rows = [(a.iconText(), a.shortcut().toString(native)) for a in actions if a.shortcut()]
+    rows += [
+        (_("Zoom and pan"), _("Wheel, drag")),
+        (_("Enlarge a plot"), _("Double click")),
+    ]
+    half = (len(rows) + 1) // 2
+    table = "".join(
+        "<tr>"
+        + "".join(f"<td nowrap>{name}&ensp;<td nowrap><b>{key}</b>&emsp;" for name, key in pair)
+        for pair in (rows[i::half] for i in range(half))
+    )
+    box = _box(parent, QMessageBox.Icon.NoIcon, "")
+    box.setTextFormat(Qt.TextFormat.RichText)
+    box.setText(f"<h3>{_('Keyboard shortcuts')}</h3><table cellspacing=3>{table}</table>")
+    box.open()
+
+
+def show_about(parent: QWidget) -> None:
+    purpose = _("Watch Bayesian Monte Carlo converge on the exact answer.")
+    text = f"bayes-gui {VERSION}\n\n{purpose}\n\nQt {qVersion()}, numpy {np.__version__}"
+    box = _box(parent, QMessageBox.Icon.NoIcon, text)
+    box.setIconPixmap(app_icon().pixmap(64))
+    box.open()

@@ -1,0 +1,238 @@
+"""The window: it connects the document, the player and the plots, and arranges the controls."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, QTranslator
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import QDialog, QDockWidget, QMainWindow, QVBoxLayout, QWidget
+
+from bayes_gui.charts import views
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.settings import Experiment
+from bayes_gui.figure.grid import Grid
+from bayes_gui.figure.theme import family
+from bayes_gui.gui import dialogs, look
+from bayes_gui.gui.commands import Commands
+from bayes_gui.gui.controls import Note, single_shot
+from bayes_gui.gui.document import Cause, Document
+from bayes_gui.gui.draft import Draft
+from bayes_gui.gui.job import join_jobs
+from bayes_gui.gui.lesson_pane import LessonPane
+from bayes_gui.gui.menus import Menus
+from bayes_gui.gui.parameter_panel import ParameterPanel
+from bayes_gui.gui.playback_bar import PlaybackBar
+from bayes_gui.gui.player import Player
+from bayes_gui.gui.results_table import ResultsTable
+from bayes_gui.gui.view_bar import ViewBar
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _, speak
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(acceptDrops=True)
+        self.setWindowIcon(look.app_icon())
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        preferences = dialogs.preferences()
+        self.theme_choice = str(preferences.value("theme", "system"))
+        self._table_wanted = preferences.value("table", "true") == "true"
+        self._lesson_wanted = self.presenting = False
+        self._translator = QTranslator(self)
+        self.document, self.player, self.grid = Document(self), Player(self), Grid()
+        self.draft, self.commands = Draft(self.document), Commands(self)
+        self.grid.setAcceptDrops(False)
+        self._panel_dock = self._dock("panel", Qt.DockWidgetArea.LeftDockWidgetArea)
+        self._panel_dock.setTitleBarWidget(QWidget())
+        self.lesson_dock = self._dock("lesson", Qt.DockWidgetArea.RightDockWidgetArea)
+        self.lesson_dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        self._hush = single_shot(self, 3000, lambda: self._announcement.say(""))
+
+        self.document.changed.connect(self._start_run)
+        self.document.display_changed.connect(self._change_display)
+        self.player.arrived.connect(self._show_run)
+        self.player.moved.connect(self._show_moment)
+        self.player.failed.connect(self._fail)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._build)
+        self._build()
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.restoreGeometry(preferences.value("geometry", QByteArray()))  # type: ignore[arg-type]
+        self.restoreState(preferences.value("docks", QByteArray()))  # type: ignore[arg-type]
+        self._panel_dock.show()
+        self.lesson_dock.hide()
+
+    def load(
+        self,
+        experiment: Experiment,
+        display: Display | None = None,
+        path: Path | None = None,
+        lesson: str | None = None,
+    ) -> None:
+        """Open an experiment and play it from the first draw."""
+        if lesson or self.lesson.lesson:
+            self._lesson_wanted = bool(lesson)
+            self.lesson_dock.setVisible(bool(lesson) and not self.presenting)
+        self.lesson.show_lesson(lesson)
+        self.document.open(experiment, display or self.document.display, path)
+
+    def report(self, error: BaseException) -> None:
+        dialogs.report(self, error)
+
+    def announce(self, text: str) -> None:
+        self._announcement.say(text)
+        self._hush.start()
+
+    def refresh_title(self) -> None:
+        path = self.document.path
+        self.setWindowTitle(f"{path.name} — bayes-gui" if path else "bayes-gui")
+
+    def present(self, presenting: bool) -> None:
+        if presenting == self.presenting:
+            return
+        if presenting:
+            self._lesson_wanted = self.lesson_dock.isVisible()
+        self.presenting = presenting
+        self.lesson_dock.setVisible(self._lesson_wanted and not presenting)
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._reveal()
+        self.grid.setFocus()
+
+    def toggle_table(self) -> None:
+        self._table_wanted = not self._table_wanted
+        self._reveal()
+
+    def toggle_lesson(self) -> None:
+        self.lesson_dock.setVisible(self.lesson_dock.isHidden())
+        self.lesson.show_lesson(self.lesson.lesson)
+
+    def choose_theme(self, choice: str) -> None:
+        self.theme_choice = choice
+        dialogs.preferences().setValue("theme", choice)
+        QTimer.singleShot(0, self, self._build)  # Not from inside the menu that it replaces.
+
+    def choose_language(self, code: str) -> None:
+        try:
+            family(code)
+        except InputError as error:
+            self.report(error)
+        else:
+            speak(code)
+            dialogs.preferences().setValue("language", code)
+        QTimer.singleShot(0, self, self._build)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if action := self.menus.bare_key_action(QKeySequence(event.key())):
+            action.trigger()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        dropped = event.mimeData()
+        if files := [url.toLocalFile() for url in dropped.urls() if url.isLocalFile()]:
+            self.commands.open(Path(files[0]))
+        else:
+            self.commands.read_data(dropped.text())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.commands.may_discard():
+            event.ignore()
+            return
+        self.present(False)
+        preferences = dialogs.preferences()
+        preferences.setValue("geometry", self.saveGeometry())
+        preferences.setValue("docks", self.saveState())
+        preferences.setValue("table", "true" if self._table_wanted else "false")
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.player.shut_down()
+        join_jobs(self)
+
+    def _dock(self, name: str, area: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(self, objectName=name)
+        dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self.addDockWidget(area, dock)
+        return dock
+
+    def _build(self) -> None:
+        """Make the controls, anew after a change of language or theme. They hold no state."""
+        look.apply_theme(look.chosen_theme(self.theme_choice))
+        look.apply_language(self._translator)
+        old = self.lesson_dock.widget()
+        if old:
+            self.panel.flush()
+            self._panel_dock.widget().deleteLater()
+            old.deleteLater()
+        for action in self.actions():
+            self.removeAction(action)
+        self.menus = Menus(self)
+        self.setMenuBar(self.menus)
+        self._announcement = Note()
+        self._announcement.setWordWrap(False)
+        self.panel: ParameterPanel = ParameterPanel(self.draft, self.commands.pick_and_open)
+        self._panel_dock.setWidget(self.panel)
+        self.view_bar = ViewBar(self.document, self.grid, self._announcement)
+        self.playback = PlaybackBar(self.player, self.menus.named)
+        self.results = ResultsTable(self.player, self.document)
+        stage = QWidget()
+        layout = QVBoxLayout(stage)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for widget in (self.view_bar, self.grid, self.playback, self.results):
+            layout.addWidget(widget, stretch=widget is self.grid)
+        self.setCentralWidget(stage)
+        self.lesson: LessonPane = LessonPane(self.player)
+        self.lesson.show_lesson(old.lesson if isinstance(old, LessonPane) else None)
+        self.lesson_dock.setWidget(self.lesson)
+        self.lesson_dock.setWindowTitle(_("Lesson"))
+        self.grid.setAccessibleName(_("Plots"))
+        self.grid.setFocus()
+        self._reveal()
+
+    def _reveal(self) -> None:
+        for widget in (self.menus, self._panel_dock, self.view_bar, self.playback):
+            widget.setVisible(not self.presenting)
+        self.results.setVisible(self._table_wanted and not self.presenting)
+        self.grid.set_look(look.current_theme(), self.presenting)
+        self._show_run(False)
+
+    def _start_run(self, cause: Cause) -> None:
+        if cause is Cause.OPENED:
+            self.grid.reset_zoom()
+        # A drag moves the finished plots. An edit replays, unless the playhead is at rest.
+        clocks = {Cause.OPENED: 0.0, Cause.DRAGGED: 1.0}
+        self.player.load(
+            self.document.experiment, clocks.get(cause, 0.0 if self.player.playing else None)
+        )
+        self.refresh_title()
+
+    def _change_display(self) -> None:
+        self.player.set_display(self.document.display)
+        self.grid.reset_zoom(keep_enlarged=True)
+        self._show_run(False)
+
+    def _show_run(self, continues: bool) -> None:
+        if run := self.player.run:
+            moment = views.moment(run, self.player.index, self.presenting)
+            self.grid.show_figure(views.figure(run, self.document.display), moment, continues)
+
+    def _show_moment(self) -> None:
+        run, index = self.player.run, self.player.index
+        if run and index != self.grid.moment.index:
+            self.grid.show_moment(views.moment(run, index, self.presenting))
+
+    def _fail(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self.draft.complain(error)
+        else:
+            self.report(error)

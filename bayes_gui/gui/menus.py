@@ -1,0 +1,142 @@
+"""The menu bar, and with it every keyboard shortcut."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from bayes_gui.experiment.display import VIEWS
+from bayes_gui.files.lessons import LESSONS
+from bayes_gui.gui import dialogs
+from bayes_gui.gui.commands import recent_files
+from bayes_gui.text.language import LANGUAGES, N_, _, language
+
+if TYPE_CHECKING:
+    from bayes_gui.gui.main_window import MainWindow
+
+_Key = QKeySequence.StandardKey
+_THEMES = {"system": N_("Follow the system"), "light": N_("Light"), "dark": N_("Dark")}
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window = window
+        self.named: dict[str, QAction] = {}
+        self._file(self.addMenu(_("&File")))
+        self._edit(self.addMenu(_("&Edit")))
+        self._view(self.addMenu(_("&View")))
+        self._playback(self.addMenu(_("&Playback")))
+        examples = self.addMenu(_("E&xamples"))
+        for name, lesson in LESSONS.items():
+            self._add(examples, name, _(lesson.title), partial(window.commands.open_example, name))
+        examples.insertSeparator(self.named["cavendish"])
+        about = self.addMenu(_("&Help"))
+        listing = partial(dialogs.show_shortcuts, window, self.named.values())
+        self._add(about, "shortcuts", _("Keyboard shortcuts"), listing, "F1")
+        self._add(about, "about", _("About bayes-gui"), partial(dialogs.show_about, window))
+        window.document.changed.connect(self._refresh)
+        self._refresh()
+
+    def bare_key_action(self, keys: QKeySequence) -> QAction | None:
+        return next((a for a in self.named.values() if _is_bare(a) and keys in a.shortcuts()), None)
+
+    def _add(
+        self, menu: QMenu, name: str, text: str, do: Callable[[], object], *keys: str | _Key
+    ) -> QAction:
+        action = self.named[name] = menu.addAction(text)
+        action.triggered.connect(lambda: do())
+        sequences = (QKeySequence(key) for key in keys)
+        action.setShortcuts(list({each.toString(): each for each in sequences if each}.values()))
+        if keys and keys[0] in ("Space", "Left", "Right", "Home", "End", "Esc"):
+            # A focused control needs these first, so the window passes on those that it leaves.
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        else:
+            self._window.addAction(action)  # So that it works while the menu bar is hidden.
+        return action
+
+    def _choices(
+        self, menu: QMenu, labels: Mapping[str, str], current: str, choose: Callable[[str], None]
+    ) -> None:
+        for key, label in labels.items():
+            action = self._add(menu, key, _(label), partial(choose, key))
+            action.setCheckable(True)
+            action.setChecked(key == current)
+
+    def _file(self, menu: QMenu) -> None:
+        commands, add = self._window.commands, partial(self._add, menu)
+        add("new", _("New experiment"), commands.new, _Key.New)
+        add("open", _("Open…"), commands.pick_and_open, _Key.Open)
+        self.recent = menu.addMenu(_("Open recent"))
+        menu.aboutToShow.connect(self.list_recent)
+        add("save", _("Save"), commands.save, _Key.Save)
+        add("save_as", _("Save as…"), commands.save_as, "Ctrl+Shift+S")
+        menu.addSeparator()
+        add("export", _("Export figure or movie…"), commands.export, "Ctrl+E")
+        add("save_table", _("Save table as CSV…"), commands.save_table)
+        menu.addSeparator()
+        add("quit", _("Quit"), self._window.close, "Ctrl+Q")
+
+    def _edit(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        copy = window.commands.copy_results
+        add("undo", _("Undo"), window.document.undo, _Key.Undo)
+        add("redo", _("Redo"), window.document.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menu.addSeparator()
+        add("copy_figure", _("Copy figure"), window.commands.copy_figure, "Ctrl+Shift+C")
+        add("copy_table", _("Copy table"), partial(copy, "tsv"), _Key.Copy)
+        add("copy_markdown", _("Copy table as Markdown"), partial(copy, "markdown"))
+        add("copy_latex", _("Copy table as LaTeX"), partial(copy, "latex"))
+        add("copy_methods", _("Copy methods text"), partial(copy, "paragraph"), "Ctrl+Shift+M")
+        menu.addSeparator()
+        add("paste", _("Paste data…"), window.commands.paste, _Key.Paste)
+        add("new_data", _("New data"), lambda: window.panel.data.reseed(), "Ctrl+R")
+
+    def _view(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        for number, (name, label) in enumerate(VIEWS.items(), 1):
+            add(name, _(label), partial(window.document.show, view=name), f"Ctrl+{number}")
+        menu.addSeparator()
+        add("zoom_in", _("Zoom in"), partial(window.grid.zoom, 0.7), "Ctrl++", "Ctrl+=")
+        add("zoom_out", _("Zoom out"), partial(window.grid.zoom, 1 / 0.7), "Ctrl+-")
+        add("enlarge", _("Enlarge the next plot"), window.grid.enlarge_next, "Ctrl+]")
+        add("reset_zoom", _("Reset zoom"), window.grid.reset_zoom, "Ctrl+0")
+        menu.addSeparator()
+        add("table", _("Results table"), window.toggle_table, "Ctrl+T")
+        add("lesson", _("Lesson and formulas"), window.toggle_lesson, "Ctrl+L")
+        add("present", _("Present"), lambda: window.present(not window.presenting), "F5", "F11")
+        add("leave", _("Stop presenting"), partial(window.present, False), "Esc")
+        menu.addSeparator()
+        self._choices(menu.addMenu(_("Theme")), _THEMES, window.theme_choice, window.choose_theme)
+        self._choices(menu.addMenu(_("Language")), LANGUAGES, language(), window.choose_language)
+
+    def _playback(self, menu: QMenu) -> None:
+        player, add = self._window.player, partial(self._add, menu)
+        add("play", _("Play or pause"), player.toggle, "Space")
+        add("step", _("Step forward"), partial(player.step, 1), "Right")
+        add("back", _("Step back"), partial(player.step, -1), "Left")
+        add("restart", _("Restart"), player.restart, "Home")
+        add("finish", _("Jump to the end"), player.finish, "End")
+        menu.addSeparator()
+        add("faster", _("Faster"), lambda: self._window.playback.change_speed(1), "Ctrl+Up")
+        add("slower", _("Slower"), lambda: self._window.playback.change_speed(-1), "Ctrl+Down")
+        add("stop", _("Stop computing"), player.stop, "Ctrl+.")
+
+    def list_recent(self) -> None:
+        self.recent.clear()
+        for path in recent_files():
+            action = self.recent.addAction(path.name.replace("&", "&&"))
+            action.triggered.connect(lambda _checked, path=path: self._window.commands.open(path))
+        self.recent.setEnabled(not self.recent.isEmpty())
+
+    def _refresh(self) -> None:
+        document = self._window.document
+        self.named["undo"].setEnabled(bool(document.past))
+        self.named["redo"].setEnabled(bool(document.future))
+
+
+def _is_bare(action: QAction) -> bool:
+    return action.shortcutContext() == Qt.ShortcutContext.WidgetShortcut

@@ -1,0 +1,123 @@
+"""The numbers under the plots, at the playhead."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+
+from bayes_gui.files.results import Entry, entries, remarks
+from bayes_gui.gui.controls import Note, single_shot
+from bayes_gui.gui.document import Document
+from bayes_gui.gui.look import current_theme
+from bayes_gui.gui.player import Player
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import NOTHING
+
+# A simulation is about the estimate; a user's own data are about the answer.
+_ESTIMATE_FIRST = (
+    *("label", "data_mean", "estimate", "estimate_sd", "ess", "verdict", "needed"),
+    *("mean", "sd", "map", "interval"),
+)
+_ANSWER_FIRST = (
+    *("label", "mean", "sd", "median", "interval", "above", "bayes_factor"),
+    *("estimate", "verdict", "needed"),
+)
+
+
+class ResultsTable(QWidget):
+    def __init__(self, player: Player, document: Document) -> None:
+        super().__init__()
+        self._player, self._document = player, document
+        self._keys: list[str] = []
+        self.table = table = QTableWidget(showGrid=False, alternatingRowColors=True, wordWrap=False)
+        table.setAccessibleName(_("Results"))
+        table.setFrameShape(QTableWidget.Shape.NoFrame)
+        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        table.setTabKeyNavigation(False)
+        table.verticalHeader().hide()
+        table.verticalHeader().setMinimumSectionSize(1)
+        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        table.horizontalHeader().setHighlightSections(False)
+        table.horizontalHeader().setStretchLastSection(True)
+        self.remarks = Note()
+        self.remarks.setForegroundRole(QPalette.ColorRole.WindowText)
+        self.remarks.setContentsMargins(10, 4, 10, 6)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(table)
+        layout.addWidget(self.remarks)
+        # Digits that change more often than this cannot be read.
+        self._soon = single_shot(self, 120, self._fill)
+        player.moved.connect(self._follow)
+        player.arrived.connect(self._arrive)
+        document.display_changed.connect(self.rebuild)
+        self.rebuild()
+
+    def cell(self, row: int, key: str) -> QTableWidgetItem:
+        item = self.table.item(row, self._keys.index(key))
+        assert item is not None
+        return item
+
+    def rebuild(self) -> None:
+        """Choose and size the columns by the newest draw, so that they hold still in playback."""
+        if self._player.run is None:
+            return
+        run, table = self._player.run, self.table
+        rows = [entries(result, self._document.display.accuracy) for result in run.results()]
+        order = _ESTIMATE_FIRST if run.experiment.simulated else _ANSWER_FIRST
+        columns: list[tuple[Entry, ...]] = sorted(
+            (c for c in zip(*rows, strict=True) if any(entry.text != NOTHING for entry in c)),
+            key=lambda column: order.index(column[0].key) if column[0].key in order else len(order),
+        )
+        self._keys = [column[0].key for column in columns]
+        table.setRowCount(len(rows))
+        table.setColumnCount(len(columns))
+        table.setHorizontalHeaderLabels([column[0].heading for column in columns])
+        for place, column in enumerate(columns):
+            key, texts = column[0].key, [column[0].heading, *(entry.text for entry in column)]
+            texts += [_("Too few to judge")] if key == "verdict" else []
+            table.setColumnWidth(place, max(map(self.fontMetrics().horizontalAdvance, texts)) + 18)
+            words = key in ("label", "verdict", "method")
+            align = Qt.AlignmentFlag.AlignLeft if words else Qt.AlignmentFlag.AlignRight
+            items = [QTableWidgetItem() for _entry in column]
+            for row, item in enumerate(items):
+                table.setItem(row, place, item)
+            for each in filter(None, [*items, table.horizontalHeaderItem(place)]):
+                each.setTextAlignment(align | Qt.AlignmentFlag.AlignVCenter)
+        table.setFixedHeight(
+            table.horizontalHeader().sizeHint().height()
+            + table.verticalHeader().length()
+            + table.horizontalScrollBar().sizeHint().height()
+        )
+        self._fill()
+
+    def _arrive(self, continues: bool) -> None:
+        if not continues or not self._player.computing:
+            self.rebuild()
+
+    def _follow(self) -> None:
+        if not (self._player.playing or self._player.computing):
+            self._fill()
+        elif not self._soon.isActive():
+            self._soon.start()
+
+    def _fill(self) -> None:
+        run, theme = self._player.run, current_theme()
+        if run is None:
+            return
+        results = run.results(self._player.index)
+        for row, result in enumerate(results):
+            for entry in entries(result, self._document.display.accuracy):
+                if entry.key in self._keys:
+                    self.cell(row, entry.key).setText(entry.text)
+            verdict = self.cell(row, "verdict")
+            verdict.setForeground(theme.tone(result.verdict.tone))
+            verdict.setToolTip(f"<p>{html.escape(result.verdict.text)}</p>")
+        # Advice waits for the end, or it would come and go and jog the plots.
+        self.remarks.say("\n".join(remarks(results, alarms=self._player.at_end)))
