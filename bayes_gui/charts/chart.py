@@ -17,7 +17,6 @@ class Role(Enum):
     ERROR_BAND = auto()
     ERROR = auto()
     HISTOGRAM = auto()
-    OUTLINE = auto()
     TRUTH = auto()
     EXACT = auto()
     GUIDE = auto()

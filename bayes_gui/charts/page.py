@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from bayes_gui.charts.chart import Figure
 from bayes_gui.experiment.declaration import (
@@ -162,7 +162,7 @@ class Page(Settings):
 
 class Preset(NamedTuple):
     label: str
-    size: dict[str, object]
+    size: dict[str, Any]
 
 
 def _preset(label: str, width: str, height: str | None, dpi: int, font: float | None) -> Preset:

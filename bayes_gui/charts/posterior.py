@@ -37,7 +37,7 @@ def _chart(case: Case, trace: Trace) -> Chart:
     ends = np.array(case.exact.interval) - origin
     inside = np.concatenate([ends[:1], x[(x > ends[0]) & (x < ends[1])], ends[1:]])
     interval = _("{level} credible interval").format(level=percent(experiment.level))
-    fixed = [
+    fixed: list[Mark] = [
         Band(Role.SPREAD, interval, origin + inside, 0 * inside, case.quadrature.density(inside)),
         Line(Role.POSTERIOR, _("Exact posterior"), origin + x, density),
         Line(Role.PRIOR, _("Prior"), origin + x, prior),
@@ -63,10 +63,7 @@ def _histogram(case: Case, trace: Trace) -> Callable[[int], list[Mark]]:
 
     def at(index: int) -> list[Mark]:
         heights = trace.histogram(index, case.bins)[1:-1].repeat(2) * number / (high - low)
-        return [
-            Band(Role.HISTOGRAM, "", steps, 0 * heights, heights),
-            Line(Role.OUTLINE, _("Weighted draws"), steps, heights),
-        ]
+        return [Line(Role.HISTOGRAM, _("Weighted draws"), steps, heights)]
 
     return at
 

@@ -41,7 +41,7 @@ def _chart(case: Case, trace: Trace) -> Chart:
             Dots(Role.NEWEST, _("Newest draw"), trace.newest[newest], weights[newest]),
         ]
 
-    fixed = [
+    fixed: list[Mark] = [
         Band(Role.SPREAD, _("Posterior (scaled)"), origin + x, 0 * x, posterior),
         Line(Role.LIKELIHOOD, _("Proposal (scaled)"), origin + x, _relative(proposal)),
     ]

@@ -81,7 +81,8 @@ class Case:
         wider = min(low, likelihood.loc - reach), max(high, likelihood.loc + reach)
         if wider[1] - wider[0] < 12 * core:
             low, high = wider
-        return Bins(float(low), float(high), int(np.clip(20 * (high - low) / core, 30, 160)))
+        finest = min(core / 16, *(mode.width / 2 for mode in self.posterior.modes))
+        return Bins(float(low), float(high), int(np.clip((high - low) / finest, 24, 96)))
 
     def sampler(self) -> Sampler | None:
         """A fresh one, which repeats this case's draws."""

@@ -98,7 +98,7 @@ class Values:
         return len(self.array)
 
     def __iter__(self) -> Iterator[float]:
-        return iter(self.array.tolist())
+        yield from self.array.tolist()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Values) and np.array_equal(self.array, other.array)

@@ -33,9 +33,9 @@ _THINNED_SIZES = (CLASSIC_SIZES, (5, 50, 200, 2000), (5, 2000), (5,))
 T = TypeVar("T")
 
 
-def _each(parse: Callable[[Any], T], items: object) -> tuple[T, ...]:
+def _each(parse: Callable[[Any], T], items: Any) -> tuple[T, ...]:
     many = isinstance(items, Iterable) and not isinstance(items, str)
-    parsed = tuple(map(parse, items if many else [items]))  # type: ignore[arg-type]
+    parsed = tuple(map(parse, items if many else [items]))
     if not parsed:
         raise InputError(_("Enter at least one value."))
     return parsed

@@ -115,8 +115,7 @@ def _result(case: Case, trace: Trace, index: int, final: bool) -> Result:
         r_hat=trace.r_hat if final else None,
     )
     verdict = judge(estimate, exact, case.method, draws, final)
+    (n, mean, sd), prior = case.data, str(case.prior)
     return Result(
-        case.label,
-        *case.data,
-        *(str(case.prior), case.method, draws, estimate, exact, verdict, case, trace),
+        case.label, n, mean, sd, prior, case.method, draws, estimate, exact, verdict, case, trace
     )

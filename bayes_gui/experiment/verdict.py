@@ -97,7 +97,7 @@ def _fault(
     if estimate.r_hat is not None and estimate.r_hat > _LARGEST_R_HAT:
         return N_("Chains disagree"), None
     if draws >= _FEWEST_TO_PRAISE and (estimate.ess or 0) < _FEWEST_EFFECTIVE:
-        return N_("Effective draws: only {x}"), int(estimate.ess or 0)
+        return N_("Effective draws: only {x}"), round(estimate.ess or 0)
     # The fit is blind to scale, so it can call a tail heavy where all weights are nearly equal.
     uneven = (estimate.ess or 0) < draws / 2
     if uneven and estimate.pareto_k is not None and estimate.pareto_k > pareto.threshold(draws):

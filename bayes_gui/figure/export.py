@@ -54,14 +54,12 @@ class Print:
             # Unless told a size, shrink the text, but not past reading: 5 pixels, or 4 points.
             if page.font_size or per_inch > (2.4 * page.resolution if page.in_pixels else 216):
                 raise InputError(
-                    _(
-                        "The figure does not fit. Make it larger, or use fewer plots or smaller text."
-                    ),
+                    _("The figure does not fit. Make it larger, or its text smaller."),
                     "height" if page.height else "width",
                 )
         self.inches = QSizeF(width, layout.height / per_inch)
         self.pixels = (self.inches * page.resolution).toSize()
-        # Thinning is tied to the text's size and not the dpi, which then changes only the sharpness.
+        # Thinning is tied to the text's size, so that the dpi changes only the sharpness.
         self.sheet = Sheet(figure, layout, THEMES[page.theme], grain=0.5)
 
     def _units_per_inch(self, width: float, height: float | None) -> float:

@@ -17,7 +17,8 @@ def elide(text: str, font: QFont, room: float) -> str:
 def wrap(text: str, font: QFont, room: float, most: int = 3) -> list[str]:
     if width(text, font) <= room:
         return [text] if text else []
-    layout, utf16, starts = QTextLayout(text, font), text.encode("utf-16-le"), []
+    layout, utf16 = QTextLayout(text, font), text.encode("utf-16-le")
+    starts: list[int] = []
     layout.beginLayout()
     while len(starts) < most and (line := layout.createLine()).isValid():
         line.setLineWidth(room)
@@ -30,7 +31,7 @@ def wrap(text: str, font: QFont, room: float, most: int = 3) -> list[str]:
 def write(
     painter: QPainter, text: str, at: QPointF, font: QFont, colour: QColor | str, align: float = 0
 ) -> None:
-    """`at` is level with the middle of a digit. `align` is 0 for left, ½ for centre, 1 for right."""
+    """`at` is level with the middle of a digit. `align` runs from 0 (left) to 1 (right)."""
     painter.setFont(font)
     painter.setPen(QColor(colour))
     painter.drawText(at + QPointF(-align * width(text, font), 0.36 * font.pixelSize()), text)

@@ -69,7 +69,7 @@ class Shape:
         """How far left the picture can differ once it is revealed past data x `since`."""
         if isinstance(self.mark, Rule) or not len(self._kept):
             return inf
-        count = self._kept.searchsorted(self._data_x.searchsorted(since, "right"))
+        count = int(self._kept.searchsorted(self._data_x.searchsorted(since, "right")))
         return float(self._thinned[0, max(count - 2, 0)])
 
     def _part(self, upto: float, strip: tuple[float, float]) -> Floats:

@@ -39,7 +39,7 @@ def start_qt(windowed: bool) -> "QApplication":
 
     previous = qInstallMessageHandler(intercept)
     application = QApplication(arguments)
-    qInstallMessageHandler(previous)  # type: ignore[arg-type]
+    qInstallMessageHandler(previous)
     return application
 
 

@@ -20,9 +20,7 @@ LESSONS = {
             "Less data give a wider blue band, and no number of draws narrows it. Draws narrow "
             "only the amber band, as the mean settles on the exact posterior mean."
         ),
-        N_(
-            "Open the Variance view to see the variance settle too. Then choose “Zoom to the error”."
-        ),
+        N_("Choose “Zoom to the error”. Then see the variance settle too, in the Variance view."),
     ),
     "conjugate": Lesson(
         N_("The conjugate prior"),

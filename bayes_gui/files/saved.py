@@ -1,6 +1,7 @@
 """Saved experiments: a TOML file, or the same text inside an exported PNG or SVG."""
 
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -116,7 +117,7 @@ def _from_png(path: Path) -> str | None:
         return image.info.get(METADATA_KEY)
 
 
-_READERS = {
+_READERS: dict[str, Callable[[Path], str | None]] = {
     ".toml": lambda path: path.read_text("utf-8-sig"),
     ".png": _from_png,
     ".svg": lambda path: ElementTree.parse(path).findtext(f".//{{{XML_NAMESPACE}}}experiment"),

@@ -85,9 +85,7 @@ class Commands(QObject):
         from bayes_gui.gui.data_dialog import DataDialog
 
         dialog = DataDialog(source, self._window)
-        dialog.accepted.connect(
-            lambda: dialog.reading and self.take_reading(dialog.reading, source)
-        )
+        dialog.accepted.connect(lambda: self.take_reading(dialog.reading, source))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 

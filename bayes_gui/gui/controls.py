@@ -55,7 +55,8 @@ class Note(QLabel):
     """Wrapped plain text that takes no room when there is nothing to say."""
 
     def __init__(self, mistake: bool = False) -> None:
-        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText, visible=False)
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.hide()
         roles = QPalette.ColorRole
         self.setForegroundRole(roles.BrightText if mistake else roles.PlaceholderText)
         self.setMinimumWidth(1)
@@ -174,20 +175,20 @@ class Form(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(6)
-        self._grid.setColumnMinimumWidth(0, 7 * self.fontMetrics().height() - 12)
+        self._grid.setColumnMinimumWidth(0, 7 * self.fontInfo().pixelSize())
         self._grid.setColumnStretch(1, 1)
         self._grid.setColumnStretch(2, 1)
         self._rows: dict[str, list[QWidget]] = {}
         self.mistakes: dict[str, Note] = {}
 
-    def add(self, key: str, label: str, tip: str, *widgets: QWidget) -> None:
-        """One or two controls beside a label; without a label, across the whole row."""
-        row, first = 2 * len(self._rows), int(bool(label))
+    def add(self, key: str, label: str, tip: str, *widgets: QWidget, wide: bool = False) -> None:
+        """One or two controls beside a label; with none, or if `wide`, across the whole row."""
+        row, first = 3 * len(self._rows) + 1, int(bool(label) and not wide)
         self._rows[key] = [*widgets]
         if label:
-            caption = QLabel(label, wordWrap=True)
+            caption = QLabel(label)
             caption.setBuddy(widgets[0])
-            self._grid.addWidget(caption, row, 0)
+            self._grid.addWidget(caption, row - wide, 0, 1, 3 if wide else 1)
             self._rows[key].append(caption)
         for i, widget in enumerate(widgets):
             if not widget.accessibleName():
@@ -214,7 +215,8 @@ class Section(QWidget):
     def __init__(self, title: str, body: QWidget, unfolded: bool = True) -> None:
         super().__init__()
         self.body = body
-        self.header = QToolButton(text=title, autoRaise=True)
+        self.header = QToolButton(autoRaise=True)
+        self.header.setText(title)
         self.header.setAccessibleName(title)
         self.header.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.header.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -103,8 +103,8 @@ class DataForm(DraftForm):
         self.unknown.setChecked(unknown)
         self.sigma.setPlaceholderText(_("unknown") if unknown else "")
         self.sigma.show_value(sigma, typing)
-        self.sigma_dial.setEnabled(isinstance(sigma, float) and sigma > 0)
-        self.sigma_dial.show_value(sigma if self.sigma_dial.isEnabled() else 1.0)
+        self.sigma_dial.setVisible(draggable := isinstance(sigma, float) and 0 < sigma < 1e60)
+        self.sigma_dial.show_value(sigma if draggable else 1.0)
         self.mean_dial.show_value(experiment.true_mean, natural_units(experiment)[1])
         self._show_values(settings["values"], typing)
 

@@ -84,8 +84,15 @@ class DraftForm(Form):
 
     def add_setting(self, name: str, *beside: Any, text: bool = False) -> None:
         entry = self.entries[name] = Entry() if text else NumberEntry()
-        entry.entered.connect(lambda: self.draft.edit(**{name: self._typed(name)}))
-        self.add(name, Experiment.label(name), Experiment.help(name), entry, *beside)
+        entry.entered.connect(lambda: self.draft.edit(False, **{name: self._typed(name)}))
+        self.add(
+            name,
+            Experiment.label(name),
+            Experiment.help(name),
+            entry,
+            *beside,
+            wide=name == "sizes",
+        )
 
     def refresh(self, typing: bool = False) -> None:
         for name, entry in self.entries.items():

@@ -18,7 +18,8 @@ class LessonPane(QWidget):
         super().__init__()
         self._player, self._html = player, ""
         self.lesson: str | None = None
-        self.text = QTextBrowser(frameShape=QTextBrowser.Shape.NoFrame, tabChangesFocus=True)
+        self.text = QTextBrowser()
+        self.text.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.text.setAccessibleName(_("Lesson"))
         self.text.document().setDocumentMargin(12)
         self.with_formulas = QCheckBox(_("Formulas"))
@@ -35,7 +36,7 @@ class LessonPane(QWidget):
         player.moved.connect(self._follow)
 
     def sizeHint(self) -> QSize:
-        return QSize(18 * self.fontMetrics().height(), 400)
+        return QSize(21 * self.fontInfo().pixelSize(), 400)
 
     def show_lesson(self, name: str | None) -> None:
         self.lesson = name

@@ -23,7 +23,7 @@ def current_theme() -> Theme:
 
 
 def apply_theme(theme: Theme) -> None:
-    window, button = ("#232932", "#303844") if theme is DARK else ("#f3f5f8", "#fbfcfd")
+    window, button = ("#2e3642", "#39424f") if theme is DARK else ("#f3f5f8", "#fbfcfd")
     palette = QPalette(QColor(button), QColor(window))
     for colour, roles in (
         (theme.ink, (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText)),
@@ -73,7 +73,7 @@ def _arrow(base: float, tip: float, reach: float = 5) -> list[tuple[float, float
     return [(base, 8 - reach), (tip, 8), (base, 8 + reach)]
 
 
-_GLYPHS = {
+_GLYPHS: dict[str, list[list[tuple[float, float]]]] = {
     "play": [_arrow(4, 14, 6)],
     "pause": [_bar(3.5, 6.5), _bar(9.5, 12.5)],
     "restart": [_bar(1, 2.5), _arrow(9, 2.5), _arrow(15, 8.5)],

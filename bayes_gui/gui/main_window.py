@@ -37,7 +37,8 @@ from bayes_gui.text.language import _, speak
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.setWindowIcon(look.app_icon())
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         preferences = dialogs.preferences()
@@ -159,7 +160,8 @@ class MainWindow(QMainWindow):
         join_jobs(self)
 
     def _dock(self, name: str, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = QDockWidget(self, objectName=name)
+        dock = QDockWidget(self)
+        dock.setObjectName(name)
         dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self.addDockWidget(area, dock)
         return dock

@@ -15,7 +15,8 @@ from bayes_gui.text.language import _
 
 class ParameterPanel(QScrollArea):
     def __init__(self, draft: Draft, open_file: Callable[[], object]) -> None:
-        super().__init__(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumWidth(self.sizeHint().width())
@@ -49,7 +50,7 @@ class ParameterPanel(QScrollArea):
         self._refresh()
 
     def sizeHint(self) -> QSize:
-        return QSize(20 * self.fontMetrics().height(), 600)
+        return QSize(24 * self.fontInfo().pixelSize(), 600)
 
     def flush(self) -> None:
         """Apply what has been typed but is still waiting for a pause."""
@@ -64,7 +65,7 @@ class ParameterPanel(QScrollArea):
             # With real data, the limit to exceed and the level are common controls.
             self.sections[self.report].unfold(self._source != "simulated")
         rows = {row for form in self.sections for row in form.mistakes}
-        row = mistake and (mistake.field if mistake.field in rows else "compare")
+        row = (mistake.field if mistake.field in rows else "compare") if mistake else None
         for form, section in self.sections.items():
             form.complain(row, str(mistake))
             if row in form.mistakes:

@@ -28,7 +28,8 @@ class PlaybackBar(QWidget):
         self.buttons = {}
         for name in ("restart", "back", "play", "step", "finish"):
             action = actions[name]
-            tool = self.buttons[name] = QToolButton(icon=glyph(name), autoRaise=True)
+            tool = self.buttons[name] = QToolButton(autoRaise=True)
+            tool.setIcon(glyph(name))
             label = action.iconText()
             describe(tool, label, f"{label} ({action.shortcut().toString()})")
             tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -36,7 +37,9 @@ class PlaybackBar(QWidget):
             tool.clicked.connect(action.trigger)
             layout.addWidget(tool)
 
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=_POSITIONS, pageStep=200)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(_POSITIONS)
+        self.slider.setPageStep(200)
         self.slider.setSingleStep(10)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self.slider, _("Playhead"), _("Drag to any draw, forwards or back."))
@@ -46,11 +49,10 @@ class PlaybackBar(QWidget):
         describe(self.speed, _("Speed"), _("How fast the draws are shown. It changes no number."))
         self.speed.show_value(f"{player.speed:g}")
         self.speed.chosen.connect(lambda: self.change_speed(0))
-        self.progress = QProgressBar(maximum=100, visible=False)
+        self.progress = QProgressBar(maximum=100)
         self.progress.setFixedWidth(11 * self.fontMetrics().height())
         self.progress.setAccessibleName(_("Draws computed"))
         self.stop = button(_("Stop"), _("Compute no more, and keep what there is."), player.stop)
-        self.stop.hide()
         for widget in (self.slider, self.counter, self.speed, self.progress, self.stop):
             layout.addSpacing(6)
             layout.addWidget(widget, stretch=widget is self.slider)

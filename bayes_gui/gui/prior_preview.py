@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.charts.chart import Axis, Band, Line, Role
+from bayes_gui.charts.chart import Axis, Band, Line, Mark, Role
 from bayes_gui.experiment.priors import Prior
 from bayes_gui.figure.lettering import write
 from bayes_gui.figure.shapes import Shape
@@ -29,6 +29,7 @@ class PriorPreview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, distribution = current_theme(), self._prior.distribution
         area = QRectF(0, 2, self.width(), self.height() - 20)
+        marks: list[Mark] = []
         if distribution.proper:
             ends = central_interval(distribution, 0.95)
             axis = Axis.around("", ends, margin=0.2)
@@ -45,13 +46,14 @@ class PriorPreview(QWidget):
                 (x > 0.2) | np.isinf(distribution.low),
                 (x < 0.8) | np.isinf(distribution.high),
             )
-            curve, marks = 0.4 * (allowed[0] & allowed[1]), []
+            curve = 0.4 * (allowed[0] & allowed[1])
             labels = [(0.5, _("Every value equally likely"))]
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.grid).darker(115))
             painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for mark in (*marks, Line(Role.ESTIMATE, "", x, curve)):
+            marks.append(Line(Role.ESTIMATE, "", x, curve))
+            for mark in marks:
                 Shape(mark, area, axis, Axis("", 0, 1.05), 1).paint(painter, pen(theme, mark.role))
             for value, label in labels:
                 at = QPointF(

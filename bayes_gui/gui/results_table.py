@@ -1,9 +1,12 @@
 """The numbers under the plots, at the playhead."""
 
 import html
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
 from bayes_gui.files.results import Entry, entries, remarks
@@ -19,10 +22,32 @@ _ESTIMATE_FIRST = (
     *("label", "data_mean", "estimate", "estimate_sd", "ess", "verdict", "needed"),
     *("mean", "sd", "map", "interval"),
 )
+_ALIGNED = {
+    "label": Qt.AlignmentFlag.AlignLeft,
+    "verdict": Qt.AlignmentFlag.AlignHCenter,
+    "method": Qt.AlignmentFlag.AlignHCenter,
+}
 _ANSWER_FIRST = (
     *("label", "mean", "sd", "median", "interval", "above", "bayes_factor"),
     *("estimate", "verdict", "needed"),
 )
+
+
+class _Table(QTableWidget):
+    """Stretches the columns that fit to fill the width, so that none is cut by the edge."""
+
+    widths: Sequence[int] = ()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+    def fit(self) -> None:
+        room = self.viewport().width()
+        fitting = max(bisect(list(accumulate(self.widths)), room), 1)
+        spare = max(room - sum(self.widths[:fitting]), 0) // fitting
+        for column, width in enumerate(self.widths):
+            self.setColumnWidth(column, width + spare * (column < fitting))
 
 
 class ResultsTable(QWidget):
@@ -30,7 +55,10 @@ class ResultsTable(QWidget):
         super().__init__()
         self._player, self._document = player, document
         self._keys: list[str] = []
-        self.table = table = QTableWidget(showGrid=False, alternatingRowColors=True, wordWrap=False)
+        self.table = table = _Table()
+        table.setShowGrid(False)
+        table.setAlternatingRowColors(True)
+        table.setWordWrap(False)
         table.setAccessibleName(_("Results"))
         table.setFrameShape(QTableWidget.Shape.NoFrame)
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -43,7 +71,6 @@ class ResultsTable(QWidget):
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         table.horizontalHeader().setHighlightSections(False)
-        table.horizontalHeader().setStretchLastSection(True)
         self.remarks = Note()
         self.remarks.setForegroundRole(QPalette.ColorRole.WindowText)
         self.remarks.setContentsMargins(10, 4, 10, 6)
@@ -79,17 +106,19 @@ class ResultsTable(QWidget):
         table.setRowCount(len(rows))
         table.setColumnCount(len(columns))
         table.setHorizontalHeaderLabels([column[0].heading for column in columns])
+        widths = []
         for place, column in enumerate(columns):
             key, texts = column[0].key, [column[0].heading, *(entry.text for entry in column)]
             texts += [_("Too few to judge")] if key == "verdict" else []
-            table.setColumnWidth(place, max(map(self.fontMetrics().horizontalAdvance, texts)) + 18)
-            words = key in ("label", "verdict", "method")
-            align = Qt.AlignmentFlag.AlignLeft if words else Qt.AlignmentFlag.AlignRight
+            widths.append(max(map(self.fontMetrics().horizontalAdvance, texts)) + 16)
+            align = _ALIGNED.get(key, Qt.AlignmentFlag.AlignRight)
             items = [QTableWidgetItem() for _entry in column]
             for row, item in enumerate(items):
                 table.setItem(row, place, item)
             for each in filter(None, [*items, table.horizontalHeaderItem(place)]):
                 each.setTextAlignment(align | Qt.AlignmentFlag.AlignVCenter)
+        table.widths = widths
+        table.fit()
         table.setFixedHeight(
             table.horizontalHeader().sizeHint().height()
             + table.verticalHeader().length()

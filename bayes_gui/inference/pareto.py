@@ -1,7 +1,7 @@
 """Pareto k, the heaviness of the weights' tail.
 
-Vehtari, Simpson, Gelman, Yao and Gabry, "Pareto smoothed importance sampling", with the fit of Zhang
-and Stephens.
+Vehtari, Simpson, Gelman, Yao and Gabry, "Pareto smoothed importance sampling", with the fit of
+Zhang and Stephens.
 """
 
 from math import ceil, inf, isqrt, log10, sqrt

@@ -79,7 +79,8 @@ class Posterior:
 
 def ladder(first: float, last: float, ratio: float) -> Floats:
     """A geometric sequence that starts at `first` and just passes `last`."""
-    return np.exp(np.arange(log(first), log(max(first, last) * ratio), log(ratio)))
+    logs: Floats = np.arange(log(first), log(max(first, last) * ratio), log(ratio))
+    return np.exp(logs)
 
 
 def _find_modes(prior: Distribution, likelihood: Distribution) -> list[float]:

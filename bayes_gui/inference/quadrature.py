@@ -83,8 +83,8 @@ class Quadrature:
     def _tail_moments(self, order: int) -> Floats:
         if not isfinite(self.posterior.decay):
             return np.zeros(2)
-        ends = np.array([-self._far, self._far])
-        return self._tails * ends**order / (self.posterior.decay - order - 1)
+        powers: Floats = np.array([-self._far, self._far]) ** order
+        return self._tails * powers / (self.posterior.decay - order - 1)
 
 
 @lru_cache(maxsize=64)

@@ -17,10 +17,9 @@ class Replicates:
         """Take a block, and give the standard error after each of `counts` draws of it."""
         groups = self.groups
         # Row 0 holds the sums so far. Log weights are near 0 here, so they need no rescaling.
-        table = np.zeros((2, (len(x) // groups + 2) * groups))
-        w, wx = table[:, groups : groups + len(x)]
+        table = np.zeros((2, len(x) // groups + 2, groups))
+        w, wx = table.reshape(2, -1)[:, groups : groups + len(x)]
         np.multiply(np.exp(log_weights, out=w), x, out=wx)
-        table = table.reshape(2, -1, groups)
         table[:, 0] = self._sums
         seen, self._seen, self._sums = self._seen, self._seen + len(x), table.sum(axis=1)
         if not len(counts):

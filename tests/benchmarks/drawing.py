@@ -1,0 +1,140 @@
+"""Frames, edits, exports and launch."""
+
+import os
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import peers
+from timing import compare, interleaved, open_window, python, spin
+
+from bayes_gui import Experiment
+from bayes_gui.charts.page import Page
+
+
+def frames():
+    for ratio in (1, 2):  # Qt reads the density once, so each has its own process.
+        code = f"import drawing; drawing.frames_at({ratio})"
+        environment = {**os.environ, "QT_SCALE_FACTOR": str(ratio)}
+        print(python("-c", code, env=environment, cwd=Path(__file__).parent), end="")
+
+
+def frames_at(ratio):
+    for draws in (10**3, 10**7):
+        with open_window(Experiment(draws=draws)) as window:
+            _frames(window, f"Frame, {draws:.0e} draws, DPR {ratio}", ratio)
+
+
+def _frames(window, work, ratio):
+    from PySide6.QtWidgets import QApplication
+
+    from bayes_gui.charts import views
+
+    run, grid = window.player.run, window.grid
+    blitted = peers.Matplotlib(run, grid.width(), grid.height(), ratio)
+    blitted.prepare_to_blit()
+    stock = peers.StockPyqtgraph(run, grid.width(), grid.height())
+    # The checkpoints that eight seconds of playback show, at 60 frames a second.
+    times = views.pace(run.experiment.draws, window.document.display)
+    shown = np.unique(times.searchsorted(np.linspace(0, 1, 480), "right") - 1).tolist()
+
+    def play(frame, indices):
+        for index in indices:
+            frame(index)
+            QApplication.processEvents()
+
+    few = shown[::12]
+    ours, agg, items = interleaved(
+        lambda: play(lambda index: grid.show_moment(views.moment(run, index)), shown),
+        lambda: play(blitted.blit, shown),
+        lambda: play(stock.update, few),
+        rounds=3,
+    )
+    stock.view.close()
+    compare(work, ours / len(shown), "matplotlib, blitted", agg / len(shown), 2)
+    compare(work, ours / len(shown), "stock pyqtgraph", items / len(few), 10)
+
+
+def edit():
+    with open_window(Experiment()) as window:
+        from PySide6.QtWidgets import QApplication
+
+        peer = peers.Matplotlib(window.player.run, window.grid.width(), window.grid.height())
+        steps = count(1)
+
+        def ours():
+            window.draft.edit(priors=[f"cauchy(0,{1 + next(steps) / 100})"])
+            spin(window.player.computed)
+            QApplication.processEvents()
+
+        mine, theirs = interleaved(ours, peer.canvas.draw, rounds=21)
+        compare("Edit to finished figure", mine, "matplotlib redraw", theirs, 2)
+
+
+def export():
+    with open_window(Experiment()) as window, tempfile.TemporaryDirectory() as folder:
+        import av
+        from matplotlib import animation
+
+        from bayes_gui.figure.export import Subject, export_still
+        from bayes_gui.figure.movie import Movie
+
+        run, out = window.player.run, Path(folder)
+        subject, page = Subject(run, window.document.display), Page(width=1280, height=720, seconds=2)
+        peer = peers.Matplotlib(run, 1280, 720)
+        for name in ("a.svg", "a.pdf", "a.png"):
+            mine, theirs = interleaved(
+                lambda name=name: export_still(subject, page, out / name),
+                lambda name=name: peer.figure.savefig(out / name),
+            )
+            compare(f"{name[2:].upper()} from the open window", mine, "matplotlib savefig", theirs, 2)
+
+        class X264(animation.AbstractMovieWriter):
+            """What FFMpegWriter does, through the same build of x264 as ours."""
+
+            def setup(self, fig, outfile, dpi=None):
+                super().setup(fig, outfile, dpi)
+                self.container = av.open(str(outfile), "w")
+                self.video = self.container.add_stream("libx264", rate=self.fps)
+                self.video.width, self.video.height = self.frame_size
+
+            def grab_frame(self, **_):
+                self.fig.canvas.draw()
+                pixels = np.asarray(self.fig.canvas.buffer_rgba())
+                self.container.mux(self.video.encode(av.VideoFrame.from_ndarray(pixels, "rgba")))
+
+            def finish(self):
+                self.container.mux(self.video.encode())
+                self.container.close()
+
+        indices = Movie(subject, page, ".gif").indices
+        for suffix, writer in ((".gif", animation.PillowWriter), (".mp4", X264)):
+            path, film = out / f"a{suffix}", animation.FuncAnimation(peer.figure, peer.update, indices)
+            mine, theirs = interleaved(
+                lambda path=path: Movie(subject, page, path.suffix).write(path, int),
+                lambda film=film, path=path, writer=writer: film.save(path, writer(fps=page.fps)),
+                rounds=2,
+            )
+            per = len(indices)
+            compare(f"{suffix[1:].upper()} frame", mine / per, "FuncAnimation", theirs / per, 10)
+
+
+_FIRST_FRAME = """
+import os
+from bayes_gui.cli import main
+from bayes_gui.figure.sheet import Sheet
+
+paint = Sheet.paint_marks
+def paint_then_leave(self, painter, i, *rest):
+    paint(self, painter, i, *rest)
+    if i == 7:
+        os._exit(0)
+Sheet.paint_marks = paint_then_leave
+main([])
+"""
+
+
+def launch():
+    ours, bare = interleaved(lambda: python("-c", _FIRST_FRAME), lambda: python("-c", peers.BARE_WINDOW))
+    compare("Launch to the first curves", ours, "bare pyqtgraph window", bare, 0.5)

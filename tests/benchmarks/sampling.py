@@ -1,0 +1,77 @@
+"""The methods, without a window."""
+
+from functools import partial
+from itertools import product
+
+import numpy as np
+import peers
+from timing import compare, interleaved, seconds
+
+from bayes_gui import Experiment, run
+from bayes_gui.experiment.stream import complete
+
+PROBLEM = {"n": 5, "mean": 3, "sigma": 1, "priors": "cauchy(0,1)"}
+PRIORS = ("normal(0,2)", "cauchy(0,1)", "student(3,0,1)", "laplace(0,1)", "uniform(0,9)", "flat")
+
+
+def draws():
+    experiment, rng = Experiment(draws=10**7), np.random.default_rng(0)
+    data = [experiment.summary(size) for size in experiment.case_sizes]
+
+    def whole_arrays():
+        for n, mean, _ in data:
+            peers.whole_array(mean, n, experiment.draws, rng)
+
+    times = interleaved(
+        partial(complete, experiment, 1), partial(complete, experiment, 2), whole_arrays, rounds=5
+    )
+    one, two, peer = (time / 8e7 for time in times)
+    compare("A draw, one thread", one, "whole-array numpy", peer, 2, "ns")
+    compare("A draw, two threads", two, "whole-array numpy", peer, 4, "ns")
+
+
+def qmc():
+    exact, rng = run(Experiment(**PROBLEM))[0].exact, np.random.default_rng(0)
+    for power in range(10, 26):
+        experiment = Experiment(**PROBLEM, methods="qmc", draws=2**power)
+        found = [r for seed in range(5) for r in run(experiment.but(repeats=8, seed=seed))]
+        if np.sqrt(np.mean([(r.estimate.mean - exact.mean) ** 2 for r in found])) < 1e-5 * exact.sd:
+            break
+    classic = partial(peers.whole_array, 3, 5, 10**6, rng)
+    ours, peer = interleaved(partial(run, experiment), classic)
+    peer *= (classic()[2][-1] / (1e-5 * exact.sd)) ** 2
+    compare(f"To 1e-5 SD: qmc, 2^{power} draws", ours, "numpy (extrapolated)", peer, 1000, "s")
+
+
+def metropolis():
+    import emcee
+
+    experiment, found = Experiment(**PROBLEM, methods="metropolis", draws=10**6), {}
+
+    def ensemble():
+        found["peer"] = emcee.EnsembleSampler(
+            256, 1, lambda x: -2.5 * (x[:, 0] - 3) ** 2 - np.log1p(x[:, 0] ** 2), vectorize=True
+        )
+        found["peer"].run_mcmc(np.random.default_rng(0).normal(3, 0.45, (256, 1)), 4000)
+
+    ours, peer = interleaved(partial(run, experiment), ensemble, rounds=3)
+    ess = np.mean([result.estimate.ess for result in run(experiment.but(repeats=8))])
+    peer_ess = 256 * 4000 / found["peer"].get_autocorr_time(quiet=True)[0]
+    compare("An effective draw, metropolis", ours / ess, "emcee", peer / peer_ess, 30, "µs")
+
+
+def combinations():
+    """Each importance sampler, prior and kind of σ, against the classic estimator."""
+    classic = partial(complete, Experiment(**PROBLEM, draws=2**21), 1)
+    ratios = {}
+    for method, prior, cut, sigma in product(
+        ("likelihood", "prior", "adaptive", "qmc"), PRIORS, ("", "[1,inf]"), (1, "unknown")
+    ):
+        if (method, prior) != ("prior", "flat"):
+            settings = {"priors": prior + cut, "sigma": sigma, "methods": method}
+            work = partial(complete, Experiment(n=5, mean=3, sd=1, draws=2**21, **settings), 1)
+            times = [(seconds(work), seconds(classic)) for _ in range(3)]
+            ratios[f"{method}, {prior}{cut}, σ {sigma}"] = np.divide(*np.min(times, axis=0))
+    print(f"The slowest of {len(ratios)} combinations, per draw against the classic (limit 5×):")
+    for name in sorted(ratios, key=ratios.get, reverse=True)[:5]:
+        print(f"  {name:<48}{ratios[name]:.1f}×", flush=True)
