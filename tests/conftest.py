@@ -12,7 +12,7 @@ settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
-    max_examples=60,
+    max_examples=int(os.environ.get("EXAMPLES", "60")),
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
@@ -22,3 +22,14 @@ settings.load_profile("seeded")
 def english():
     with speaking("en"):
         yield
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Run the command line in this process, in an empty folder."""
+    from click.testing import CliRunner
+
+    from bayes_gui.cli import main
+
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)

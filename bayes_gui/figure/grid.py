@@ -204,6 +204,7 @@ class Grid(pg.GraphicsView):
             plot.setVisible(place in areas)
             if place in areas:
                 plot.setGeometry(QRectF(self._pixels(areas[place])))
+                plot.updateMatrix()  # pyqtgraph would leave it to a paint that we replace.
         self.viewport().update()
 
     def _take_zooms(self) -> None:

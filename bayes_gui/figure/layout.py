@@ -52,10 +52,12 @@ class Layout:
         self._columns = _columns(figure, inner, height and height - top - bottom)
         self._rows = ceil(len(charts) / self._columns)
         if height is None:
-            cell = min(0.62 * inner / self._columns, 0.45 * inner) + 40
-            if names := charts[0].y.names:
-                cell = max(cell, 60 + 34 * len(names))
-            height = top + bottom + LINE + self._rows * cell
+            wanted = min(0.6 * inner / self._columns, 0.45 * inner)
+            wanted = max(wanted, 30 * len(charts[0].y.names or ()))
+            # Try a generous height, see what the words take, and give each plot what it wants.
+            trial = self._rows * (wanted + 100)
+            got = self._arrange(QRectF(MARGIN, top, inner, trial))[0].area.height()
+            height = top + bottom + trial + self._rows * (wanted - got)
         self.height = height
         self.legend = [
             (mark, QPointF(MARGIN + x, height - bottom + (row + 0.8) * (LINE + 2) - 2))
@@ -101,14 +103,17 @@ class Layout:
             )
         width = max((body.width() - sum(lefts) - GAP * (columns - 0.4)) / columns, 1)
 
+        longest_title = max(lettering.width(chart.title, font(bold=True)) for chart in charts) + 1
         cells = []
         for i, chart in enumerate(charts):
             row, column = divmod(i, columns)
             left = body.left() + sum(lefts[: column + 1]) + column * (width + GAP)
             top = body.top() + row * pitch_y
             area = QRectF(left, top + above, width, height)
-            room = width + GAP / 2
-            caption = QRectF(left, top + 10 + LINE * title_lines, room, LINE)
+            # Long titles may start left of the plot, over its tick labels.
+            hang = min(max(longest_title - width - GAP / 2, 0), lefts[column])
+            room = hang + width + GAP / 2
+            caption = QRectF(left - hang, top + 10 + LINE * title_lines, room, LINE)
             if chart.caption and not chart.title:
                 caption.setLeft(MARGIN)
             x_label = (

@@ -90,10 +90,13 @@ def _extremes(points: Floats, grain: float) -> np.ndarray:
     sizes = np.diff(starts, append=count)
     if sizes.max(initial=0) <= 2:
         return np.arange(count)
-    keep = (sizes <= 2).repeat(sizes)
-    keep[[0, -1]] = True
-    keep |= points[1] == np.maximum.reduceat(points[1], starts).repeat(sizes)
-    keep |= points[-1] == np.minimum.reduceat(points[-1], starts).repeat(sizes)
+    lowest = np.maximum.reduceat(points[1:], starts, axis=1)
+    highest = np.minimum.reduceat(points[1:], starts, axis=1)
+    keep = (points[1] == lowest[0].repeat(sizes)) | (points[-1] == highest[-1].repeat(sizes))
+    # Where a column is all but level, one point will do.
+    level = (lowest - highest).max(axis=0) < grain / 4
+    keep &= ~level.repeat(sizes)
+    keep[starts[level]] = keep[0] = keep[-1] = True
     return np.flatnonzero(keep)
 
 
@@ -109,6 +112,9 @@ def _stroke(painter: QPainter, points: Floats) -> None:
         painter.drawPoints(arrayToQPolygonF(*points))
     elif raster and painter.pen().style() == Qt.PenStyle.SolidLine:
         # Qt rasterises separate segments several times faster than a joined polyline.
+        if (pen := painter.pen()).widthF() < 2:
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # Round ones cost double, and look the same.
+            painter.setPen(pen)
         segments = np.concatenate([points[:, :-1], points[:, 1:]]).T.copy()
         painter.drawLines(wrapInstance(segments.ctypes.data, QLineF), len(segments))  # type: ignore[call-overload]
     else:

@@ -127,7 +127,7 @@ class Sheet:
     def _paint_labels(self, painter: QPainter, chart: Chart, cell: Cell) -> None:
         area, ink = cell.area, self.theme.ink
         for row, line in enumerate(cell.title):
-            at = QPointF(area.left(), cell.title_top + (row + 0.5) * LINE)
+            at = QPointF(cell.caption.left(), cell.title_top + (row + 0.5) * LINE)
             write(painter, line, at, font(bold=True), ink)
         if cell.x_label:
             label, at = cell.x_label

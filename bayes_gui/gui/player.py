@@ -31,6 +31,7 @@ class Player(QObject):
         self._display = Display()
         self._times = pace(1, self._display)
         self._worker: Worker | None = None
+        self._awaited = False  # A run has been started, and `run` is still the one before.
         self._began = self._ticked = monotonic()
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -66,7 +67,7 @@ class Player(QObject):
         worker.began.connect(self._collect)
         worker.succeeded.connect(self._collect)
         worker.failed.connect(self._fail)
-        self._began = monotonic()
+        self._began, self._awaited = monotonic(), True
         if clock is not None:
             self.clock, self.playing = clock, clock < 1
         worker.start()
@@ -76,7 +77,7 @@ class Player(QObject):
         self._display = display
         if self.run:
             self._times = pace(self.run.experiment.draws, display)
-            if self.clock < 1:
+            if self.clock < 1 and not self._awaited:
                 self.clock = float(self._times[self.index])
 
     def toggle(self) -> None:
@@ -114,7 +115,7 @@ class Player(QObject):
 
     def _tick(self) -> None:
         before, self._ticked = self._ticked, monotonic()
-        if self.playing and self.run and self.clock < 1:
+        if self.playing and self.run and self.clock < 1 and not self._awaited:
             # No further than has been computed, so that playback waits for a slow run.
             advanced = self.clock + min(self._ticked - before, 0.25) * self.speed / SECONDS
             self.clock = min(advanced, max(float(self._times[self.run.last]), self.clock))
@@ -126,26 +127,28 @@ class Player(QObject):
 
     def _fail(self, error: Exception) -> None:
         if self.sender() is self._worker:
-            self._worker = None
+            self._worker, self._awaited = None, False
             self._update()
             self.failed.emit(error)
 
+    def _adopt(self) -> bool:
+        """Take the worker's snapshot, if it has anything new."""
+        latest = self._worker.latest if self._worker else None
+        if latest is None:
+            return False
+        if self._awaited:
+            self._times, self._ticked = pace(latest.experiment.draws, self._display), monotonic()
+        elif self.run and latest.last == self.run.last and not latest.final:
+            return False
+        self.run, self._awaited = latest, False
+        if latest.final:
+            self._worker = None
+        return True
+
     def _update(self) -> None:
-        old, latest = self.run, self._worker.latest if self._worker else None
-        continues = bool(old and latest and old.cases is latest.cases)
-        fresh = latest is not None and not (
-            old and continues and latest.last == old.last and not latest.final
-        )
-        if fresh and latest:
-            self.run = latest
-            if not continues:
-                self._times, self._ticked = (
-                    pace(latest.experiment.draws, self._display),
-                    monotonic(),
-                )
-            if latest.final:
-                self._worker = None
-        if self.run:
+        continues = not self._awaited
+        fresh = self._adopt()
+        if self.run and not self._awaited:
             reached = int(self._times.searchsorted(self.clock, "right")) - 1
             self.index = min(max(reached, 0), self.run.last)
         if self.at_end and not self.computing:

@@ -55,6 +55,7 @@ class ResultsTable(QWidget):
         super().__init__()
         self._player, self._document = player, document
         self._keys: list[str] = []
+        self._filled: object = None
         self.table = table = _Table()
         table.setShowGrid(False)
         table.setAlternatingRowColors(True)
@@ -131,6 +132,8 @@ class ResultsTable(QWidget):
             self.rebuild()
 
     def _follow(self) -> None:
+        if self._filled == (self._player.run, self._player.index):
+            return
         if not (self._player.playing or self._player.computing):
             self._fill()
         elif not self._soon.isActive():
@@ -140,6 +143,7 @@ class ResultsTable(QWidget):
         run, theme = self._player.run, current_theme()
         if run is None:
             return
+        self._filled = run, self._player.index
         results = run.results(self._player.index)
         for row, result in enumerate(results):
             for entry in entries(result, self._document.display.accuracy):

@@ -29,11 +29,13 @@ class Moments(NamedTuple):
     def of_runs(cls, x: Floats, log_weights: Floats, starts: Integers) -> "Moments":
         """The moments of the runs of `x` that begin at `starts`."""
 
+        lengths = np.append(starts[1:], len(x)) - starts
+
         def sums(values: Floats) -> Floats:
             return np.add.reduceat(values, starts)
 
         def per_draw(values: Floats) -> Floats:
-            return values if len(starts) == 1 else np.repeat(values, np.diff([*starts, len(x)]))
+            return values if len(starts) == 1 else values.repeat(lengths)
 
         log_unit = np.maximum(np.maximum.reduceat(log_weights, starts), _LOG_ZERO)
         w = log_weights - per_draw(log_unit)

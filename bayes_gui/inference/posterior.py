@@ -44,6 +44,7 @@ class Posterior:
             factor.width for factor in self.factors
         )
         self.modes = [self._measure(mode - self.origin) for mode in modes]
+        self._check_precision()
 
     @classmethod
     def of(cls, distribution: Distribution) -> "Posterior":
@@ -68,13 +69,26 @@ class Posterior:
         finest = min(*(factor.width for factor in self.factors), 1 / slope if slope else inf)
         steps = ladder(finest / 100, 4 * self.reach, ratio=1.1)
         fallen = self.log_density(mode + np.stack([steps, -steps])) < self.log_density(at) - 0.5
-        width = float(steps[fallen.argmax(axis=1).max()])
-        if abs(self.likelihood.log_ratio(np.array([width]), mode)[0]) > 1e12:
+        return Bump(mode, float(steps[fallen.argmax(axis=1).max()]))
+
+    def _check_precision(self) -> None:
+        """Refuse what floats cannot hold: two huge slopes that cancel at the main mode, or a
+        peak that matters and lies in the gap between two floats."""
+        main = next(mode.width for mode in self.modes if mode.centre == 0)
+        slope = abs(self.likelihood.log_ratio(np.array([main]))[0])
+        missed = self.log_density(main * np.linspace(-1, 1, 9)).max() > 2
+        blurred = (
+            self.log_density(np.array([centre]))[0]
+            + log(width / main)
+            + 2 * log(abs(centre) / main)
+            for centre, width in self.factors
+            if width < 1e-13 * abs(centre)
+        )
+        if slope > 1e12 or missed or any(log_variance > log(1e-7) for log_variance in blurred):
             raise InputError(
                 _("The prior and the data are too far apart to compute with. Check their units."),
                 "priors",
             )
-        return Bump(mode, width)
 
 
 def ladder(first: float, last: float, ratio: float) -> Floats:

@@ -34,12 +34,14 @@ class Replicates:
             error = np.sqrt((residuals**2).sum(axis=1) * groups / (groups - 3)) / total
         return np.where(seen + counts >= groups, error, np.nan)
 
+    def variance_of_a_mean(self, error: float, parts: int) -> float:
+        """What a standard error from `add` says of the mean of one of so many equal parts."""
+        return error**2 * parts * (self.groups - 3) / (self.groups - 1)
 
-def r_hat(variance: float, error: float, draws: int, chains: int, groups: int) -> float | None:
-    """Gelman and Rubin's R-hat, from the pooled variance and the error that `Replicates` gives."""
-    steps = draws / chains
-    between = error**2 * chains * (groups - 3) / (groups - 1)  # The variance of a chain's mean.
-    within = variance - between * (chains - 1) / chains  # A chain's variance, over its steps.
+
+def r_hat(variance: float, between: float, steps: float, chains: int) -> float | None:
+    """Gelman and Rubin's R-hat, from the pooled variance and that between the chains' means."""
+    within = variance - between * (chains - 1) / chains
     if not (steps >= 2 and within > 0):
         return None
     return float(np.sqrt((steps - 1) / steps * (1 + between / within)))

@@ -15,7 +15,7 @@ from bayes_gui.inference.replicates import Replicates, r_hat
 from bayes_gui.inference.trace import Bins, Trace, checkpoints
 
 BLOCK = 32_768  # Fits the processor's cache, yet is long enough for numpy to free the GIL.
-BLOCKS_A_TURN = 16
+BLOCKS_A_TURN = 12
 
 
 class Sampler(ABC):
@@ -59,7 +59,8 @@ class Tally:
 
     def advance(self) -> bool:
         begun, run_ends = self._reached, [self._drawn] if self._runs else []
-        for x, log_weights in islice(self._blocks, BLOCKS_A_TURN):
+        # The first turn is short, so that there is something to show at once.
+        for x, log_weights in islice(self._blocks, BLOCKS_A_TURN if self._drawn else 1):
             run_ends += self._take(x, log_weights)
         running = Moments.joined(self._runs).running()
         self._runs = [running.at(slice(-1, None))]
@@ -71,8 +72,9 @@ class Tally:
         sampler, draws = self._sampler, self._checkpoints[: self._reached]
         mean, variance, error, ess, newest, newest_weight = self._columns[:, : self._reached]
         mixing = None
-        if final and sampler.chains:
-            mixing = r_hat(variance[-1], error[-1], draws[-1], sampler.chains, sampler.groups)
+        if final and self._replicates and (chains := sampler.chains):
+            between = self._replicates.variance_of_a_mean(error[-1], chains)
+            mixing = r_hat(variance[-1], between, draws[-1] / chains, chains)
         return Trace(
             *(draws, mean, variance, error, ess, newest, newest_weight),
             *self._first,
@@ -95,7 +97,7 @@ class Tally:
         if start == 0:
             self._first = (x, log_weights)
         if self._sampler.draws > BLOCK:
-            self._bin(x, log_weights, float(runs.log_unit.max()))
+            self._bin(x, log_weights, runs)
             if len(counts) and start:
                 self._histograms.append((end, self._histogram))
         if len(counts):
@@ -104,10 +106,13 @@ class Tally:
         self._drawn, self._reached = end, here.stop
         return [*(start + starts[1:]).tolist(), end]
 
-    def _bin(self, x: Floats, log_weights: Floats, largest: float) -> None:
-        before, self._log_unit = self._log_unit, max(self._log_unit, largest)
-        weights = log_weights - self._log_unit
-        shares = self._bins.shares(x, np.exp(weights, out=weights))
+    def _bin(self, x: Floats, log_weights: Floats, runs: Moments) -> None:
+        before, self._log_unit = self._log_unit, max(self._log_unit, runs.log_unit.max())
+        # Once the picture is smooth, a sample of a block with even weights stands for all of it.
+        even = self._drawn > 1e6 and runs.w.sum() > len(x) / 20
+        part = max(len(x) // 16, 1) if even else len(x)
+        shares = self._bins.shares(x[:part], np.exp(log_weights[:part] - self._log_unit))
+        shares *= len(x) / part
         self._histogram = self._histogram * np.exp(before - self._log_unit) + shares
 
     def _record(self, sums: Moments, reached: slice) -> None:

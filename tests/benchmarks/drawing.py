@@ -81,14 +81,19 @@ def export():
         from bayes_gui.figure.movie import Movie
 
         run, out = window.player.run, Path(folder)
-        subject, page = Subject(run, window.document.display), Page(width=1280, height=720, seconds=2)
+        subject, page = (
+            Subject(run, window.document.display),
+            Page(width=1280, height=720, seconds=2),
+        )
         peer = peers.Matplotlib(run, 1280, 720)
         for name in ("a.svg", "a.pdf", "a.png"):
             mine, theirs = interleaved(
                 lambda name=name: export_still(subject, page, out / name),
                 lambda name=name: peer.figure.savefig(out / name),
             )
-            compare(f"{name[2:].upper()} from the open window", mine, "matplotlib savefig", theirs, 2)
+            compare(
+                f"{name[2:].upper()} from the open window", mine, "matplotlib savefig", theirs, 2
+            )
 
         class X264(animation.AbstractMovieWriter):
             """What FFMpegWriter does, through the same build of x264 as ours."""
@@ -110,7 +115,10 @@ def export():
 
         indices = Movie(subject, page, ".gif").indices
         for suffix, writer in ((".gif", animation.PillowWriter), (".mp4", X264)):
-            path, film = out / f"a{suffix}", animation.FuncAnimation(peer.figure, peer.update, indices)
+            path, film = (
+                out / f"a{suffix}",
+                animation.FuncAnimation(peer.figure, peer.update, indices),
+            )
             mine, theirs = interleaved(
                 lambda path=path: Movie(subject, page, path.suffix).write(path, int),
                 lambda film=film, path=path, writer=writer: film.save(path, writer(fps=page.fps)),
@@ -136,5 +144,7 @@ main([])
 
 
 def launch():
-    ours, bare = interleaved(lambda: python("-c", _FIRST_FRAME), lambda: python("-c", peers.BARE_WINDOW))
+    ours, bare = interleaved(
+        lambda: python("-c", _FIRST_FRAME), lambda: python("-c", peers.BARE_WINDOW)
+    )
     compare("Launch to the first curves", ours, "bare pyqtgraph window", bare, 0.5)

@@ -73,7 +73,9 @@ print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in l
 def memory():
     for method in METHODS:
         small, large = (int(python("-c", _PEAK, method, draws)) / 1024 for draws in (1e5, 1e8))
-        print(f"Peak memory, {method:<12}{small:5.0f} MB at 1e5, {large:5.0f} MB at 1e8", flush=True)
+        print(
+            f"Peak memory, {method:<12}{small:5.0f} MB at 1e5, {large:5.0f} MB at 1e8", flush=True
+        )
     with open_window(Experiment()) as window:
         resident = []
         for seed in range(600):

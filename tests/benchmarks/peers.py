@@ -79,7 +79,7 @@ class StockPyqtgraph:
         for case in run.cases:
             plot = self.view.addPlot(*divmod(case.place, 4), title=case.label)
             plot.setRange(xRange=(0, run.experiment.draws), yRange=(0, 5))
-            items = [plot.plot(pen=None) for _ in range(4)]
+            items = [plot.plot(pen=pg.mkPen(None)) for _ in range(4)]
             plot.addItem(pg.FillBetweenItem(*items[:2], brush=(47, 126, 216, 60)))
             plot.addItem(pg.FillBetweenItem(*items[2:], brush=(235, 155, 28, 140)))
             items.append(plot.plot(pen=pg.mkPen("w", width=1.5), antialias=True))
@@ -91,7 +91,9 @@ class StockPyqtgraph:
     def update(self, index):
         for items, curve in zip(self.items, self.curves, strict=True):
             x, mean, sd, error = (column[: index + 1] for column in curve)
-            for item, offset in zip(items, (-3 * sd, 3 * sd, -2 * error, 2 * error, 0), strict=True):
+            for item, offset in zip(
+                items, (-3 * sd, 3 * sd, -2 * error, 2 * error, 0), strict=True
+            ):
                 item.setData(x, mean + offset)
 
 

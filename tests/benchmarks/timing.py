@@ -36,9 +36,9 @@ def python(*arguments, **options):
 
 def spin(signal=None, milliseconds=600_000):
     """Run the event loop until a signal, or for a time."""
-    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-    loop, timer = QEventLoop(), QTimer(singleShot=True)
+    loop, timer = QEventLoop(), QTimer(singleShot=True, timerType=Qt.PreciseTimer)
     timer.timeout.connect(loop.quit)
     timer.start(milliseconds)
     if signal:

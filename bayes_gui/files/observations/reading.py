@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from bayes_gui.experiment.data import MOST_VALUES as MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 
-MOST_VALUES = 5_000_000
 MOST_BYTES = 200_000_000
 MOST_LISTED = 200
 

@@ -81,6 +81,6 @@ class Mixture:
         target *= 1 + squares / (4 * np.average(squares, weights=target))
         shares = np.full(len(densities), 1 / len(densities))
         for _round in range(30):
-            claims = shares[:, None] * densities
+            claims = (shares[:, None] + 1e-12) * densities
             shares = (claims * (target / claims.sum(axis=0))).sum(axis=1) / target.sum()
         return shares

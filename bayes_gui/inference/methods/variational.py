@@ -30,8 +30,9 @@ class Fit:
         self._x = low + (high - low) * _NODES
         log_shape = self.normal.log_ratio(self._x - peak, peak)
         masses = _WEIGHTS * (high - low) * np.exp(log_shape)
-        self._masses = masses / masses.sum()
-        self._misfit = posterior.log_density(self._x) - log_shape + np.log(masses.sum())
+        total = masses.sum() or 1.0  # Nothing, if the Normal is too narrow for floats out there.
+        self._masses = masses / total
+        self._misfit = posterior.log_density(self._x) - log_shape + np.log(total)
         self.mean = float(self._masses @ self._x)
         self.variance = float(self._masses @ (self._x - self.mean) ** 2)
         self.elbo = float(self._masses @ self._misfit) if self.variance > 0 else -inf
@@ -40,9 +41,9 @@ class Fit:
         """A step up the ELBO, short enough to watch; None at the top."""
         sd = sqrt(self.variance)
         z = (self._x - self.mean) / sd
-        _level, tilt, bend = np.polynomial.polynomial.polyfit(
-            z, self._misfit - self.elbo, 2, w=np.sqrt(self._masses)
-        )
+        roots = np.sqrt(self._masses)
+        design = np.column_stack([roots, roots * z, roots * z * z])
+        _level, tilt, bend = np.linalg.lstsq(design, roots * (self._misfit - self.elbo))[0]
         precision = self.normal.scale**-2
         for rate in (0.3, 0.1, 0.02, 0.001):
             stepped = max(precision - 2 * rate * bend / self.variance, precision / 2)

@@ -1,0 +1,101 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bayes_gui import Experiment, InputError, run
+from bayes_gui.charts import views
+from bayes_gui.experiment.display import VIEWS, Display
+from bayes_gui.experiment.priors import FAMILIES, Prior
+from bayes_gui.experiment.stream import complete, stream
+from bayes_gui.files import results
+from bayes_gui.files.paragraph import methods_text
+from bayes_gui.inference.methods import METHODS
+
+scales = st.integers(-4, 4).map(lambda power: 10.0**power) | st.sampled_from([1e-30, 1e30])
+places = st.floats(-20, 20) | st.sampled_from([1e9, -1e15, 1e-19, 1e50])
+
+
+@given(
+    family=st.sampled_from(list(FAMILIES)),
+    loc=places,
+    scale=scales,
+    df=st.sampled_from([0.01, 1, 3, 1e6]),
+    cut=st.sampled_from(["", "[0,inf]", "[-1,1]"]),
+    data=st.fixed_dictionaries(
+        {"n": st.sampled_from([2, 3, 5, 2000]), "mean": places, "sd": scales}
+    ),
+    known=st.booleans(),
+    method=st.sampled_from(["auto", *METHODS]),
+    draws=st.sampled_from([1, 2, 3, 17, 300, 1000]),
+)
+def test_any_problem_gives_an_honest_verdict_or_a_message(
+    family, loc, scale, df, cut, data, known, method, draws
+):
+    try:
+        prior = f"{Prior.around(family, loc, scale, df)}{cut}"
+        sigma = data["sd"] if known else "unknown"
+        finished = complete(
+            Experiment(**data, sigma=sigma, priors=prior, methods=method, draws=draws)
+        )
+    except InputError as error:
+        assert str(error)
+        return
+    (result,) = finished.results()
+    estimate, exact = result.estimate, result.exact
+    assert exact.interval[0] <= exact.median <= exact.interval[1]
+    if result.reliable:
+        miss = abs(estimate.mean - exact.mean) - 1e-6 * exact.sd - 5e-16 * abs(exact.mean)
+        assert miss <= min(exact.sd / 2, 5 * estimate.mcse)
+        assert abs(estimate.sd / exact.sd - 1) <= 0.25
+    assert json.loads(results.written([result], "json"))["cases"][0]["draws"] == draws
+    assert "nan" not in results.written([result], "text") + methods_text([result])
+    for view in VIEWS:
+        (chart,) = views.figure(finished, Display(view=view)).charts
+        assert chart.x.low < chart.x.high
+        assert chart.y.low < chart.y.high
+        assert chart.marks(finished.last) or chart.note
+
+
+def test_classic_runs_raise_no_alarm():
+    alarms = sum(not all(r.reliable for r in run(Experiment(seed=seed))) for seed in range(200))
+    assert alarms < 2
+
+
+def test_early_draws_are_too_few_to_judge_and_pareto_k_waits_for_the_end():
+    finished = complete(Experiment(sizes=5, priors="normal(0,0.1)", methods="likelihood"))
+    early, late, last = (finished.results(index)[0] for index in (9, 900, 999))
+    assert early.verdict.headline == late.verdict.headline == "Too few to judge"
+    assert late.estimate.pareto_k is None
+    assert last.estimate.pareto_k > 0.7
+    assert "Try the adaptive method" in last.verdict.text
+
+
+def test_stopping_keeps_the_draws_made_and_judges_them():
+    *_, stopped = stream(Experiment(draws=10**9), stopped=lambda: True)
+    result = stopped.results()[0]
+    assert 1 < result.draws < 10**6
+    assert result.reliable
+    assert result.estimate.pareto_k is not None
+
+
+def test_zero_weights_are_explained():
+    (result,) = run(Experiment(sizes=2000, priors="uniform(0,1)", methods="likelihood"))
+    assert (result.estimate.mean, result.estimate.ess) == (None, 0)
+    assert result.verdict.headline == "All weights are zero"
+
+
+def test_a_mean_that_does_not_exist_is_never_a_number():
+    (two,), (three,) = (run(Experiment(values=values)) for values in ([1, 2], [1, 2, 4]))
+    assert (two.exact.mean, two.estimate.mean, two.verdict.headline) == (
+        None,
+        None,
+        "No mean exists",
+    )
+    assert (three.exact.sd, three.estimate.sd, three.estimate.mcse) == (None, None, None)
+
+
+def test_the_draws_said_to_be_needed_reach_that_accuracy():
+    needed = run(Experiment(sizes=5, draws=10_000))[0].draws_needed(0.001)
+    assert run(Experiment(sizes=5, draws=needed))[0].estimate.mcse == pytest.approx(0.001, rel=0.1)

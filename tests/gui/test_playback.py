@@ -1,0 +1,152 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from bayes_gui import Experiment, run
+from bayes_gui.experiment.display import VIEWS
+from bayes_gui.gui import worker
+
+
+def centre(window, place):
+    return window.grid.plots[place].geometry().center().toPoint()
+
+
+def test_it_plays_by_itself_to_the_same_numbers_then_rests(qtbot, window):
+    window.player.speed = 20
+    window.load(Experiment(seed=3))
+    qtbot.waitUntil(lambda: 1 < window.player.draws < 1000)
+    qtbot.waitUntil(lambda: window.player.at_end)
+    assert window.player.results == run(Experiment(seed=3))
+    assert not window.player.playing
+    assert not any(timer.isActive() for timer in window.player.findChildren(QTimer))
+
+
+def test_keys_and_the_slider_move_the_playhead_and_the_table(qtbot, window):
+    for key in (Qt.Key_Home, Qt.Key_Space, Qt.Key_Right, Qt.Key_Right, Qt.Key_Right, Qt.Key_Left):
+        qtbot.keyClick(window.grid, key)
+    assert window.playback.counter.text() == "Draw 3 of 1,000"
+    assert window.results.cell(7, "ess").text() == "3"
+    assert window.results.cell(0, "verdict").text() == "Too few to judge"
+    window.playback.slider.setValue(1500)
+    assert 100 < window.player.draws < 1000
+    qtbot.keyClick(window.grid, Qt.Key_End)
+    assert window.results.cell(0, "verdict").text() == "Reliable"
+
+
+def test_changing_the_prior_mid_run_shows_only_the_new_prior(qtbot, window):
+    with qtbot.waitSignal(window.player.arrived):
+        window.load(Experiment(draws=10**9))
+    conjugate = Experiment(priors=["normal(0,1)"])
+    with qtbot.waitSignal(window.player.computed):
+        window.load(conjugate)
+    assert window.player.results == run(conjugate)
+
+
+def test_a_long_run_shows_progress_and_stop_keeps_what_it_has(qtbot, window, settle):
+    window.load(Experiment(draws=10**9))
+    qtbot.waitUntil(window.playback.stop.isVisible)
+    assert "left" in window.playback.progress.format()
+    window.playback.stop.click()
+    settle(window)
+    assert 0 < window.player.results[0].draws == window.player.draws < 10**9
+    assert window.player.results[0].estimate.pareto_k is not None
+    assert not window.playback.stop.isVisible()
+
+
+def test_closing_in_the_middle_of_a_billion_draws_is_clean(qtbot, window):
+    with qtbot.waitSignal(window.player.arrived):
+        window.load(Experiment(draws=10**9))
+    assert window.close()
+
+
+def test_an_error_in_the_worker_reaches_the_user_and_can_be_copied(qtbot, window, monkeypatch):
+    monkeypatch.setattr(worker, "stream", lambda *_: 1 / 0)
+    with qtbot.waitSignal(window.player.failed):
+        window.load(Experiment(seed=2))
+    box = window.findChild(QMessageBox)
+    next(button for button in box.buttons() if button.text() == "Copy details").click()
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert window.player.results == run(Experiment())
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("draws", [1000, 100_000])
+def test_painting_in_strips_leaves_the_same_pixels_as_painting_whole(window, settle, view, draws):
+    def on_screen():
+        QApplication.processEvents()
+        image = (
+            window.screen()
+            .grabWindow(window.winId())
+            .toImage()
+            .copy(window.grid.geometry().translated(window.centralWidget().pos()))
+        )
+        return np.array(image.constBits(), int)
+
+    window.load(Experiment(draws=draws, methods=["likelihood", "metropolis"]))
+    settle(window)
+    computed = window.player.run
+    window.document.show(view=view, y_range="error")
+    finished = on_screen()
+    for clock in [*np.linspace(0, 0.9, 25), 0.6, 0.61]:
+        window.player.seek(clock)
+        QApplication.processEvents()
+    in_strips = on_screen()
+    window.grid.viewport().update()
+    assert np.abs(in_strips - on_screen()).max() <= 8 < np.abs(in_strips - finished).max()
+    assert window.player.run is computed
+
+
+def test_zoom_pan_hover_enlarge_and_reset(qtbot, window):
+    grid, at = window.grid, centre(window, 1)
+    whole = grid.sheet.figure.charts[1].y
+    readout = dict(grid.readout(QPointF(at)))
+    trace = window.player.run.traces[1]
+    assert float(readout["Running mean"]) == pytest.approx(
+        trace.mean[int(readout["Draws"]) - 1], abs=1e-4
+    )
+
+    wheel = QWheelEvent(
+        at,
+        grid.mapToGlobal(at),
+        QPoint(),
+        QPoint(0, 240),
+        Qt.NoButton,
+        Qt.NoModifier,
+        Qt.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(grid.viewport(), wheel)
+    zoomed = grid.sheet.figure.charts[1].y
+    assert whole.low < zoomed.low < zoomed.high < whole.high
+
+    at = centre(window, 1)
+    qtbot.mouseMove(grid.viewport(), at)
+    qtbot.mousePress(grid.viewport(), Qt.LeftButton, pos=at)
+
+    def drag_down():  # pyqtgraph ignores moves that come too close together.
+        qtbot.mouseMove(grid.viewport(), at + QPoint(0, 20 + next(jitter)))
+        return grid.sheet.figure.charts[1].y.low > zoomed.low
+
+    jitter = iter([0, 1] * 500)
+    qtbot.waitUntil(drag_down)
+    qtbot.mouseRelease(grid.viewport(), Qt.LeftButton, pos=at)
+
+    qtbot.mouseDClick(grid.viewport(), Qt.LeftButton, pos=centre(window, 1))
+    assert [chart.title for chart in grid.sheet.figure.charts] == ["Data size: 10"]
+    window.view_bar.reset.click()
+    assert [chart.y for chart in grid.sheet.figure.charts] == [whole] * 8
+
+
+def test_presenting_hides_the_controls_and_keeps_the_keys(qtbot, window):
+    window.menus.named["present"].trigger()
+    assert window.isFullScreen()
+    assert not any(
+        w.isVisible() for w in (window.panel, window.results, window.playback, window.menus)
+    )
+    qtbot.keyClick(window.grid, Qt.Key_Left)
+    assert window.grid.moment.counter == "Draw 999 of 1,000"
+    qtbot.keyClick(window.grid, Qt.Key_Escape)
+    assert window.panel.isVisible()
+    assert not window.isFullScreen()

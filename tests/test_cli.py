@@ -1,0 +1,135 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bayes_gui import Experiment, __version__, run
+
+
+def python(*arguments, **environment):
+    inherited = {
+        k: v for k, v in os.environ.items() if "DISPLAY" not in k and k != "QT_QPA_PLATFORM"
+    }
+    return subprocess.run(
+        [sys.executable, *arguments],
+        env=inherited | environment,
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+def cases(printed):
+    return json.loads(printed.stdout)["cases"]
+
+
+def rows(name):
+    return list(csv.DictReader(Path(name).read_text("utf-8").splitlines()))
+
+
+def test_json_has_the_same_numbers_as_the_api(command):
+    printed = cases(
+        command("run", "--json", "--draws", "1e4", "--prior", "Normal(0, 1)", "--seed", 5)
+    )
+    expected = run(Experiment(draws=10_000, priors=["normal(0,1)"], seed=5))
+    assert [case["estimate"] for case in printed] == [vars(result.estimate) for result in expected]
+    assert printed[0]["exact"]["interval"] == list(expected[0].exact.interval)
+    assert printed[0].keys() >= {
+        "label",
+        "n",
+        "data_mean",
+        "data_sd",
+        "prior",
+        "method",
+        "draws",
+        "reliable",
+    }
+
+
+def test_run_imports_neither_qt_nor_scipy():
+    code = "from bayes_gui.cli import main; main(['run'], standalone_mode=False); import sys; print(*sys.modules)"
+    words = python("-c", code).stdout.split()
+    assert "Reliable" in words
+    assert not {"PySide6", "pyqtgraph", "scipy"} & set(words)
+
+
+def test_a_data_file_gives_the_t_interval_and_reopens(command):
+    Path("d.csv").write_text("Weighings\n\nid;Mass (g)\n1;4,1\n2;5,3\n3;NA\n4;4,8\n5;5,9\n")
+    (case,) = cases(command("run", "d.csv", "--column", " mass ", "--json"))
+    expected = stats.ttest_1samp([4.1, 5.3, 4.8, 5.9], 0).confidence_interval()
+    assert case["exact"]["interval"] == pytest.approx(list(expected))
+    command("export", "e.toml", "d.csv", "--column", "mass")
+    assert cases(command("run", "e.toml", "--json")) == [case]
+    assert len(cases(command("run", "e.toml", "--json", "--compare", "prior"))) == 8
+
+
+def test_flags_override_a_saved_experiment(command):
+    command("export", "e.toml", "--seed", 4)
+    assert (
+        len(cases(command("run", "e.toml", "--json", "--method", "qmc", "--method", "prior"))) == 8
+    )
+    (own,) = cases(command("run", "e.toml", "--json", "--values", "1 2 3 5"))
+    assert (own["prior"], own["n"]) == ("flat", 4)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["run", "--draws", "many"], "--draws: “many” is not a number"),
+        (["run", "--prior", "flat", "--method", "prior"], "--method: A flat prior"),
+        (["run", "--values", "3 3 3"], "--sigma: One value"),
+        (["run", "missing.toml"], "missing.toml"),
+        (["run", "--column", "x"], "only to a data file"),
+        (["export", "old.png", "--width", "wide"], "--width"),
+        (["export", "old.png", "--width", "90000", "--draws", "1e9"], "limit"),
+        (["export", "old.png", "--width", "20mm", "--height", "20mm"], "does not fit"),
+        (["export", "a.gif", "--seconds", "500", "--draws", "1e9"], "MP4"),
+        (["export", "nowhere/a.png"], "no folder"),
+        (["export", "a.jpg"], "must end in"),
+        (["export", "old.csv"], "--force"),
+        (["export", "old.csv", "old.csv", "--force"], "is the data file"),
+    ],
+)
+def test_bad_input_names_its_cause_and_touches_nothing(qapp, command, words, message):
+    for name in ("old.png", "old.csv"):
+        Path(name).write_text("1\n2\n3\n5\n")
+    result = command(*words)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert [path.read_text() for path in Path().iterdir()] == ["1\n2\n3\n5\n"] * 2
+
+
+def test_a_student_can_check_the_traces_from_the_draws(command):
+    command("export", "traces.csv", "--sizes", "5,50")
+    command("export", "draws.csv", "--sizes", "5,50", "--each-draw")
+    mu, log_weights = np.array(
+        [[r["mu"], r["log_weight"]] for r in rows("draws.csv")[1000:]], float
+    ).T
+    means = [float(row["mean"]) for row in rows("traces.csv") if row["case"] == "2"]
+    weights = np.exp(log_weights)
+    assert means == pytest.approx(np.cumsum(weights * mu) / np.cumsum(weights), rel=1e-12)
+    assert means[-1] == run(Experiment(sizes=[5, 50]))[1].estimate.mean
+
+
+def test_version(command):
+    assert command("--version").output == f"bayes-gui {__version__}\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display")
+@pytest.mark.parametrize("environment", [{}, {"QT_QPA_PLATFORM": "xcb"}])
+def test_without_a_display_it_says_what_to_do(environment):
+    result = python("-m", "bayes_gui", **environment)
+    assert result.returncode == 2
+    assert "bayes-gui run" in result.stderr
+
+
+def test_without_a_qt_library_it_says_what_to_install():
+    code = "import sys; sys.modules['PySide6.QtWidgets'] = None; from bayes_gui.cli import main; main([])"
+    result = python("-c", code)
+    assert result.returncode == 2
+    assert "apt install" in result.stderr
