@@ -52,7 +52,8 @@ def test_json_has_the_same_numbers_as_the_api(command):
 
 
 def test_run_imports_neither_qt_nor_scipy():
-    code = "from bayes_gui.cli import main; main(['run'], standalone_mode=False); import sys; print(*sys.modules)"
+    code = "import sys; from bayes_gui.cli import main\n"
+    code += "main(['run'], standalone_mode=False); print(*sys.modules)"
     words = python("-c", code).stdout.split()
     assert "Reliable" in words
     assert not {"PySide6", "pyqtgraph", "scipy"} & set(words)
@@ -129,7 +130,7 @@ def test_without_a_display_it_says_what_to_do(environment):
 
 
 def test_without_a_qt_library_it_says_what_to_install():
-    code = "import sys; sys.modules['PySide6.QtWidgets'] = None; from bayes_gui.cli import main; main([])"
+    code = "import sys; sys.modules['PySide6.QtWidgets'] = None; import bayes_gui.__main__"
     result = python("-c", code)
     assert result.returncode == 2
     assert "apt install" in result.stderr

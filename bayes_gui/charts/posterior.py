@@ -63,6 +63,8 @@ def _histogram(case: Case, trace: Trace) -> Callable[[int], list[Mark]]:
 
     def at(index: int) -> list[Mark]:
         heights = trace.histogram(index, case.bins)[1:-1].repeat(2) * number / (high - low)
+        # Each of the first draws adds a brick. As a density, one draw would be an endless spike.
+        heights *= min(trace.draws[index] / min(trace.draws[-1], 100), 1)
         return [Line(Role.HISTOGRAM, _("Weighted draws"), steps, heights)]
 
     return at

@@ -26,17 +26,21 @@ _VIEWS = {
 
 def figure(run: Run, display: Display) -> Figure:
     charts = _VIEWS[display.view](run, display)
-    draws = int(run.draws[-1]) if run.final else run.experiment.draws
-    heading = (
-        _("Monte Carlo Mean Simulation ({draws} samples)")
-        if draws > 1
-        else _("Monte Carlo Mean Simulation (1 sample)")
-    )
     return Figure(
-        heading.format(draws=f"{draws:,}" if draws >= 10_000 else draws),
+        _heading(run),
         tuple(replace(chart, place=place) for place, chart in enumerate(charts)),
         natural_columns(run.experiment) if len(charts) > 1 else None,
     )
+
+
+def _heading(run: Run) -> str:
+    if not run.experiment.simulated:
+        return _("Posterior of the mean (n = {n:,})").format(n=max(run.experiment.case_sizes))
+    draws = int(run.draws[-1]) if run.final else run.experiment.draws
+    if draws == 1:
+        return _("Monte Carlo Mean Simulation (1 sample)")
+    shown = f"{draws:,}" if draws >= 10_000 else draws
+    return _("Monte Carlo Mean Simulation ({draws} samples)").format(draws=shown)
 
 
 def moment(run: Run, index: int, counter: bool = False) -> Moment:

@@ -41,7 +41,7 @@ class Movie:
         with replacing(path) as file:
             (self._write_gif if self._gif else self._write_mp4)(file, advance)
 
-    def frames(self, advance: Callable[[int], object]) -> Iterator[tuple[QImage, int]]:
+    def frames(self) -> Iterator[tuple[QImage, int]]:
         """Each different picture, and for how many frames it stays."""
         print_, sheet = self._print, self._print.sheet
         backdrop = QImage(self.size, QImage.Format.Format_RGB32)
@@ -52,9 +52,7 @@ class Movie:
             image = backdrop.copy()
             with print_.painter(image, print_.pixels.width()) as painter:
                 sheet.paint_front(painter, print_.moment(index))
-            count = len(list(repeats))
-            yield image, count
-            advance(count)
+            yield image, len(list(repeats))
 
     def _write_mp4(self, file: BinaryIO, advance: Callable[[int], object]) -> None:
         import av
@@ -65,12 +63,13 @@ class Movie:
             video = container.add_stream("libx264", rate=self._fps, options=options)
             video.width, video.height, video.pix_fmt = width, height, "yuv420p"
             number = 0
-            for image, count in self.frames(advance):
+            for image, count in self.frames():
                 pixels = np.frombuffer(image.constBits(), np.uint8).reshape(height, width, 4)
                 frame = av.VideoFrame.from_numpy_buffer(pixels, "bgra").reformat(format="yuv420p")
                 for _repeat in range(count):
                     frame.pts, number = number, number + 1
                     container.mux(video.encode(frame))
+                    advance(1)
             container.mux(video.encode())
 
     def _write_gif(self, file: BinaryIO, advance: Callable[[int], object]) -> None:
@@ -85,12 +84,13 @@ class Movie:
 
         def pictures() -> Iterator[Image.Image]:
             shown = 0
-            for image, count in self.frames(advance):
+            for image, count in self.frames():
                 frame = picture(image).quantize(palette=palette, dither=Image.Dither.NONE)
                 # A GIF counts in hundredths of a second, so round the clock, not each frame.
                 start, end = (round(100 * n / self._fps) for n in (shown, shown + count))
                 frame.info["duration"], shown = 10 * (end - start), shown + count
                 yield frame
+                advance(count)
 
         rest = pictures()
-        next(rest).save(file, "GIF", save_all=True, append_images=rest, loop=0, optimize=False)
+        next(rest).save(file, "GIF", save_all=True, append_images=rest, loop=0)

@@ -26,7 +26,7 @@ STYLES = {
     Role.ESTIMATE: Style("ink"),
     Role.SPREAD: Style("blue", opacity=0.24),
     Role.ERROR_BAND: Style("amber", opacity=0.55),
-    Role.ERROR: Style("amber", 2),
+    Role.ERROR: Style("amber", 1.9),
     Role.HISTOGRAM: Style("amber", 1.6),
     Role.TRUTH: Style("red", 1.2, (5, 4)),
     Role.EXACT: Style("green", 1.6, (1.2, 1.6)),

@@ -4,13 +4,14 @@ import html
 from collections.abc import Callable, Mapping
 from math import floor, log10
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
     QLabel,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -25,6 +26,7 @@ from bayes_gui.text.language import _
 from bayes_gui.text.numbers import parse_number, rounded, shortest
 
 TYPING_PAUSE_MS = 300
+_EXPORT_KEY = "Ctrl+E"  # On X11 a text field would take it to mean "end of line".
 
 
 def describe(widget: QWidget, name: str, tip: str) -> None:
@@ -94,6 +96,12 @@ class Entry(QLineEdit):
         self.textEdited.connect(self._pause.start)
         self.editingFinished.connect(self.flush)
 
+    def event(self, event: QEvent) -> bool:
+        """Once the text has taken effect, undo is the window's, which undoes the setting."""
+        if _claims(event, "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Y") and not self._pause.isActive():
+            return False
+        return not _claims(event, _EXPORT_KEY) and super().event(event)
+
     def flush(self) -> None:
         if self._pause.isActive():
             self._enter()
@@ -115,6 +123,20 @@ class Entry(QLineEdit):
     def _enter(self) -> None:
         self._pause.stop()
         self.entered.emit()
+
+
+class TextBox(QPlainTextEdit):
+    def event(self, event: QEvent) -> bool:
+        return not _claims(event, _EXPORT_KEY) and super().event(event)
+
+
+def _claims(event: QEvent, *shortcuts: str) -> bool:
+    """Whether a field is being offered one of these shortcuts ahead of the menus."""
+    return (
+        event.type() == QEvent.Type.ShortcutOverride
+        and isinstance(event, QKeyEvent)
+        and QKeySequence(event.keyCombination()).toString() in shortcuts
+    )
 
 
 class NumberEntry(Entry):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox
 
 from bayes_gui.experiment.compare import compare_only, natural_units
 from bayes_gui.experiment.data import Values
@@ -14,6 +14,7 @@ from bayes_gui.gui.controls import (
     Dial,
     Note,
     NumberEntry,
+    TextBox,
     button,
     decimal_mark,
     describe,
@@ -40,7 +41,7 @@ class DataForm(DraftForm):
         self.source.chosen.connect(self._choose_source)
         self.add("source", _("Source"), _("Where the observations come from."), self.source)
 
-        self.values = QPlainTextEdit(tabChangesFocus=True)
+        self.values = TextBox(tabChangesFocus=True)
         self.values.setPlaceholderText(_("Type or paste values, such as 4.9 5.2 5.1"))
         self.values.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
         self._pause = single_shot(self, TYPING_PAUSE_MS, self._enter_values)

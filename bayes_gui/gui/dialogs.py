@@ -2,12 +2,21 @@
 
 import traceback
 from collections.abc import Iterable
+from math import ceil
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSettings, Qt, qVersion
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QGridLayout,
+    QLabel,
+    QMessageBox,
+    QWidget,
+)
 
 from bayes_gui.gui.look import app_icon
 from bayes_gui.text.errors import InputError
@@ -75,21 +84,21 @@ def pick_file(parent: QWidget, title: str, kinds: str, save_as: str = "") -> Pat
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
-    rows = [(a.iconText(), a.shortcut().toString(native)) for a in actions if a.shortcut()]
-    rows += [
-        (_("Zoom and pan"), _("Wheel, drag")),
-        (_("Enlarge a plot"), _("Double click")),
-    ]
-    half = (len(rows) + 1) // 2
-    table = "".join(
-        "<tr>"
-        + "".join(f"<td nowrap>{name}&ensp;<td nowrap><b>{key}</b>&emsp;" for name, key in pair)
-        for pair in (rows[i::half] for i in range(half))
-    )
-    box = _box(parent, QMessageBox.Icon.NoIcon, "")
-    box.setTextFormat(Qt.TextFormat.RichText)
-    box.setText(f"<h3>{_('Keyboard shortcuts')}</h3><table cellspacing=3>{table}</table>")
-    box.open()
+    rows = [(a.iconText(), keys) for a in actions if (keys := a.shortcut().toString(native))]
+    rows += [(_("Zoom and pan"), _("Wheel, drag")), (_("Enlarge a plot"), _("Double click"))]
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(_("Keyboard shortcuts"))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    grid, height = QGridLayout(dialog), ceil(len(rows) / 3)
+    grid.setContentsMargins(20, 16, 16, 12)
+    for i, (name, keys) in enumerate(rows):
+        column, row = divmod(i, height)
+        grid.addWidget(QLabel(name), row, 2 * column)
+        grid.addWidget(QLabel(f"<b>{keys}</b>&emsp;&emsp;"), row, 2 * column + 1)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    grid.addWidget(buttons, height, 0, 1, 6)
+    dialog.open()
 
 
 def show_about(parent: QWidget) -> None:

@@ -157,7 +157,9 @@ class ExportDialog(QDialog):
         kind = self.form.kind
         name = self.form.subject().display.view + kind if kind.startswith(".") else kind
         kinds = f"{_(KINDS[kind])} (*{Path(name).suffix})"
-        if self.export.isEnabled() and (path := dialogs.pick_file(self, _("Export"), kinds, name)):
+        if self.export.isEnabled() and (
+            path := dialogs.pick_file(self, _("Export to"), kinds, name)
+        ):
             self.write(path)
 
     def _set_busy(self, busy: bool) -> None:

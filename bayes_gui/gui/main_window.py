@@ -94,6 +94,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{path.name} — bayes-gui" if path else "bayes-gui")
 
     def present(self, presenting: bool) -> None:
+        self.grid.setFocus()  # So Esc also takes the playback keys back from a field.
         if presenting == self.presenting:
             return
         if presenting:
@@ -102,7 +103,6 @@ class MainWindow(QMainWindow):
         self.lesson_dock.setVisible(self._lesson_wanted and not presenting)
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._reveal()
-        self.grid.setFocus()
 
     def toggle_table(self) -> None:
         self._table_wanted = not self._table_wanted

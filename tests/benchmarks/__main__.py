@@ -23,6 +23,7 @@ BENCHMARKS = {
     "busy": health.busy,
     "memory": health.memory,
     "combinations": sampling.combinations,
+    "calibration": sampling.calibration,
     "doors": health.doors,
     "reading": health.reading,
 }

@@ -75,3 +75,35 @@ def combinations():
     print(f"The slowest of {len(ratios)} combinations, per draw against the classic (limit 5×):")
     for name in sorted(ratios, key=ratios.get, reverse=True)[:5]:
         print(f"  {name:<48}{ratios[name]:.1f}×", flush=True)
+
+
+def calibration():
+    """How often ±2 errors covers the exact mean at 1,000 draws, and how often alarms are false."""
+    problems = (
+        PROBLEM,
+        {"n": 1, "mean": 2, "sigma": 1, "priors": "cauchy(0,1)"},
+        {"n": 10, "mean": 1.58, "sd": 1.23, "priors": "cauchy(0,0.707)[0,inf]"},
+    )
+    for method in ("likelihood", "prior", "adaptive", "qmc", "metropolis"):
+        shares = []
+        for problem in problems:
+            found = [
+                run(Experiment(**problem, methods=method, seed=seed))[0] for seed in range(2000)
+            ]
+            misses = np.array(
+                [abs(r.estimate.mean - r.exact.mean) / r.estimate.mcse for r in found]
+            )
+            shares.append(f"{np.mean(misses <= 2):.1%}")
+        print(f"Coverage, {method:<12}", *shares, flush=True)
+    alarms = [not all(r.reliable for r in run(Experiment(seed=seed))) for seed in range(2000)]
+    print(f"Classic runs with any alarm: {sum(alarms)} of {len(alarms)}")
+    errors = [
+        [
+            r.estimate.mean - r.exact.mean
+            for seed in range(25)
+            for r in run(experiment.but(seed=seed))
+        ]
+        for method in ("likelihood", "qmc")
+        if (experiment := Experiment(**PROBLEM, methods=method, draws=65_536, repeats=8))
+    ]
+    print(f"RMS error, classic ÷ qmc: {np.divide(*np.linalg.norm(errors, axis=1)):.0f}")

@@ -108,7 +108,7 @@ def test_files_have_the_stated_size_real_text_and_embedded_fonts(tmp_path):
         assert pdf[0].get_size() == pytest.approx((85 / 25.4 * 72, 150 / 25.4 * 72), abs=0.5)
         assert all(each.type != pypdfium2.raw.FPDF_PAGEOBJ_IMAGE for each in pdf[0].get_objects())
         text = pdf[0].get_textpage()
-        left, bottom, _, top = text.get_charbox(text.get_text_range().index("Running"))
+        _, bottom, _, top = text.get_charbox(text.get_text_range().index("Running"))
         assert top - bottom == pytest.approx(0.72 * 8, abs=0.5)  # A capital of 8 pt type.
     assert b"/FontFile" in (tmp_path / "a.pdf").read_bytes()
 

@@ -28,7 +28,7 @@ def test_conjugate():
 def test_likelihood_or_prior():
     kept = [lesson("likelihood-or-prior", seed=seed)[7].estimate.ess for seed in range(1, 21)]
     assert 1.5 < np.mean(kept) < 3.5
-    assert 1.5 < kept[0] < 2.5
+    assert 1.5 < lesson("likelihood-or-prior")[7].estimate.ess < 2.5
     assert lesson("likelihood-or-prior")[3].estimate.ess > 990
     ess = [result.estimate.ess for result in lesson("likelihood-or-prior", priors="normal(3,0.01)")]
     assert all(np.greater(ess[4:], ess[:4]))

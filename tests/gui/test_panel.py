@@ -47,6 +47,13 @@ def test_a_mistake_shows_beside_its_field_and_the_last_run_stays(window, type_in
     assert window.document.experiment == Experiment(sigma=2)
 
 
+def test_undo_in_a_field_undoes_the_setting(qtbot, window, type_into):
+    qtbot.waitUntil(window.isActiveWindow)
+    type_into(window.panel.data.sigma, "25")
+    qtbot.keyClick(window.panel.data.sigma, Qt.Key_Z, Qt.ControlModifier)
+    assert (window.document.experiment, window.panel.data.sigma.text()) == (Experiment(), "1")
+
+
 def test_a_number_takes_the_locales_decimal_mark(window, type_into):
     QLocale.setDefault(QLocale("de_DE"))
     try:

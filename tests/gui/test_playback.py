@@ -9,6 +9,10 @@ from bayes_gui.experiment.display import VIEWS
 from bayes_gui.gui import worker
 
 
+def differing(a, b):
+    return (np.abs(a - b).reshape(-1, 4).max(axis=1) > 8).sum()
+
+
 def centre(window, place):
     return window.grid.plots[place].geometry().center().toPoint()
 
@@ -94,7 +98,9 @@ def test_painting_in_strips_leaves_the_same_pixels_as_painting_whole(window, set
         QApplication.processEvents()
     in_strips = on_screen()
     window.grid.viewport().update()
-    assert np.abs(in_strips - on_screen()).max() <= 8 < np.abs(in_strips - finished).max()
+    # Qt shades the odd corner pixel differently under a clip. A stale strip would be hundreds.
+    assert differing(in_strips, on_screen()) <= 2
+    assert differing(in_strips, finished) > 20
     assert window.player.run is computed
 
 

@@ -1,4 +1,4 @@
-"""Random use of the real window. `SHAKE_STEPS=10000 pytest tests/gui/test_shake.py` shakes harder."""
+"""Random use of the real window. Set SHAKE_STEPS=10000 to shake harder."""
 
 import os
 from random import Random
