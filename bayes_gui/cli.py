@@ -1,5 +1,6 @@
 """The command line. Qt is imported only by the commands that draw."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -112,7 +113,10 @@ def open_window(language: str | None, **flags: Any) -> None:
 
     speak(language or system_language())
     # Given nothing but a file, the window opens it, and can ask which column is meant.
-    file = flags.pop("file") if [name for name in flags if flags[name]] == ["file"] else None
+    alone = [name for name in flags if flags[name]] == ["file"] and os.access(
+        flags["file"], os.R_OK
+    )
+    file = flags.pop("file") if alone else None
     experiment, display = _gather({"file": None, **flags})
     start_qt(windowed=True)
     from bayes_gui.gui.app import launch

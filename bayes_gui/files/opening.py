@@ -8,6 +8,7 @@ from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.files import saved
 from bayes_gui.files.lessons import LESSONS
+from bayes_gui.inference.posterior import tail_decay
 
 EXAMPLES = tuple(LESSONS)
 
@@ -22,6 +23,5 @@ def example(name: str) -> tuple[Experiment, Display]:
 
 def for_own_data(experiment: Experiment, display: Display) -> Display:
     """Two or three values can leave no mean or SD to converge on: then show the posterior."""
-    if not experiment.simulated and all(c.posterior.decay <= 3 for c in build_cases(experiment)):
-        return display.but(view="posterior")
-    return display
+    decays = (tail_decay(c.prior.distribution, c.likelihood) for c in build_cases(experiment))
+    return display if experiment.simulated or max(decays) > 3 else display.but(view="posterior")

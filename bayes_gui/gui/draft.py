@@ -68,7 +68,7 @@ class Draft(QObject):
         self.changed.emit(True)
 
     def _follow(self, cause: Cause) -> None:
-        if cause in (Cause.OPENED, Cause.RECALLED):
+        if cause is Cause.OPENED or self.settings != dict(self.document.experiment):
             self.settings, self.mistake = dict(self.document.experiment), None
             self.changed.emit(False)
 

@@ -33,7 +33,7 @@ class Posterior:
         self.prior = prior.shifted(self.origin)
         self.likelihood = likelihood.shifted(self.origin)
         self.low, self.high = self.prior.low, self.prior.high
-        self.decay = inf if prior.bounded else prior.decay + likelihood.decay
+        self.decay = tail_decay(prior, likelihood)
         self.factors = [
             Bump(self.clip(factor.loc), min(factor.scale, self.high - self.low))
             for factor in (self.likelihood, self.prior)
@@ -89,6 +89,11 @@ class Posterior:
                 _("The prior and the data are too far apart to compute with. Check their units."),
                 "priors",
             )
+
+
+def tail_decay(prior: Distribution, likelihood: Distribution) -> float:
+    """The posterior falls like |x| to minus this power, so a variance needs more than 3."""
+    return inf if prior.bounded else prior.decay + likelihood.decay
 
 
 def ladder(first: float, last: float, ratio: float) -> Floats:

@@ -1,5 +1,6 @@
 """Translation. English is the source language, and the default until `speak` is called."""
 
+import locale
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,7 +44,7 @@ def speaking(code: str) -> Iterator[None]:
 def system_language() -> str:
     """The language that the environment asks for, if it is one of ours."""
     variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    code = next(filter(None, variables), "")[:2]
+    code = next(filter(None, variables), locale.getlocale()[0] or "")[:2].lower()
     return code if code in LANGUAGES else "en"
 
 
