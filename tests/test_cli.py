@@ -117,6 +117,19 @@ def test_a_student_can_check_the_traces_from_the_draws(command):
     assert means[-1] == run(Experiment(sizes=[5, 50]))[1].estimate.mean
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Limits the file size as Linux does")
+@pytest.mark.parametrize("name", ["a.png", "a.gif", "a.mp4", "a.csv"])
+def test_running_out_of_room_keeps_the_old_file(tmp_path, name):
+    (tmp_path / name).write_text("old")
+    code = "from resource import *; setrlimit(RLIMIT_FSIZE, (9000, 9000))\n"
+    flags = ["export", str(tmp_path / name), "--force", "--width=800", "--seconds=1"]
+    result = python("-B", "-c", code + "import bayes_gui.__main__", *flags)
+    assert result.returncode == 2
+    assert "could not be written" in result.stderr
+    assert "Traceback" not in result.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
 def test_version(command):
     assert command("--version").output == f"bayes-gui {__version__}\n"
 

@@ -1,6 +1,7 @@
 """The playback as a GIF or an MP4."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO
@@ -58,10 +59,12 @@ class Movie:
         import av
 
         width, height = self.size.width(), self.size.height()
-        with av.open(file, "w", format="mp4") as container:
+        container = av.open(file, "w", format="mp4")
+        try:
             options = {"crf": "18", "preset": "superfast", "tune": "animation"}
             video = container.add_stream("libx264", rate=self._fps, options=options)
-            video.width, video.height, video.pix_fmt = width, height, "yuv420p"
+            codec = video.codec_context
+            codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
             number = 0
             for image, count in self.frames():
                 pixels = np.frombuffer(image.constBits(), np.uint8).reshape(height, width, 4)
@@ -71,6 +74,11 @@ class Movie:
                     container.mux(video.encode(frame))
                     advance(1)
             container.mux(video.encode())
+            container.close()
+        finally:
+            # After a failed write, closing fails too, and would hide the cause.
+            with suppress(av.FFmpegError, OSError):
+                container.close()
 
     def _write_gif(self, file: BinaryIO, advance: Callable[[int], object]) -> None:
         from PIL import Image

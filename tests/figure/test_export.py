@@ -203,7 +203,7 @@ def test_movies_play_from_the_first_draw_and_hold_the_last(tmp_path):
     assert frames[-1][1] >= 400
     with av.open(tmp_path / "a.mp4") as mp4:
         video = mp4.streams.video[0]
-        assert (video.codec_context.name, video.pix_fmt, video.average_rate) == (
+        assert (video.codec_context.name, video.codec_context.pix_fmt, video.average_rate) == (
             "h264",
             "yuv420p",
             10,
