@@ -16,7 +16,7 @@ from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.stream import Run, stream
 from bayes_gui.files import results, saved, traces
-from bayes_gui.files.opening import EXAMPLES, example, for_own_data, is_saved
+from bayes_gui.files.opening import EXAMPLES, example, for_own_data, is_saved, settings_of
 from bayes_gui.files.paragraph import methods_text
 from bayes_gui.files.whole import check_writable
 from bayes_gui.text.errors import InputError
@@ -235,7 +235,7 @@ def _gather(flags: dict[str, Any]) -> tuple[Experiment, Display]:
         found = read_observations(file, **reading)
         for note in found.notes():
             click.echo(note, err=True)
-        changes = {"values": found.values, "name": found.name, "unit": found.unit, **changes}
+        changes = settings_of(found) | changes
     elif reading:
         raise InputError(_("This applies only to a data file."), next(iter(reading)))
     if flags["example"] or (file and is_saved(file)):

@@ -69,6 +69,12 @@ def test_a_data_file_gives_the_t_interval_and_reopens(command):
     assert len(cases(command("run", "e.toml", "--json", "--compare", "prior"))) == 8
 
 
+def test_skipped_text_stays_on_the_record(command):
+    Path("d.csv").write_text("x\n1.2\n<0.5\n1.3\nNA\n1.7\n1.1\n")
+    command("export", "e.toml", "d.csv", "--skip-text")
+    assert "left out (1)" in command("run", "e.toml", "--format", "paragraph").stdout
+
+
 def test_flags_override_a_saved_experiment(command):
     command("export", "e.toml", "--seed", 4)
     assert (
@@ -91,6 +97,8 @@ def test_flags_override_a_saved_experiment(command):
         (["export", "old.png", "--width", "20mm", "--height", "20mm"], "does not fit"),
         (["export", "a.gif", "--seconds", "500", "--draws", "1e9"], "MP4"),
         (["export", "nowhere/a.png"], "no folder"),
+        (["export", "a.pdf", "--width", "85"], "does not fit"),
+        (["export", "a.pdf", "--at", "5000"], "only 1,000 draws"),
         (["export", "a.jpg"], "must end in"),
         (["export", "old.csv"], "--force"),
         (["export", "old.csv", "old.csv", "--force"], "is the data file"),

@@ -9,10 +9,11 @@ from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.text.language import _
+from bayes_gui.text.numbers import shortest
 
 
-def draws_axis(experiment: Experiment, log: bool) -> Axis:
-    return Axis(_("Draws"), 1 if log else 0, max(experiment.draws, 2), log=log, whole=True)
+def draws_axis(draws: int, log: bool) -> Axis:
+    return Axis(_("Draws"), 1 if log else 0, max(draws, 2), log=log, whole=True)
 
 
 def mean_label(experiment: Experiment) -> str:
@@ -26,6 +27,12 @@ def truth(experiment: Experiment, vertical: bool = False) -> list[Rule]:
     return [rule] if experiment.simulated else []
 
 
+def null(experiment: Experiment, axis: Axis) -> list[Rule]:
+    """The limit that real data are held against, if it is in sight."""
+    rule = Rule(Role.GUIDE, f"μ = {shortest(experiment.null)}", experiment.null, vertical=True)
+    return [rule] if not experiment.simulated and axis.low < experiment.null < axis.high else []
+
+
 def share_y(charts: list[Chart]) -> list[Chart]:
     low, high = min(chart.y.low for chart in charts), max(chart.y.high for chart in charts)
     return [replace(chart, y=replace(chart.y, low=low, high=high)) for chart in charts]
@@ -33,7 +40,7 @@ def share_y(charts: list[Chart]) -> list[Chart]:
 
 def blank(case: Case, x: Axis, y_label: str, note: str) -> Chart:
     """A plot that says why it has nothing to show."""
-    return Chart(case.label, x, Axis(y_label, 0, 1, names=()), note=note)
+    return Chart(case.title, x, Axis(y_label, 0, 1, names=()), note=note)
 
 
 def curve_offsets(case: Case, low: float, high: float) -> Floats:

@@ -16,13 +16,14 @@ from bayes_gui.text.numbers import shortest
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
-    each = [_chart(case, trace, display) for case, trace in run.pairs]
+    x = draws_axis(run.length, display.x_scale == "log")
+    each = [_chart(case, trace, x, display) for case, trace in run.pairs]
     if display.y_range != "shared":
         return each
     return [replace(chart, y=_rounded(chart.y)) for chart in share_y(each)]
 
 
-def _chart(case: Case, trace: Trace, display: Display) -> Chart:
+def _chart(case: Case, trace: Trace, x: Axis, display: Display) -> Chart:
     draws, mean, exact = trace.draws.astype(float), trace.mean, case.exact
     marks: list[Mark] = []
     if exact.sd is not None:
@@ -38,9 +39,9 @@ def _chart(case: Case, trace: Trace, display: Display) -> Chart:
     else:
         marks.append(Rule(Role.EXACT, _("Exact posterior mean"), exact.mean))
     return Chart(
-        case.label,
-        draws_axis(case.experiment, display.x_scale == "log"),
-        Axis.around(mean_label(case.experiment), _in_sight(case, trace, display)),
+        case.title,
+        x,
+        Axis.around(mean_label(case.experiment), _in_sight(case, trace, x, display)),
         growing=marks,
         note=_("No draw has any weight: all fall outside the prior's range.")
         if np.isnan(mean[-1])
@@ -48,13 +49,13 @@ def _chart(case: Case, trace: Trace, display: Display) -> Chart:
     )
 
 
-def _in_sight(case: Case, trace: Trace, display: Display) -> list[float]:
+def _in_sight(case: Case, trace: Trace, x: Axis, display: Display) -> list[float]:
     """Taken from where the run is heading, so the range holds still while it plays."""
     exact, reached = case.exact, float(trace.mean[-1])
     if exact.mean is None or exact.sd is None:
         return list(exact.interval)
     if display.y_range == "error":
-        error = np.nan_to_num(trace.error[-1]) * sqrt(trace.draws[-1] / case.experiment.draws)
+        error = np.nan_to_num(trace.error[-1]) * sqrt(trace.draws[-1] / x.high)
         reach = 9 * error or exact.sd / 2
         return [exact.mean - reach, exact.mean + reach, reached - reach / 2, reached + reach / 2]
     reach = 1.1 * max(display.band, 1) * exact.sd

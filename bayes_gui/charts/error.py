@@ -14,13 +14,13 @@ from bayes_gui.text.language import _
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
-    each = [_chart(case, trace) for case, trace in run.pairs]
+    each = [_chart(case, trace, draws_axis(run.length, log=True)) for case, trace in run.pairs]
     shared = display.y_range == "shared" and not any(chart.note for chart in each)
     return share_y(each) if shared else each
 
 
-def _chart(case: Case, trace: Trace) -> Chart:
-    x, label = draws_axis(case.experiment, log=True), _("Error of the mean")
+def _chart(case: Case, trace: Trace, x: Axis) -> Chart:
+    label = _("Error of the mean")
     mean, sd = case.exact.mean, case.exact.sd
     if mean is None or sd is None:
         return blank(case, x, label, _("This posterior has no variance."))
@@ -32,7 +32,7 @@ def _chart(case: Case, trace: Trace) -> Chart:
     largest = max(sd, float(np.nan_to_num(actual[-1])))
     y = Axis(label, 10.0 ** floor(log10(smallest / 10)), 10.0 ** ceil(log10(2 * largest)), log=True)
     return Chart(
-        case.label,
+        case.title,
         x,
         y,
         fixed=[Line(Role.GUIDE, _("Posterior SD / √draws"), ends, sd / np.sqrt(ends))],

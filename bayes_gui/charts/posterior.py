@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from bayes_gui.charts.chart import Axis, Band, Chart, Line, Mark, Role, Rule
-from bayes_gui.charts.common import curve_offsets, mean_label, offsets, span
+from bayes_gui.charts.common import curve_offsets, mean_label, null, offsets, span
 from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.stream import Run
@@ -44,11 +44,12 @@ def _chart(case: Case, trace: Trace) -> Chart:
         Line(Role.LIKELIHOOD, _("Likelihood"), origin + x, likelihood),
         Rule(Role.MAP, _("MAP"), case.exact.map, vertical=True),
         Rule(Role.MAXIMUM_LIKELIHOOD, _("Maximum likelihood"), case.data.mean, vertical=True),
+        *null(experiment, axis),
     ]
     moving = _fit(case, trace, x) if trace.normals is not None else _histogram(case, trace)
     missing = len(trace.first) and trace.histogram(-1, case.bins)[1:-1].sum() < 0.5
     return Chart(
-        case.label,
+        case.title,
         axis,
         Axis(_("Density"), 0, float(top)),
         fixed=fixed,
@@ -74,6 +75,6 @@ def _fit(case: Case, trace: Trace, x: Floats) -> Callable[[int], list[Mark]]:
     def at(index: int) -> list[Mark]:
         assert trace.normals is not None
         density = np.exp(log_density(trace.normals[index], x))
-        return [Line(Role.ERROR, _("Variational Normal"), case.posterior.origin + x, density)]
+        return [Line(Role.FIT, _("Variational Normal"), case.posterior.origin + x, density)]
 
     return at

@@ -12,7 +12,7 @@ from bayes_gui.text.language import _
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
-    x = draws_axis(run.experiment, display.x_scale == "log")
+    x = draws_axis(run.length, display.x_scale == "log")
     return [_chart(case, trace, x) for case, trace in run.pairs]
 
 
@@ -26,4 +26,4 @@ def _chart(case: Case, trace: Trace, x: Axis) -> Chart:
         Line(Role.ESTIMATE, _("Running variance"), trace.draws.astype(float), trace.variance),
         Rule(Role.EXACT, _("Exact posterior variance"), exact),
     )
-    return Chart(case.label, x, Axis(label, 0, top), growing=marks)
+    return Chart(case.title, x, Axis(label, 0, top), growing=marks)

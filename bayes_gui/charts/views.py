@@ -36,7 +36,7 @@ def figure(run: Run, display: Display) -> Figure:
 def _heading(run: Run) -> str:
     if not run.experiment.simulated:
         return _("Posterior of the mean (n = {n:,})").format(n=max(run.experiment.case_sizes))
-    draws = int(run.draws[-1]) if run.final else run.experiment.draws
+    draws = run.length
     if draws == 1:
         return _("Monte Carlo Mean Simulation (1 sample)")
     shown = f"{draws:,}" if draws >= 10_000 else draws
@@ -56,13 +56,19 @@ def moment(run: Run, index: int, counter: bool = False) -> Moment:
         for result in run.results(index)
     )
     draws = int(run.draws[index])
-    total = run.experiment.draws
+    total = run.length
     counters = (count(draws, total), count(total, total)) if counter else ()
     return Moment(index, draws, captions, *counters)
 
 
 def count(draws: int, total: int) -> str:
     return _("Draw {draws:,} of {total:,}").format(draws=draws, total=total)
+
+
+def timing(run: Run, display: Display) -> Floats:
+    """The pace of this run, which ends early if it was stopped."""
+    times = pace(run.experiment.draws, display)
+    return np.asarray(times[: run.last + 1] / times[run.last]) if run.final else times
 
 
 def pace(draws: int, display: Display) -> Floats:

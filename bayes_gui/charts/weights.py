@@ -45,7 +45,7 @@ def _chart(case: Case, trace: Trace) -> Chart:
         Band(Role.SPREAD, _("Posterior (scaled)"), origin + x, 0 * x, posterior),
         Line(Role.LIKELIHOOD, _("Proposal (scaled)"), origin + x, _relative(proposal)),
     ]
-    return Chart(case.label, axis, Axis(_("Relative weight"), -0.04, 1.08), fixed, moving=at)
+    return Chart(case.title, axis, Axis(_("Relative weight"), -0.04, 1.08), fixed, moving=at)
 
 
 def _relative(logs: Floats) -> Floats:
@@ -62,8 +62,8 @@ def _chains(case: Case, trace: Trace, chains: int) -> Chart:
     ]
     paths.append(Line(Role.ESTIMATE, _("First chain"), draws[::chains], kept[::chains]))
     return Chart(
-        case.label,
-        draws_axis(case.experiment.but(draws=len(kept)), log=False),
+        case.title,
+        draws_axis(len(kept), log=False),
         span(case, mean_label(case.experiment), case.bins.low, case.bins.high),
         growing=paths,
     )

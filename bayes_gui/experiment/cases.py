@@ -103,6 +103,13 @@ class Case:
             return _("Data size: {n}").format(n=self.data.n)
         return " · ".join(self._describe(name) for name in self.differs_by)
 
+    @property
+    def title(self) -> str:
+        """The label, except that the user's one data set is better told by its prior."""
+        if self.differs_by or self.experiment.simulated:
+            return self.label
+        return _("Prior: {prior}").format(prior=self.prior.label())
+
     def _describe(self, difference: str) -> str:
         if difference == "size":
             return f"N = {self.data.n}"

@@ -5,7 +5,7 @@ from math import floor, log10
 from typing import Any
 
 from bayes_gui.experiment.declaration import chosen
-from bayes_gui.experiment.priors import Prior
+from bayes_gui.experiment.priors import FAMILIES, Prior
 from bayes_gui.experiment.settings import MOST_CASES, UNKNOWN, Experiment
 from bayes_gui.inference.methods import AUTO, METHODS
 from bayes_gui.text.errors import InputError
@@ -123,7 +123,8 @@ def _priors(experiment: Experiment, count: int) -> list[Prior]:
     if "prior" not in experiment.methods:
         others.append(("flat", centre, spread))
     others += [("cauchy", centre, spread), ("cauchy", centre, wide)]
-    return list(dict.fromkeys([first, *(Prior.around(*other) for other in others)]))[:count]
+    first, *rest = list(dict.fromkeys([first, *(Prior.around(*o) for o in others)]))[:count]
+    return [first, *sorted(rest, key=lambda p: (list(FAMILIES).index(p.family), p.arguments))]
 
 
 def _scales(experiment: Experiment, count: int) -> list[Prior]:

@@ -125,8 +125,10 @@ class Experiment(Settings):
         0.95, N_("Interval level"), N_("The probability inside the credible interval.")
     )
     null: Annotated[float, between()] = setting(
-        0.0, N_("Null value"), N_("The value that P(μ > value) and the Bayes factor refer to.")
+        0.0, N_("Limit or null"), N_("The value that P(μ > value) and the Bayes factor refer to.")
     )
+    left_out: Annotated[int, whole(0, 10**9)] = 0
+    """How many entries among `values` were skipped as text, such as "<0.5", for the report."""
     noise: tuple[Noise, ...] = ()
     """Simulated sets from a saved file that this version of numpy would not draw again."""
 

@@ -64,6 +64,11 @@ class Run:
         return zip(self.cases, self.traces, strict=True)
 
     @property
+    def length(self) -> int:
+        """The draws asked for or, after a stop, those made."""
+        return int(self.draws[-1]) if self.final else self.experiment.draws
+
+    @property
     def last(self) -> int:
         return len(self.draws) - 1
 

@@ -39,6 +39,9 @@ class Print:
     def __init__(self, subject: Subject, page: Page, counter: bool = False) -> None:
         self.subject, self.page, run = subject, page, subject.run
         self.index = run.last
+        if page.at and page.at > run.experiment.draws:
+            message = _("The run has only {draws:,} draws.").format(draws=run.experiment.draws)
+            raise InputError(message, "at")
         if page.at:
             self.index = min(int(run.draws.searchsorted(page.at, "right")) - 1, run.last)
         self._counter = counter or self.index < run.last or not run.final

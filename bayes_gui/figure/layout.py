@@ -65,7 +65,7 @@ class Layout:
             for mark, x in entries
         ]
         self.cells = self._arrange(QRectF(MARGIN, top, inner, height - top - bottom))
-        self.fits = all(
+        self.fits = width >= 1.5 * _NARROWEST_CELL and all(
             cell.area.width() >= _SMALLEST_PLOT * 1.5
             and cell.area.height() >= max(_SMALLEST_PLOT, LINE * len(chart.y.names or ()))
             for cell, chart in zip(self.cells, charts, strict=True)

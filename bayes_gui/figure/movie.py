@@ -31,7 +31,7 @@ class Movie:
         count = max(round(page.seconds * self._fps), 1)
         page.check(suffix, self._print.inches.height())
         held = min(round(1.5 * self._fps), count // 5)
-        times = views.pace(subject.run.experiment.draws, subject.display)[: self._print.index + 1]
+        times = views.timing(subject.run, subject.display)[: self._print.index + 1]
         clock = np.linspace(times[-1], 0, count - held)[::-1]
         shown = np.maximum(times.searchsorted(clock, "right") - 1, 0)
         self.indices: list[int] = [*shown.tolist(), *[self._print.index] * held]

@@ -110,7 +110,7 @@ def _stroke(painter: QPainter, points: Floats) -> None:
     raster = painter.paintEngine().type() == painter.paintEngine().Type.Raster
     if points.shape[1] == 1:
         painter.drawPoints(arrayToQPolygonF(*points))
-    elif raster and painter.pen().style() == Qt.PenStyle.SolidLine:
+    elif raster and painter.pen().capStyle() == Qt.PenCapStyle.RoundCap:
         # Qt rasterises separate segments several times faster than a joined polyline.
         if (pen := painter.pen()).widthF() < 2:
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # Round ones cost double, and look the same.

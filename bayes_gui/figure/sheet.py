@@ -104,13 +104,16 @@ class Sheet:
         area, theme = cell.area, self.theme
         xs = area.left() + area.width() * chart.x.fraction(np.array(cell.x_ticks.values))
         ys = area.bottom() - area.height() * chart.y.fraction(np.array(cell.y_ticks.values))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # Level lines stay crisp.
-        painter.setPen(QPen(QColor(theme.grid), 0.8))
+        # Level lines are a whole number of pixels wide, to stay crisp and even.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        pixels = painter.deviceTransform().m11()
+        hairline = max(round(0.8 * pixels), 1) / pixels
+        painter.setPen(QPen(QColor(theme.grid), hairline))
         if chart.y.names is None:
             painter.drawLines([QLineF(area.left(), y, area.right(), y) for y in ys])
         elif chart.y.names:
             painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs])
-        painter.setPen(QPen(QColor(theme.muted), 0.8))
+        painter.setPen(QPen(QColor(theme.muted), hairline))
         painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
         painter.drawLines([QLineF(x, area.bottom(), x, area.bottom() + 3) for x in xs])
         for x, label in zip(xs, cell.x_ticks.labels, strict=True):

@@ -20,6 +20,8 @@ class Style(NamedTuple):
     width: float = 1.5
     dashes: tuple[float, ...] = ()
     opacity: float = 1.0
+    ends_matter: bool = False
+    """Then it has no cap, which would reach past them."""
 
 
 STYLES = {
@@ -38,10 +40,13 @@ STYLES = {
     Role.MAXIMUM_LIKELIHOOD: Style("red", 1, (7, 2, 1.5, 2)),
     Role.DRAW: Style("ink", 3.2),
     Role.NEWEST: Style("amber", 9),
-    Role.POINT: Style("ink", 8),
+    Role.POINT: Style("ink", 9),
+    Role.TRIAL: Style("amber", 4.5),
+    Role.FAILED_TRIAL: Style("red", 7),
+    Role.FIT: Style("blue", 2.4),
     Role.CHAIN: Style("blue", 1),
-    Role.CREDIBLE: Style("blue", 4),
-    Role.CONFIDENCE: Style("muted", 1.6),
+    Role.CREDIBLE: Style("blue", 4, ends_matter=True),
+    Role.CONFIDENCE: Style("muted", 1.6, ends_matter=True),
 }
 
 
@@ -78,7 +83,7 @@ def pen(theme: Theme, role: Role) -> QPen:
     style = STYLES[role]
     colour = QColor(getattr(theme, style.colour))
     colour.setAlphaF(style.opacity)
-    cap = Qt.PenCapStyle.FlatCap if style.dashes else Qt.PenCapStyle.RoundCap
+    cap = Qt.PenCapStyle.FlatCap if style.dashes or style.ends_matter else Qt.PenCapStyle.RoundCap
     made = QPen(colour, style.width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
     if style.dashes:
         made.setDashPattern(style.dashes)

@@ -2,13 +2,18 @@
 
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from bayes_gui.experiment.cases import build_cases
+from bayes_gui.experiment.data import Values
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.files import saved
 from bayes_gui.files.lessons import LESSONS
 from bayes_gui.inference.posterior import tail_decay
+
+if TYPE_CHECKING:
+    from bayes_gui.files.observations import Reading
 
 EXAMPLES = tuple(LESSONS)
 
@@ -19,6 +24,18 @@ def is_saved(path: Path) -> bool:
 
 def example(name: str) -> tuple[Experiment, Display]:
     return saved.loads((files("bayes_gui_resources.examples") / f"{name}.toml").read_text("utf-8"))
+
+
+def settings_of(reading: "Reading") -> dict[str, Any]:
+    from bayes_gui.files.observations.reading import Reason
+
+    counts = reading.skipped_counts
+    return {
+        "values": Values(reading.values),
+        "name": reading.name,
+        "unit": reading.unit,
+        "left_out": counts.get(Reason.TEXT, 0) + counts.get(Reason.RAGGED, 0),
+    }
 
 
 def for_own_data(experiment: Experiment, display: Display) -> Display:

@@ -32,8 +32,26 @@ def methods_text(results: Sequence[Result]) -> str:
                 mean=shortest(experiment.true_mean)
             )
         )
-    for result in results:
-        sentences += _describe(result)
+    if experiment.left_out:
+        sentences.append(
+            _("Entries that were not numbers were left out ({count}).").format(
+                count=experiment.left_out
+            )
+        )
+    first, *others = results
+    sentences += _describe(first)
+    if others:
+        sentences.append(
+            _("The other cases had these exact medians and intervals: {cases}.").format(
+                cases="; ".join(
+                    "{label}, {median} ({interval})".format(**_words(r)) for r in others
+                )
+            )
+        )
+    if clashing := [result.label for result in results if result.case.conflict]:
+        sentences.append(
+            _("The prior conflicted with the data ({cases}).").format(cases="; ".join(clashing))
+        )
     sentences.append(
         _("Computations used bayes-gui {version} with seed {seed}.").format(
             version=VERSION, seed=experiment.seed
@@ -42,30 +60,39 @@ def methods_text(results: Sequence[Result]) -> str:
     return " ".join(sentences)
 
 
-def _describe(result: Result) -> list[str]:
-    experiment, exact, method = result.case.experiment, result.exact, METHODS[result.method]
-    words = {entry.key: entry.text for entry in entries(result)} | {
+def _words(result: Result) -> dict[str, str]:
+    experiment, prior = result.case.experiment, result.case.prior
+    words = {entry.key: entry.text for entry in entries(result)}
+    return words | {
         "n": f"{result.n:,}",
-        "prior": result.case.prior.label(),
+        "prior": prior.label() if prior.arguments else prior.label().lower(),
         "level": percent(experiment.level),
         "null": shortest(experiment.null),
-        "how": _(method.description),
+        "above": words["above"] if words["above"][0] in "<>" else f"= {words['above']}",
+        "how": _(METHODS[result.method].description),
     }
+
+
+def _describe(result: Result) -> list[str]:
+    exact, method = result.exact, METHODS[result.method]
     if exact.sd is None:
-        centre = _(
-            "With n = {n} and a {prior} prior on μ, the exact posterior has median {median} and an "
-            "equal-tailed {level} credible interval of {interval}; it has no finite variance."
-        )
+        sentences = [
+            _(
+                "With n = {n} and a {prior} prior on μ, the exact posterior has median {median} "
+                "and an equal-tailed {level} credible interval of {interval}."
+            ),
+            _("It has no mean or variance.") if exact.mean is None else _("It has no variance."),
+        ]
     else:
-        centre = _(
-            "With n = {n} and a {prior} prior on μ, the exact posterior has mean {mean} (SD {sd}) "
-            "and an equal-tailed {level} credible interval of {interval}."
-        )
-    sentences = [centre, _("The probability that μ exceeds {null} is {above}.")]
+        sentences = [
+            _(
+                "With n = {n} and a {prior} prior on μ, the exact posterior has mean {mean} "
+                "(SD {sd}) and an equal-tailed {level} credible interval of {interval}."
+            )
+        ]
+    sentences.append(_("It gives P(μ > {null}) {above}."))
     if exact.log_bf10 is not None:
-        sentences.append(_("The Bayes factor against μ = {null} is {bayes_factor}."))
-    if result.case.conflict:
-        sentences.append(_("The prior and the data conflict: the prior made such data unlikely."))
+        sentences.append(_("The Bayes factor for this prior over μ = {null} is {bayes_factor}."))
     if method.sampler is None and result.estimate.mean is not None:
         sentences.append(_("Using {how} gave a mean of {estimate}."))
     elif result.estimate.mcse is not None:
@@ -76,4 +103,5 @@ def _describe(result: Result) -> list[str]:
             sentences.append(_("That estimate was not judged reliable ({verdict})."))
     else:
         sentences.append(_("With {draws} draws, {how} gave no usable estimate ({verdict})."))
+    words = _words(result)
     return [sentence.format(**words) for sentence in sentences]

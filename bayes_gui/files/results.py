@@ -37,8 +37,12 @@ def entries(result: Result, accuracy: float | None = None) -> list[Entry]:
     experiment, exact, estimate = result.case.experiment, result.exact, result.estimate
     spread = exact.sd or (exact.interval[1] - exact.interval[0]) / 4
 
-    def exactly(value: float | None) -> str:
-        return _("none") if value is None else to_precision(value, spread / 100)
+    def exactly(value: float | None, within: float = spread / 100) -> str:
+        return _("none") if value is None else to_precision(value, within)
+
+    # The exact mean has at least the digits of the estimate that it will be compared with.
+    final_error = float(result.trace.error[-1])
+    finest = min(final_error, spread / 100) if final_error > 1e-9 * spread else spread / 100
 
     mean = to_precision(estimate.mean, estimate.mcse or spread / 100)
     if estimate.mcse is not None:
@@ -46,7 +50,7 @@ def entries(result: Result, accuracy: float | None = None) -> list[Entry]:
     samples = METHODS[result.method].sampler is not None
     row = [
         Entry("label", _("Case"), result.label),
-        Entry("mean", _("Exact mean"), exactly(exact.mean)),
+        Entry("mean", _("Exact mean"), exactly(exact.mean, finest)),
         Entry("sd", _("Exact SD"), exactly(exact.sd)),
         Entry("median", _("Median"), exactly(exact.median)),
         Entry("map", _("MAP"), exactly(exact.map)),

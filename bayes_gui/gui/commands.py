@@ -9,11 +9,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
 from bayes_gui.charts.page import PRESETS, Page
-from bayes_gui.experiment.data import Values
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.files import results, saved
-from bayes_gui.files.opening import example, for_own_data, is_saved
+from bayes_gui.files.opening import example, for_own_data, is_saved, settings_of
 from bayes_gui.files.paragraph import methods_text
 from bayes_gui.files.whole import replacing
 from bayes_gui.gui import dialogs
@@ -92,9 +91,9 @@ class Commands(QObject):
     def take_reading(self, reading: "Reading", source: Path | str) -> None:
         if not self.may_discard():
             return
-        data = {"values": Values(reading.values), "name": reading.name, "unit": reading.unit}
+        data = settings_of(reading)
         try:
-            experiment = self._document.experiment.with_data(**data)
+            experiment = Experiment(**data)
         except InputError:  # Such as equal values: the panel asks for σ.
             self._document.path = None
             self._window.draft.start_over(**data)
@@ -110,6 +109,8 @@ class Commands(QObject):
         return self._save(self._document.path) if self._document.path else self.save_as()
 
     def save_as(self) -> bool:
+        if not self._panel_is_applied():
+            return False
         kinds = f"{_('Experiment')} (*.toml)"
         path = dialogs.pick_file(self._window, _("Save"), kinds, "experiment.toml")
         return path is not None and self._save(path)
@@ -118,7 +119,7 @@ class Commands(QObject):
         from bayes_gui.gui.export_dialog import ExportDialog
 
         player = self._player
-        if player.run:
+        if self._panel_is_applied() and player.run:
             draws = int(player.run.draws[-1]) if player.playing else player.draws
             dialog = ExportDialog(self._subject(), draws, self._window.grid.enlarged, self._window)
             dialog.exported.connect(self._announce_written)
@@ -126,6 +127,8 @@ class Commands(QObject):
             dialog.open()
 
     def save_table(self) -> None:
+        if not self._panel_is_applied():
+            return
         path = dialogs.pick_file(self._window, _("Save"), "CSV (*.csv)", "results.csv")
         if path and self._player.run:
             text = results.as_spreadsheet(self._player.results, ",")
@@ -135,7 +138,7 @@ class Commands(QObject):
     def copy_figure(self) -> None:
         from bayes_gui.figure.export import Print
 
-        if self._player.run:
+        if self._panel_is_applied() and self._player.run:
             enlarged = self._window.grid.enlarged
             plots = () if enlarged is None else (enlarged + 1,)
             page = Page(**PRESETS["slide"].size, at=self._player.draws, plots=plots)
@@ -143,13 +146,20 @@ class Commands(QObject):
             self._window.announce(_("Copied"))
 
     def copy_results(self, form: str) -> None:
-        if found := self._player.results:
+        if self._panel_is_applied() and (found := self._player.results):
             QGuiApplication.clipboard().setText(
                 methods_text(found)
                 if form == "paragraph"
                 else results.written(found, form, self._document.display.accuracy)
             )
             self._window.announce(_("Copied"))
+
+    def _panel_is_applied(self) -> bool:
+        """While a mistake holds the panel back, what is on screen belongs to older settings."""
+        self._window.panel.flush()
+        if mistake := self._window.draft.mistake:
+            self._window.report(mistake)
+        return mistake is None
 
     def _subject(self) -> "Subject":
         from bayes_gui.figure.export import Subject
@@ -164,10 +174,8 @@ class Commands(QObject):
             self._remember(path)
 
     def _save(self, path: Path) -> bool:
-        self._window.panel.flush()
         document = self._document
-        if mistake := self._window.draft.mistake:  # The file would not hold what the panel shows.
-            self._window.report(mistake)
+        if not self._panel_is_applied():
             return False
         text = saved.dumps(document.experiment, document.display)
         if not self._attempt(lambda: self._write(path, text.encode())):

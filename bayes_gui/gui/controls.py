@@ -154,7 +154,7 @@ class NumberEntry(Entry):
 
 
 class Dial(QSlider):
-    """A slider around a value: over ±5 `spread`, or with no spread over a factor of 30 each way."""
+    """A slider around a value: over ±10 `spread`, or with no spread over a factor of 30 each way."""
 
     dragged = Signal(float)
     _STEPS = 100
@@ -162,7 +162,7 @@ class Dial(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(-self._STEPS, self._STEPS)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A drag leaves the playback its keys.
         self._centre = 0.0
         self._spread: float | None = None
         # At most one run a frame, however fast the mouse reports.
@@ -186,7 +186,7 @@ class Dial(QSlider):
             return self._centre
         if self._spread is None:
             return rounded(self._centre * 30**share, 3)
-        return round(self._centre + 5 * self._spread * share, 2 - floor(log10(self._spread)))
+        return round(self._centre + 10 * self._spread * share, 2 - floor(log10(self._spread)))
 
 
 class Form(QWidget):

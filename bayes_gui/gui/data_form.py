@@ -20,6 +20,7 @@ from bayes_gui.gui.controls import (
     describe,
     single_shot,
 )
+from bayes_gui.gui.document import Cause
 from bayes_gui.gui.draft import Draft, DraftForm
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
@@ -79,6 +80,7 @@ class DataForm(DraftForm):
             self._vary,
         )
         self.add("sensitivity", "", "", self.sensitivity)
+        draft.document.changed.connect(self._forget_values)
 
     def flush(self) -> None:
         if self._pause.isActive():
@@ -127,6 +129,10 @@ class DataForm(DraftForm):
             self._pause.stop()
             with QSignalBlocker(self.values):
                 self.values.setPlainText(text)
+
+    def _forget_values(self, cause: Cause) -> None:
+        if cause is Cause.OPENED and self.draft.source != "values":
+            self._show_values("", typing=False)
 
     def _typed_values(self) -> Values | str:
         text = self.values.toPlainText()

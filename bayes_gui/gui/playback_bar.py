@@ -72,7 +72,7 @@ class PlaybackBar(QWidget):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(player.clock * _POSITIONS))
         if player.run:
-            total = player.run.experiment.draws
+            total = player.run.length
             # A fixed size, or each new text would lay the whole window out again.
             self.counter.setFixedSize(
                 self.fontMetrics().horizontalAdvance(count(total, total)) + 4, 24

@@ -4,7 +4,7 @@ from time import monotonic
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from bayes_gui.charts.views import pace
+from bayes_gui.charts.views import pace, timing
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.stream import Result, Run
@@ -76,7 +76,7 @@ class Player(QObject):
         """Each view has its own pace; the playhead stays on its draw."""
         self._display = display
         if self.run:
-            self._times = pace(self.run.experiment.draws, display)
+            self._times = timing(self.run, display)
             if self.clock < 1 and not self._awaited:
                 self.clock = float(self._times[self.index])
 
@@ -137,9 +137,11 @@ class Player(QObject):
         if latest is None:
             return False
         if self._awaited:
-            self._times, self._ticked = pace(latest.experiment.draws, self._display), monotonic()
+            self._ticked = monotonic()
         elif self.run and latest.last == self.run.last and not latest.final:
             return False
+        if self._awaited or latest.final:
+            self._times = timing(latest, self._display)
         self.run, self._awaited = latest, False
         if latest.final:
             self._worker = None

@@ -2,7 +2,6 @@
 
 import html
 from bisect import bisect
-from collections.abc import Sequence
 from itertools import accumulate
 
 from PySide6.QtCore import Qt
@@ -19,7 +18,7 @@ from bayes_gui.text.numbers import NOTHING
 
 # A simulation is about the estimate; a user's own data are about the answer.
 _ESTIMATE_FIRST = (
-    *("label", "data_mean", "estimate", "estimate_sd", "ess", "verdict", "needed"),
+    *("label", "data_mean", "estimate", "estimate_sd", "ess", "pareto_k", "verdict", "needed"),
     *("mean", "sd", "map", "interval"),
 )
 _ALIGNED = {
@@ -36,7 +35,13 @@ _ANSWER_FIRST = (
 class _Table(QTableWidget):
     """Stretches the columns that fit to fill the width, so that none is cut by the edge."""
 
-    widths: Sequence[int] = ()
+    def __init__(self) -> None:
+        super().__init__()
+        self.widths: list[int] = []
+
+    def make_room(self, column: int, text: str) -> None:
+        needed = self.fontMetrics().horizontalAdvance(text) + 16
+        self.widths[column] = max(self.widths[column], needed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -98,7 +103,8 @@ class ResultsTable(QWidget):
             return
         run, table = self._player.run, self.table
         rows = [entries(result, self._document.display.accuracy) for result in run.results()]
-        order = _ESTIMATE_FIRST if run.experiment.simulated else _ANSWER_FIRST
+        about_sampling = run.experiment.simulated or len(run.experiment.methods) > 1
+        order = _ESTIMATE_FIRST if about_sampling else _ANSWER_FIRST
         columns: list[tuple[Entry, ...]] = sorted(
             (c for c in zip(*rows, strict=True) if any(entry.text != NOTHING for entry in c)),
             key=lambda column: order.index(column[0].key) if column[0].key in order else len(order),
@@ -107,19 +113,17 @@ class ResultsTable(QWidget):
         table.setRowCount(len(rows))
         table.setColumnCount(len(columns))
         table.setHorizontalHeaderLabels([column[0].heading for column in columns])
-        widths = []
+        table.widths = [0] * len(columns)
         for place, column in enumerate(columns):
             key, texts = column[0].key, [column[0].heading, *(entry.text for entry in column)]
             texts += [_("Too few to judge")] if key == "verdict" else []
-            widths.append(max(map(self.fontMetrics().horizontalAdvance, texts)) + 16)
+            table.make_room(place, max(texts, key=len))
             align = _ALIGNED.get(key, Qt.AlignmentFlag.AlignRight)
             items = [QTableWidgetItem() for _entry in column]
             for row, item in enumerate(items):
                 table.setItem(row, place, item)
             for each in filter(None, [*items, table.horizontalHeaderItem(place)]):
                 each.setTextAlignment(align | Qt.AlignmentFlag.AlignVCenter)
-        table.widths = widths
-        table.fit()
         table.setFixedHeight(
             table.horizontalHeader().sizeHint().height()
             + table.verticalHeader().length()
@@ -149,8 +153,10 @@ class ResultsTable(QWidget):
             for entry in entries(result, self._document.display.accuracy):
                 if entry.key in self._keys:
                     self.cell(row, entry.key).setText(entry.text)
+                    self.table.make_room(self._keys.index(entry.key), entry.text)
             verdict = self.cell(row, "verdict")
             verdict.setForeground(theme.tone(result.verdict.tone))
             verdict.setToolTip(f"<p>{html.escape(result.verdict.text)}</p>")
+        self.table.fit()
         # Advice waits for the end, or it would come and go and jog the plots.
         self.remarks.say("\n".join(remarks(results, alarms=self._player.at_end)))

@@ -64,7 +64,13 @@ class CompareForm(DraftForm):
 
     def _compare(self) -> None:
         names = filter(None, [choice.currentData() for choice in self.choices])
-        self.draft.derive(lambda: compare_only(Experiment(**self.draft.settings), *names))
+        try:
+            compared = compare_only(Experiment(**self.draft.settings), *names)
+        except InputError as refusal:  # Nothing has changed, so nothing is left to mend.
+            self.refresh()
+            self.complain("compare", str(refusal))
+        else:
+            self.draft.derive(lambda: compared)
 
 
 class ReportForm(DraftForm):

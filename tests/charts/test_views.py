@@ -80,6 +80,13 @@ def test_the_summary_has_the_classical_interval():
     )
 
 
+def test_the_summary_centres_on_the_exact_mean_and_marks_a_failed_estimate():
+    failing = Experiment(values=[5], sigma=1, priors="cauchy(0,0.0001)", methods="likelihood")
+    _, marks, _ = first_chart(failing, view="summary")
+    assert marks["Exact mean"].x == pytest.approx([2.25], abs=0.005)
+    assert marks["Unreliable estimate"].x == pytest.approx([4.5], abs=0.1)
+
+
 @given(st.integers(2, 10**9), st.sampled_from(list(VIEWS)), st.sampled_from(list(X_SCALES)))
 def test_playback_shows_every_checkpoint_in_order(draws, view, x_scale):
     times = views.pace(draws, Display(view=view, x_scale=x_scale))

@@ -156,6 +156,19 @@ def test_the_dpi_changes_only_the_sharpness(tmp_path):
     assert difference(coarse, fine.resize(coarse.size, Image.Resampling.BOX)) < 30
 
 
+def test_an_interval_ends_exactly_where_it_should(tmp_path):
+    shown, page = subject("summary", values=[4.1, 5.3, 4.8, 5.9]), Page(width=2300, height=1200)
+    export_still(shown, page, tmp_path / "a.png")
+    laid = Print(shown, page).sheet
+    area, scale = laid.layout.cells[0].area, 2300 / laid.layout.width
+    blue = (np.asarray(pixels(tmp_path / "a.png", 0)) == (0x2F, 0x7E, 0xD8)).all(axis=2)
+    columns = np.flatnonzero(blue[: int(area.bottom() * scale)].any(axis=0))
+    ends = laid.figure.charts[0].x.fraction(np.array(shown.run.cases[0].exact.interval))
+    assert columns[[0, -1]] + [0, 1] == pytest.approx(
+        (area.left() + ends * area.width()) * scale, abs=1
+    )
+
+
 def test_greyscale_is_grey_and_transparent_is_clear(tmp_path):
     for theme in ("grey", "transparent"):
         export_still(subject(), SMALL.but(theme=theme), tmp_path / f"{theme}.png")

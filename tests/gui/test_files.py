@@ -49,6 +49,12 @@ def test_a_dropped_file_is_read_saved_and_reopened(qtbot, window, settle, answer
     qtbot.waitUntil(lambda: window.document.experiment == expected)
 
 
+def test_a_column_of_sample_numbers_is_not_offered_first(qtbot, window):
+    window.commands.read_data("Sample\tLead\n1\t10.2\n2\t11.4\n3\t9.8\n4\t10.9\n")
+    accept_data(qtbot, window)
+    assert window.document.experiment.name == "Lead"
+
+
 def test_pasted_equal_values_ask_for_sigma(qtbot, window, type_into):
     QApplication.clipboard().setText("2.5\n2.5\n2.5\n")
     window.menus.named["paste"].trigger()
@@ -93,6 +99,14 @@ def test_copies_give_the_last_draw_wherever_the_playhead_is(window):
     window.menus.named["copy_figure"].trigger()
     assert QApplication.clipboard().image().width() == 1920
     QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("action", ["copy_methods", "copy_figure", "save_table", "save", "export"])
+def test_old_results_are_not_handed_out_while_the_panel_has_a_mistake(typed, answers, action):
+    typed.panel.data.values.setPlainText("2")
+    typed.menus.named[action].trigger()
+    assert "cannot tell σ" in typed.findChild(QMessageBox).text()
+    assert typed.findChild(ExportDialog) is None
 
 
 def test_the_dialog_previews_exports_and_remembers(qtbot, window, choose, answers, tmp_path):

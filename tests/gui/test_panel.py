@@ -78,7 +78,7 @@ def test_a_drag_moves_the_finished_plots_with_the_same_numbers_and_is_one_undo(q
     before, dial = window.player.results, window.panel.data.mean_dial
     window.player.restart()
     dial.setSliderDown(True)
-    for position in (10, 20):
+    for position in (5, 10):
         with qtbot.waitSignal(window.player.computed):
             dial.setValue(position)
     dial.setSliderDown(False)

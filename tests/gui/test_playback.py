@@ -56,6 +56,7 @@ def test_a_long_run_shows_progress_and_stop_keeps_what_it_has(qtbot, window, set
     settle(window)
     assert 0 < window.player.results[0].draws == window.player.draws < 10**9
     assert window.player.results[0].estimate.pareto_k is not None
+    assert window.grid.sheet.figure.charts[0].x.high == window.player.draws
     assert not window.playback.stop.isVisible()
 
 

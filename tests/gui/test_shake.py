@@ -111,6 +111,8 @@ class Shaker:
 
     def export(self):
         self.window.commands.export()
+        if self.window.draft.mistake:
+            return
         (dialog,) = self.dialogs(ExportDialog)
         dialog.form.choices["kind"].show_value(".svg")
         dialog.write(self.folder / "a.svg")

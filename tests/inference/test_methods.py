@@ -152,6 +152,11 @@ def test_auto_avoids_the_likelihood_where_it_fails(n, mean, prior, answer):
     assert abs(chosen.estimate.mean - answer) < 4 * chosen.estimate.mcse
 
 
+def test_the_adaptive_proposal_covers_the_tails_of_a_spike():
+    results = many(40, n=1, mean=1, sigma=1, priors="cauchy(0,1e-6)")
+    assert all(result.reliable and result.estimate.pareto_k < 2 / 3 for result in results)
+
+
 def test_a_flat_prior_cannot_be_drawn_from():
     with pytest.raises(InputError, match="flat prior"):
         Experiment(priors="flat[0,inf]", methods="prior")

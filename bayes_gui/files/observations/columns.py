@@ -47,6 +47,15 @@ class Column:
         return self.index in self.table.numeric
 
     @property
+    def counts_rows(self) -> bool:
+        """Whether it starts 1, 2, 3, as a sample's number does."""
+        return [cell_at(row, self.index).strip() for row in self.table.sample[:3]] == [
+            "1",
+            "2",
+            "3",
+        ]
+
+    @property
     def holds_row_names(self) -> bool:
         """Whether this is the index that R or pandas writes first."""
         if self.index > 0 or not any(self.table.names[1:]):

@@ -36,7 +36,7 @@ def preview(
         return Preview(error, sheet or "")
 
     if column is None or column >= len(numeric):
-        column = numeric.index((candidates(found) or numeric)[0])
+        column = numeric.index(min(candidates(found) or numeric, key=lambda c: c.counts_rows))
     if minus is not None and minus >= len(numeric):
         minus = None
     outcome: Reading | InputError

@@ -31,12 +31,19 @@ class Mixture:
                 for mode in posterior.modes
             )
         ]
+        # A spike with a Cauchy's tails outlasts t(2), so back it with wider bumps.
+        bumps += [
+            Bump(centre, width * factor)
+            for centre, width in posterior.modes
+            for factor in (6, 36, 216)
+            if width * factor < posterior.factors[0].width and posterior.prior.decay < 3
+        ]
         shares = np.full(len(bumps), 1 / len(bumps))
         even = cls(bumps, shares, posterior.low, posterior.high)
         if len(bumps) == 1:
             return even
         shares = even._best_shares(posterior)
-        useful = shares > 0.01
+        useful = shares > 0.002
         kept = [bump for bump, keep in zip(bumps, useful, strict=True) if keep]
         return cls(kept, shares[useful] / shares[useful].sum(), posterior.low, posterior.high)
 
