@@ -154,7 +154,7 @@ class NumberEntry(Entry):
 
 
 class Dial(QSlider):
-    """A slider around a value: over ±10 `spread`, or with no spread over a factor of 30 each way."""
+    """A slider around a value: over ±10 `spread`, or else over a factor of 30 each way."""
 
     dragged = Signal(float)
     _STEPS = 100

@@ -21,6 +21,8 @@ class Job(QThread):
             self.succeeded.emit(self._work())
         except Exception as error:
             self.failed.emit(error)
+        finally:
+            del self._work  # It may refer back to this job, and hold megabytes until a collection.
 
 
 def join_jobs(owner: QObject) -> None:

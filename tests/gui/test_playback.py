@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
@@ -58,6 +61,18 @@ def test_a_long_run_shows_progress_and_stop_keeps_what_it_has(qtbot, window, set
     assert window.player.results[0].estimate.pareto_k is not None
     assert window.grid.sheet.figure.charts[0].x.high == window.player.draws
     assert not window.playback.stop.isVisible()
+
+
+def test_an_old_run_is_freed_without_waiting_for_a_collection(qtbot, window):
+    gc.disable()
+    try:
+        with qtbot.waitSignal(window.player.computed):
+            window.load(Experiment(seed=2))
+        old = weakref.ref(window.player.run)
+        window.load(Experiment(seed=3))
+        qtbot.waitUntil(lambda: old() is None)
+    finally:
+        gc.enable()
 
 
 def test_closing_in_the_middle_of_a_billion_draws_is_clean(qtbot, window):
