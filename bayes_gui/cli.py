@@ -16,7 +16,7 @@ from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.stream import Run, stream
 from bayes_gui.files import results, saved, traces
-from bayes_gui.files.opening import EXAMPLES, example, for_own_data, is_saved, settings_of
+from bayes_gui.files.opening import EXAMPLES, example, is_saved, opening_view, settings_of
 from bayes_gui.files.paragraph import methods_text
 from bayes_gui.files.whole import check_writable
 from bayes_gui.text.errors import InputError
@@ -243,7 +243,7 @@ def _gather(flags: dict[str, Any]) -> tuple[Experiment, Display]:
         experiment = base.overridden(**changes)
     else:
         experiment = Experiment(**changes)
-        display = for_own_data(experiment, Display())
+        display = Display(view=opening_view(experiment))
     return compare(experiment, *flags["compare"]), display.but(**_given(flags, Display))
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bayes_gui.text.language import speaking
+from bayes_gui.text.language import speak
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["LANGUAGE"] = "en"
@@ -20,8 +20,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def english():
-    with speaking("en"):
-        yield
+    speak("en")
 
 
 @pytest.fixture

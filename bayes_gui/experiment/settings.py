@@ -230,6 +230,7 @@ class Experiment(Settings):
         """As `but`, except that data of another kind replace this experiment's own."""
         summary = changes.keys() & {"n", "mean", "sd"}
         source = "values" if "values" in changes else "summary" if summary else self.source
+        changes |= {"left_out": 0} if "values" in changes else {}
         return self.but(**changes) if source == self.source else self.with_data(**changes)
 
     def with_default_sizes_implied(self) -> "Experiment":

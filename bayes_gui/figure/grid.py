@@ -146,11 +146,8 @@ class Grid(pg.GraphicsView):
             self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self.viewport())
-        try:
+        with QPainter(self.viewport()) as painter:
             self._paint(painter, event.region())
-        finally:
-            painter.end()
 
     def _paint(self, painter: QPainter, region: QRegion) -> None:
         sheet = self.sheet

@@ -38,7 +38,7 @@ def settings_of(reading: "Reading") -> dict[str, Any]:
     }
 
 
-def for_own_data(experiment: Experiment, display: Display) -> Display:
+def opening_view(experiment: Experiment) -> str:
     """Two or three values can leave no mean or SD to converge on: then show the posterior."""
     decays = (tail_decay(c.prior.distribution, c.likelihood) for c in build_cases(experiment))
-    return display if experiment.simulated or max(decays) > 3 else display.but(view="posterior")
+    return "convergence" if experiment.simulated or max(decays) > 3 else "posterior"

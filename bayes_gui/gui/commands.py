@@ -12,7 +12,7 @@ from bayes_gui.charts.page import PRESETS, Page
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.files import results, saved
-from bayes_gui.files.opening import example, for_own_data, is_saved, settings_of
+from bayes_gui.files.opening import example, is_saved, opening_view, settings_of
 from bayes_gui.files.paragraph import methods_text
 from bayes_gui.files.whole import replacing
 from bayes_gui.gui import dialogs
@@ -99,7 +99,7 @@ class Commands(QObject):
             self._window.draft.start_over(**data)
             self._window.panel.data.sigma.setFocus()
             return
-        self._window.load(experiment, for_own_data(experiment, Display()))
+        self._window.load(experiment, Display(view=opening_view(experiment)))
         if isinstance(source, Path):
             self._remember(source)
         else:

@@ -144,7 +144,7 @@ class DataForm(DraftForm):
     def _enter_values(self) -> None:
         self._pause.stop()
         if self.draft.source == "values":
-            self.draft.edit(values=self._typed_values())
+            self.draft.edit(values=self._typed_values(), left_out=0)
 
     def _choose_source(self, source: str) -> None:
         if source == self.draft.source:

@@ -74,4 +74,6 @@ class Document(QObject):
         )
         if not experiment.simulated and (retyped or self.unsaved):
             self.unsaved = experiment
+        if experiment.source != old.source:
+            self.path = None  # Or Save would put a simulation in place of the measurements.
         self.changed.emit(cause)

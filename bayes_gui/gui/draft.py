@@ -5,9 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import UNKNOWN, Experiment
-from bayes_gui.files.opening import for_own_data
+from bayes_gui.files.opening import opening_view
 from bayes_gui.gui.controls import Entry, Form, NumberEntry
 from bayes_gui.gui.document import Cause, Document
 from bayes_gui.text.errors import InputError
@@ -36,9 +35,7 @@ class Draft(QObject):
     def holds_typed_values(self) -> bool:
         """Values that a mistake is keeping out of the document."""
         values = self.settings["values"]
-        return values is not self.document.experiment.values and bool(
-            len(values) if values is not None else 0
-        )
+        return bool(values) and values is not self.document.experiment.values
 
     def edit(self, dragging: bool = False, **changes: Any) -> None:
         self.settings |= changes
@@ -59,8 +56,8 @@ class Draft(QObject):
             return
         self.settings, self.mistake = dict(experiment), None
         self.document.edit(experiment, dragging)
-        if for_own_data(experiment, Display()) != for_own_data(before, Display()):
-            self.document.show(view=for_own_data(experiment, Display()).view)
+        if (view := opening_view(experiment)) != opening_view(before):
+            self.document.show(view=view)
         self.changed.emit(True)
 
     def complain(self, mistake: InputError) -> None:

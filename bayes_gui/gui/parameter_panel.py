@@ -45,6 +45,8 @@ class ParameterPanel(QScrollArea):
         self.setWidget(body)
         for dial in self.findChildren(Dial):
             dial.sliderPressed.connect(draft.document.end_drag)
+        for widget in self.findChildren(QWidget):
+            widget.setAcceptDrops(False)  # A file dropped on a field is for the window to open.
         self._source = "simulated"
         draft.changed.connect(self._refresh)
         self._refresh()

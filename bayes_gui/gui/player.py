@@ -126,7 +126,7 @@ class Player(QObject):
             self._update()
 
     def _fail(self, error: Exception) -> None:
-        if self.sender() is self._worker:
+        if self._worker and self.sender() is self._worker:
             self._worker, self._awaited = None, False
             self._update()
             self.failed.emit(error)

@@ -16,6 +16,7 @@ from bayes_gui.inference.trace import Bins, Trace, checkpoints
 
 BLOCK = 32_768  # Fits the processor's cache, yet is long enough for numpy to free the GIL.
 BLOCKS_A_TURN = 12
+_ERROR, _NEWEST, _NEWEST_WEIGHT = 2, 4, 5  # Rows of the table that a trace is cut from.
 
 
 class Sampler(ABC):
@@ -93,7 +94,7 @@ class Tally:
         self._runs.append(runs)
         self._largest.add(log_weights)
         if self._replicates:
-            self._columns[2, here] = self._replicates.add(x, log_weights, counts)
+            self._columns[_ERROR, here] = self._replicates.add(x, log_weights, counts)
         if start == 0:
             self._first = (x, log_weights)
         if self._sampler.draws > BLOCK:
@@ -101,8 +102,8 @@ class Tally:
             if len(counts) and start:
                 self._histograms.append((end, self._histogram))
         if len(counts):
-            self._columns[4, here] = self._sampler.posterior.origin + x[counts - 1]
-            self._columns[5, here] = log_weights[counts - 1]
+            self._columns[_NEWEST, here] = self._sampler.posterior.origin + x[counts - 1]
+            self._columns[_NEWEST_WEIGHT, here] = log_weights[counts - 1]
         self._drawn, self._reached = end, here.stop
         return [*(start + starts[1:]).tolist(), end]
 

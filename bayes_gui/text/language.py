@@ -2,8 +2,6 @@
 
 import locale
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 
@@ -29,16 +27,6 @@ def language() -> str:
 def speak(code: str) -> None:
     global _current
     _current = code
-
-
-@contextmanager
-def speaking(code: str) -> Iterator[None]:
-    before = language()
-    speak(code)
-    try:
-        yield
-    finally:
-        speak(before)
 
 
 def system_language() -> str:

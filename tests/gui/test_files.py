@@ -82,6 +82,16 @@ def test_typed_data_can_be_saved_even_after_going_back_to_a_simulation(
     assert list(saved.load(tmp_path / "e.toml")[0].values) == [4.1, 5.3, 4.8, 5.9]
 
 
+def test_save_never_puts_a_simulation_in_place_of_measurements(window, answers, choose, tmp_path):
+    own, path = Experiment(values=[1, 2, 3, 5]), tmp_path / "e.toml"
+    saved.save(own, window.document.display, path)
+    window.load(own, path=path)
+    choose(window.panel.data.source, "simulated")
+    answers.append(None)  # It asks for a name, and the user cancels.
+    window.menus.named["save"].trigger()
+    assert saved.load(path)[0] == own
+
+
 def test_a_damaged_file_gets_a_message_and_changes_nothing(qtbot, window, tmp_path):
     (tmp_path / "e.toml").write_text("format = 1\n[experiment")
     drop(window, tmp_path / "e.toml")
