@@ -300,3 +300,17 @@ def test_importing_the_reader_leaves_its_libraries_for_later():
     code = "import sys, bayes_gui.files.observations; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"chardet", "python_calamine", "PySide6"} & set(modules)
+
+
+def test_a_subtotal_deep_in_a_long_file_is_not_read_as_a_value(tmp_path):
+    lines = [f"s{row},1.5" for row in range(3000)]
+    path = tmp_path / "long.csv"
+    path.write_text("\n".join(["id,x", *lines[:2000], "Subtotal,3000", *lines[2000:]]))
+    with pytest.raises(InputError, match="B2002"):
+        read_observations(path)
+    assert read_observations(path, summary_rows="skip").values.tolist() == [1.5] * 3000
+
+
+def test_a_title_that_ends_in_a_number_is_not_a_table(tmp_path):
+    (path := tmp_path / "aligned.txt").write_text("Trial 3\n\nid   x\na   1.5\nb   2.5\n")
+    assert read_observations(path).values.tolist() == [1.5, 2.5]

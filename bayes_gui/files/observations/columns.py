@@ -98,9 +98,10 @@ def candidates(columns: list[Column]) -> list[Column]:
 def _is_preamble(table: Table, last: Table) -> bool:
     """Whether this is only a list such as "Temperature, 21" above the real table."""
     rows = [row for row in table.sample if filled(row)]
+    is_title = len(rows) == 1 and not filled(table.names) and bool(filled(last.names))  # "Trial 3"
     return (
         len(rows) < len(last.sample)
-        and len(filled(last.names)) > 2
+        and (is_title or len(filled(last.names)) > 2)
         and all(len(filled(row)) <= 2 and words.is_name(row[0]) for row in rows)
     )
 

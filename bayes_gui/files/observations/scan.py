@@ -27,8 +27,8 @@ CODES = {reason: code for code, reason in enumerate(Reason, start=2)}
 class Scan:
     """Rows are counted from the top of the table's body.
 
-    `rows` keeps only those that a message may quote: the first, the last, and the first few that
-    were skipped for each reason.
+    `rows` keeps only those that a message may quote: the first, the last, labelled totals, and
+    the first few that were skipped for each reason.
     """
 
     column: Column
@@ -70,6 +70,9 @@ def scan(column: Column, decimal: DecimalMark | None) -> Scan:
             states[index] = state
             if room.get(state):
                 room[state] -= 1
+                rows[offset + part.start + index] = block.row(part.start + index)
+        if column.index:  # A subtotal's label, however far down, is in the first column.
+            for index in words.total_labels(block.column(0)[part]):
                 rows[offset + part.start + index] = block.row(part.start + index)
         if (found := np.flatnonzero(states == VALUE)).size:
             last_blocks = [*last_blocks[-1:], (block, offset, part.start + int(found[-1]))]

@@ -35,6 +35,11 @@ _TOTAL = re.compile(
     r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio"
     r"|∑|.{0,8}(合計|小計|総計|平均値?)|計"
 )
+# Every match of _TOTAL holds one of these, which are far quicker to search for.
+_TOTAL_STEMS = (
+    *("total", "sum", "mean", "average", "avg", "gesamt", "mittelwert", "durchschnitt"),
+    *("moyenne", "somme", "promedio", "∑", "計", "平均"),
+)
 _STATISTIC = re.compile(
     r"n|count|median|min(imum)?|max(imum)?|range|var(iance)?|s\.?[de]\.?m?|cv|rsd|all|overall"
     r"|(st|std|standard)\.? ?(dev|deviation|err|error)?(\.[sp])?"
@@ -108,6 +113,15 @@ def shape(label: str) -> str:
 def is_total_label(cell: str) -> bool:
     """Whether the label marks a summary wherever it stands."""
     return bool(_TOTAL.fullmatch(folded(cell).rstrip(":=. ")))
+
+
+def total_labels(cells: list[str]) -> list[int]:
+    """Where such labels are. A column of numbers or of other words is passed over quickly."""
+    text = "".join(cells).casefold()
+    if not any(stem in text for stem in _TOTAL_STEMS):
+        return []
+    labels = set(filter(is_total_label, set(cells)))
+    return [index for index, cell in enumerate(cells) if cell in labels]
 
 
 def is_statistic_label(cell: str) -> bool:
