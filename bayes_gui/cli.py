@@ -15,9 +15,9 @@ from bayes_gui.experiment.declaration import Settings
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.stream import Run, stream
-from bayes_gui.files import results, saved, traces
+from bayes_gui.files import saved, traces
+from bayes_gui.files.forms import FORMS, written
 from bayes_gui.files.opening import EXAMPLES, example, is_saved, opening_view, settings_of
-from bayes_gui.files.paragraph import methods_text
 from bayes_gui.files.whole import check_writable
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import LANGUAGES, _, speak, system_language
@@ -130,7 +130,7 @@ def open_window(language: str | None, **flags: Any) -> None:
 @click.option(
     "--format",
     "form",
-    type=_choice(*results.FORMS, "paragraph"),
+    type=_choice(*FORMS),
     help="Print a table in this form, or the methods paragraph for a paper.",
 )
 def run_command(form: str | None, language: str | None, **flags: Any) -> None:
@@ -140,12 +140,7 @@ def run_command(form: str | None, language: str | None, **flags: Any) -> None:
     run = _compute(experiment)
     if form == "json":
         speak("en")
-    found = run.results()
-    text = (
-        methods_text(found)
-        if form == "paragraph"
-        else results.written(found, form or "text", display.accuracy)
-    )
+    text = written(run.results(), form or "text", display.accuracy)
     # As bytes, since a redirected stream on Windows cannot encode μ.
     click.echo(text.rstrip("\n").encode())
 

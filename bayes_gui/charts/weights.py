@@ -7,7 +7,7 @@ from bayes_gui.charts.common import blank, curve_offsets, draws_axis, mean_label
 from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.stream import Run
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.arrays import relative
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import _
 
@@ -32,7 +32,7 @@ def _chart(case: Case, trace: Trace) -> Chart:
     x = curve_offsets(case, *offsets(case, axis))
     proposal = sampler.log_proposal(x)
     assert proposal is not None
-    posterior, weights = _relative(case.posterior.log_density(x)), _relative(trace.newest_weight)
+    posterior, weights = relative(case.posterior.log_density(x)), relative(trace.newest_weight)
 
     def at(index: int) -> list[Mark]:
         newest = slice(index, index + 1)
@@ -43,13 +43,9 @@ def _chart(case: Case, trace: Trace) -> Chart:
 
     fixed: list[Mark] = [
         Band(Role.SPREAD, _("Posterior (scaled)"), origin + x, 0 * x, posterior),
-        Line(Role.LIKELIHOOD, _("Proposal (scaled)"), origin + x, _relative(proposal)),
+        Line(Role.LIKELIHOOD, _("Proposal (scaled)"), origin + x, relative(proposal)),
     ]
     return Chart(case.title, axis, Axis(_("Relative weight"), -0.04, 1.08), fixed, moving=at)
-
-
-def _relative(logs: Floats) -> Floats:
-    return np.exp(logs - max(logs.max(), -1e300))
 
 
 def _chains(case: Case, trace: Trace, chains: int) -> Chart:

@@ -7,7 +7,6 @@ from math import sqrt
 
 import numpy as np
 
-from bayes_gui.experiment.compare import differences
 from bayes_gui.experiment.data import DRAW_STREAM, Summary, generator
 from bayes_gui.experiment.priors import Prior
 from bayes_gui.experiment.settings import UNKNOWN, Experiment
@@ -124,13 +123,7 @@ class Case:
 def build_cases(experiment: Experiment) -> tuple[Case, ...]:
     """In reading order: the longest list runs along each row."""
     sizes = experiment.case_sizes
-    lengths = {
-        "method": len(experiment.methods),
-        "prior": len(experiment.priors),
-        "repeat": experiment.repeats,
-        "size": len(sizes),
-    }
-    differs_by = tuple(name.replace("scale", "prior") for name in differences(experiment))
+    lengths, differs_by = experiment.list_lengths, experiment.varying
     order = [*(name for name in lengths if name not in differs_by), *reversed(differs_by)]
     priors, summary = experiment.parsed_priors, cache(experiment.summary)
     cases = []
@@ -147,5 +140,4 @@ def build_cases(experiment: Experiment) -> tuple[Case, ...]:
 
 def natural_columns(experiment: Experiment) -> int | None:
     """With two comparisons, the length of the one that runs along the rows."""
-    lengths = [len(experiment.case_sizes), len(experiment.priors), len(experiment.methods)]
-    return max(*lengths, experiment.repeats) if len(differences(experiment)) == 2 else None
+    return max(experiment.list_lengths.values()) if len(experiment.varying) == 2 else None

@@ -22,18 +22,12 @@ COMPARISONS = {
 
 
 def differences(experiment: Experiment) -> list[str]:
-    """What the cases differ by, the longest list first."""
+    """`experiment.varying`, with priors that differ only in scale told apart."""
     priors = experiment.parsed_priors
     one_shape = all("scale" in prior.named for prior in priors) and (
         len({prior.but(scale=1) for prior in priors}) == 1
     )
-    lengths = {
-        "size": len(experiment.case_sizes),
-        "repeat": experiment.repeats,
-        "scale" if one_shape else "prior": len(priors),
-        "method": len(experiment.methods),
-    }
-    return sorted((name for name in lengths if lengths[name] > 1), key=lambda name: -lengths[name])
+    return ["scale" if name == "prior" and one_shape else name for name in experiment.varying]
 
 
 def compare_only(experiment: Experiment, *comparisons: str) -> Experiment:

@@ -202,6 +202,21 @@ class Experiment(Settings):
         return next(sizes for sizes in _THINNED_SIZES if len(sizes) <= room)
 
     @property
+    def list_lengths(self) -> dict[str, int]:
+        return {
+            "size": len(self.case_sizes),
+            "repeat": self.repeats,
+            "prior": len(self.priors),
+            "method": len(self.methods),
+        }
+
+    @property
+    def varying(self) -> tuple[str, ...]:
+        """The lists that the cases differ by, the longest first."""
+        lengths = self.list_lengths
+        return tuple(sorted((n for n in lengths if lengths[n] > 1), key=lambda n: -lengths[n]))
+
+    @property
     def case_count(self) -> int:
         return len(self.case_sizes) * self._cases_a_size
 

@@ -40,5 +40,7 @@ def settings_of(reading: "Reading") -> dict[str, Any]:
 
 def opening_view(experiment: Experiment) -> str:
     """Two or three values can leave no mean or SD to converge on: then show the posterior."""
+    if experiment.simulated:
+        return "convergence"
     decays = (tail_decay(c.prior.distribution, c.likelihood) for c in build_cases(experiment))
-    return "convergence" if experiment.simulated or max(decays) > 3 else "posterior"
+    return "convergence" if max(decays) > 3 else "posterior"

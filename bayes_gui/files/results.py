@@ -23,7 +23,6 @@ from bayes_gui.text.numbers import (
 )
 
 Table = list[list[str]]
-FORMS = ("text", "json", "csv", "tsv", "markdown", "latex")
 
 
 class Entry(NamedTuple):
@@ -82,12 +81,19 @@ def quantity(result: Result) -> str:
     return f"{name} ({unit})".strip() if unit else name
 
 
+def applicable_columns(
+    results: Sequence[Result], accuracy: float | None
+) -> list[tuple[Entry, ...]]:
+    """The entries by column, without the diagnostics that apply to no case."""
+    columns = zip(*(entries(result, accuracy) for result in results), strict=True)
+    return [column for column in columns if any(entry.text != NOTHING for entry in column)]
+
+
 def table(results: Sequence[Result], accuracy: float | None = None) -> Table:
-    """Rounded for reading, without the diagnostics that apply to no case."""
+    """Rounded for reading."""
     columns = [
         [column[0].heading, *(entry.text for entry in column)]
-        for column in zip(*(entries(result, accuracy) for result in results), strict=True)
-        if any(entry.text != NOTHING for entry in column)
+        for column in applicable_columns(results, accuracy)
     ]
     columns[0][0] = quantity(results[0]) or columns[0][0]
     return [list(row) for row in zip(*columns, strict=True)]
@@ -208,18 +214,6 @@ def as_spreadsheet(results: Sequence[Result], separator: str) -> str:
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
     writer.writerows([rows[0], *(map(_inert, row.values()) for row in rows)])
     return text.getvalue()
-
-
-def written(results: Sequence[Result], form: str, accuracy: float | None = None) -> str:
-    """In one of `FORMS`."""
-    if form == "json":
-        return as_json(results, accuracy)
-    if form in ("csv", "tsv"):
-        return as_spreadsheet(results, "," if form == "csv" else "\t")
-    rows = table(results, accuracy)
-    if form == "text":
-        return "\n\n".join([as_text(rows), *remarks(results)])
-    return as_markdown(rows) if form == "markdown" else as_latex(rows)
 
 
 def _inert(cell: object) -> object:

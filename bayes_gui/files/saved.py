@@ -14,7 +14,7 @@ from bayes_gui.experiment.data import Noise
 from bayes_gui.experiment.declaration import checked, checked_whole
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.files.whole import replacing
+from bayes_gui.files.whole import MOST_BYTES, replacing
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.version import VERSION
@@ -22,7 +22,6 @@ from bayes_gui.version import VERSION
 FORMAT = 1
 SUFFIXES = (".toml", ".png", ".svg")
 METADATA_KEY, XML_NAMESPACE = "bayes-gui", "urn:bayes-gui:experiment"
-MOST_BYTES = 200_000_000
 
 
 def dumps(experiment: Experiment, display: Display) -> str:

@@ -1,4 +1,4 @@
-"""Files are written whole or not at all."""
+"""Files are written whole or not at all, and read only up to a limit."""
 
 import os
 import secrets
@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
+
+MOST_BYTES = 200_000_000
 
 
 def check_writable(path: Path) -> None:

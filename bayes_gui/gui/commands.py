@@ -1,6 +1,5 @@
 """What the File and Edit menus do: open, save, export, copy and paste."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,9 +10,9 @@ from PySide6.QtWidgets import QMessageBox
 from bayes_gui.charts.page import PRESETS, Page
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.files import results, saved
+from bayes_gui.files import saved
+from bayes_gui.files.forms import written
 from bayes_gui.files.opening import example, is_saved, opening_view, settings_of
-from bayes_gui.files.paragraph import methods_text
 from bayes_gui.files.whole import replacing
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.job import Job
@@ -131,9 +130,9 @@ class Commands(QObject):
             return
         path = dialogs.pick_file(self._window, _("Save"), "CSV (*.csv)", "results.csv")
         if path and self._player.run:
-            text = results.as_spreadsheet(self._player.results, ",")
+            text = written(self._player.results, "csv")
             # With a byte-order mark, or Excel would misread anything but ASCII.
-            self._attempt(lambda: self._write(path, text.encode("utf-8-sig")))
+            self._write(path, text.encode("utf-8-sig"))
 
     def copy_figure(self) -> None:
         from bayes_gui.figure.export import Print
@@ -148,9 +147,7 @@ class Commands(QObject):
     def copy_results(self, form: str) -> None:
         if self._panel_is_applied() and (found := self._player.results):
             QGuiApplication.clipboard().setText(
-                methods_text(found)
-                if form == "paragraph"
-                else results.written(found, form, self._document.display.accuracy)
+                written(found, form, self._document.display.accuracy)
             )
             self._window.announce(_("Copied"))
 
@@ -178,7 +175,7 @@ class Commands(QObject):
         if not self._panel_is_applied():
             return False
         text = saved.dumps(document.experiment, document.display)
-        if not self._attempt(lambda: self._write(path, text.encode())):
+        if not self._write(path, text.encode()):
             return False
         document.path = path
         if not document.experiment.simulated:
@@ -187,17 +184,14 @@ class Commands(QObject):
         self._remember(path)
         return True
 
-    def _write(self, path: Path, content: bytes) -> None:
-        with replacing(path) as file:
-            file.write(content)
-        self._announce_written(path)
-
-    def _attempt(self, action: Callable[[], None]) -> bool:
+    def _write(self, path: Path, content: bytes) -> bool:
         try:
-            action()
+            with replacing(path) as file:
+                file.write(content)
         except InputError as error:
             self._window.report(error)
             return False
+        self._announce_written(path)
         return True
 
     def _announce_written(self, path: Path) -> None:

@@ -11,6 +11,7 @@ from bayes_gui.figure.lettering import write
 from bayes_gui.figure.shapes import Shape
 from bayes_gui.figure.theme import font, pen
 from bayes_gui.gui.look import current_theme
+from bayes_gui.inference.arrays import relative
 from bayes_gui.inference.quadrature import central_interval, log_density
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import to_precision
@@ -34,8 +35,7 @@ class PriorPreview(QWidget):
             ends = central_interval(distribution, 0.95)
             axis = Axis.around("", ends, margin=0.2)
             x = np.linspace(axis.low, axis.high, 301)
-            logs = log_density(distribution, x)
-            curve = np.exp(logs - max(logs.max(), -1e300))
+            curve = relative(log_density(distribution, x))
             inside = (x >= ends[0]) & (x <= ends[1])
             marks = [Band(Role.SPREAD, "", x[inside], 0 * x[inside], curve[inside])]
             spread = (ends[1] - ends[0]) / 10

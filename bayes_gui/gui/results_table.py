@@ -8,13 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
-from bayes_gui.files.results import Entry, entries, remarks
+from bayes_gui.files.results import applicable_columns, entries, remarks
 from bayes_gui.gui.controls import Note, single_shot
 from bayes_gui.gui.document import Document
 from bayes_gui.gui.look import current_theme
 from bayes_gui.gui.player import Player
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import NOTHING
 
 # A simulation is about the estimate; a user's own data are about the answer.
 _ESTIMATE_FIRST = (
@@ -102,15 +101,14 @@ class ResultsTable(QWidget):
         if self._player.run is None:
             return
         run, table = self._player.run, self.table
-        rows = [entries(result, self._document.display.accuracy) for result in run.results()]
         about_sampling = run.experiment.simulated or len(run.experiment.methods) > 1
         order = _ESTIMATE_FIRST if about_sampling else _ANSWER_FIRST
-        columns: list[tuple[Entry, ...]] = sorted(
-            (c for c in zip(*rows, strict=True) if any(entry.text != NOTHING for entry in c)),
+        columns = sorted(
+            applicable_columns(run.results(), self._document.display.accuracy),
             key=lambda column: order.index(column[0].key) if column[0].key in order else len(order),
         )
         self._keys = [column[0].key for column in columns]
-        table.setRowCount(len(rows))
+        table.setRowCount(len(run.cases))
         table.setColumnCount(len(columns))
         table.setHorizontalHeaderLabels([column[0].heading for column in columns])
         table.widths = [0] * len(columns)

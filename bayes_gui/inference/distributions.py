@@ -34,6 +34,10 @@ class Distribution(ABC):
         return isfinite(self.low) and isfinite(self.high)
 
     @property
+    def truncated(self) -> bool:
+        return isfinite(self.low) or isfinite(self.high)
+
+    @property
     def proper(self) -> bool:
         return self.bounded or self.decay > 1
 
@@ -44,6 +48,12 @@ class Distribution(ABC):
     def log_ratio(self, offset: Floats, anchor: float = 0.0) -> Floats:
         """log p(anchor + offset) − log p(anchor), ignoring the truncation."""
         return self._log_ratio((anchor - self.loc) / self.scale, offset * (1 / self.scale))
+
+    def cut(self, x: Floats, logs: Floats) -> Floats:
+        """`logs`, set in place to −inf wherever `x` is outside the support."""
+        if self.truncated:
+            logs[(x < self.low) | (x > self.high)] = -inf
+        return logs
 
     def score(self, x: Floats) -> Floats:
         """The slope of the log density."""
@@ -65,7 +75,7 @@ class Peaked(Distribution):
     """A proper distribution with its peak at `loc`."""
 
     def draw(self, rng: Generator, count: int) -> Floats:
-        if self.low == -inf and self.high == inf:
+        if not self.truncated:
             x = self._draw(rng, count)
             x *= self.scale
             x += self.loc

@@ -8,10 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats, Integers
-
-# Stands for the log of zero, so that differences of two such logs are not NaN.
-_LOG_ZERO = -1e300
+from bayes_gui.inference.arrays import LOG_ZERO, Floats, Integers
 
 
 class Moments(NamedTuple):
@@ -37,7 +34,7 @@ class Moments(NamedTuple):
         def per_draw(values: Floats) -> Floats:
             return values if len(starts) == 1 else values.repeat(lengths)
 
-        log_unit = np.maximum(np.maximum.reduceat(log_weights, starts), _LOG_ZERO)
+        log_unit = np.maximum(np.maximum.reduceat(log_weights, starts), LOG_ZERO)
         w = log_weights - per_draw(log_unit)
         np.exp(w, out=w)
         # Buffers are reused as they fall free, which keeps a block inside the processor's cache.

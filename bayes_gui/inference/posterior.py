@@ -58,9 +58,7 @@ class Posterior:
         """Relative to the origin's, and −inf outside the support."""
         density = self.prior.log_ratio(x)
         density += self.likelihood.log_ratio(x)
-        if self.low > -inf or self.high < inf:
-            density[(x < self.low) | (x > self.high)] = -inf
-        return density
+        return self.prior.cut(x, density)
 
     def _measure(self, mode: float) -> Bump:
         """How far the log density takes to fall by ½. Curvature would miss a flat top or a kink."""

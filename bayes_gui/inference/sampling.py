@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from numpy.random import Generator
 
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.arrays import LOG_ZERO, Floats
 from bayes_gui.inference.moments import Moments
 from bayes_gui.inference.pareto import LargestWeights
 from bayes_gui.inference.posterior import Posterior
@@ -55,7 +55,7 @@ class Tally:
         self._largest = LargestWeights(sampler.draws)
         self._replicates = Replicates(sampler.groups) if sampler.groups else None
         self._first = (np.empty(0), np.empty(0))
-        self._histogram, self._log_unit = np.zeros(bins.number + 2), -1e300
+        self._histogram, self._log_unit = np.zeros(bins.number + 2), LOG_ZERO
         self._histograms: list[tuple[int, Floats]] = []
 
     def advance(self) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats, Integers
+from bayes_gui.inference.arrays import Floats, Integers, relative
 from bayes_gui.inference.distributions import Normal
 
 EVERY_DRAW_UP_TO = 2000
@@ -63,9 +63,7 @@ class Trace:
         draws = self.draws[index]
         shares = next((each for upto, each in reversed(self.histograms) if upto <= draws), None)
         if shares is None:
-            log_weights = self.first_weights[:draws]
-            weights = np.exp(log_weights - max(log_weights.max(), -1e300))
-            shares = bins.shares(self.first[:draws], weights)
+            shares = bins.shares(self.first[:draws], relative(self.first_weights[:draws]))
         return shares / (shares.sum() or 1)
 
 

@@ -9,7 +9,7 @@ from bayes_gui.charts import views
 from bayes_gui.experiment.display import VIEWS, Display
 from bayes_gui.experiment.priors import FAMILIES, Prior
 from bayes_gui.experiment.stream import complete, stream
-from bayes_gui.files import results
+from bayes_gui.files.forms import written
 from bayes_gui.files.paragraph import methods_text
 from bayes_gui.inference.methods import METHODS
 
@@ -49,8 +49,8 @@ def test_any_problem_gives_an_honest_verdict_or_a_message(
         miss = abs(estimate.mean - exact.mean) - 1e-6 * exact.sd - 5e-16 * abs(exact.mean)
         assert miss <= min(exact.sd / 2, 5 * estimate.mcse)
         assert abs(estimate.sd / exact.sd - 1) <= 0.25
-    assert json.loads(results.written([result], "json"))["cases"][0]["draws"] == draws
-    assert "nan" not in results.written([result], "text") + methods_text([result])
+    assert json.loads(written([result], "json"))["cases"][0]["draws"] == draws
+    assert "nan" not in written([result], "text") + methods_text([result])
     for view in VIEWS:
         (chart,) = views.figure(finished, Display(view=view)).charts
         assert chart.x.low < chart.x.high

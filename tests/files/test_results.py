@@ -4,8 +4,8 @@ import io
 import pytest
 
 from bayes_gui import Experiment, __version__, run
+from bayes_gui.files.forms import written
 from bayes_gui.files.paragraph import methods_text
-from bayes_gui.files.results import written
 
 
 def named(name):

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayes_gui.experiment.data import MOST_VALUES as MOST_VALUES
+from bayes_gui.files.whole import MOST_BYTES as MOST_BYTES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 
-MOST_BYTES = 200_000_000
 MOST_LISTED = 200
 
 DecimalMark = Literal["point", "comma"]

@@ -20,6 +20,4 @@ class Adaptive(Sampler):
         return x, self.posterior.log_density(x) - self.proposal.log_density(x)
 
     def log_proposal(self, x: Floats) -> Floats:
-        density = self.proposal.log_density(x)
-        density[(x < self.posterior.low) | (x > self.posterior.high)] = -float("inf")
-        return density
+        return self.posterior.prior.cut(x, self.proposal.log_density(x))

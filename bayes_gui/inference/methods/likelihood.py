@@ -1,7 +1,5 @@
 """The classic estimator: draw from the normalised likelihood and weight by the prior."""
 
-from math import inf
-
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats
@@ -13,10 +11,7 @@ class FromLikelihood(Sampler):
     def sample(self, count: int) -> tuple[Floats, Floats]:
         prior = self.posterior.prior
         x = self.posterior.likelihood.draw(self.rng, count)
-        log_weights = prior.log_ratio(x)
-        if prior.low > -inf or prior.high < inf:
-            log_weights[(x < prior.low) | (x > prior.high)] = -inf
-        return x, log_weights
+        return x, prior.cut(x, prior.log_ratio(x))
 
     def log_proposal(self, x: Floats) -> Floats:
         return self.posterior.likelihood.log_ratio(x)

@@ -5,7 +5,7 @@ from math import exp, isqrt
 import numpy as np
 from numpy.random import Generator
 
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.arrays import Floats, relative
 from bayes_gui.inference.methods.adaptive import Adaptive
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.sampling import Sampler
@@ -33,7 +33,7 @@ class Metropolis(Sampler):
     def _warm_up(self) -> None:
         """Start spread over every mode, so that R-hat notices chains that never meet."""
         pool, log_weights = Adaptive(self.posterior, self.rng, 0).sample(16 * self.chains)
-        weights = np.exp(log_weights - log_weights.max())
+        weights = relative(log_weights)
         self._position = self.rng.choice(pool, self.chains, p=weights / weights.sum())
         for _round in range(_WARM_UP_ROUNDS):
             acceptance = np.mean(np.diff(self._walk(_STEPS_A_ROUND), axis=0) != 0)

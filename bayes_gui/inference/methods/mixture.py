@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.arrays import Floats, relative
 from bayes_gui.inference.posterior import Bump, Posterior
 
 
@@ -82,7 +82,7 @@ class Mixture:
         densities = np.array(self._densities(x))
         densities /= densities.sum(axis=0)
         log_weights = posterior.log_density(x) - self.log_density(x)
-        target = np.exp(log_weights - log_weights.max())
+        target = relative(log_weights)
         # A light, distant mode can carry most of the variance, so it is given extra draws.
         squares = (x - np.average(x, weights=target)) ** 2
         target *= 1 + squares / (4 * np.average(squares, weights=target))

@@ -1,7 +1,5 @@
 """Draw from the prior and weight by the likelihood."""
 
-import numpy as np
-
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.sampling import Sampler
 
@@ -13,4 +11,4 @@ class FromPrior(Sampler):
 
     def log_proposal(self, x: Floats) -> Floats:
         prior = self.posterior.prior
-        return np.where((x >= prior.low) & (x <= prior.high), prior.log_ratio(x), -np.inf)
+        return prior.cut(x, prior.log_ratio(x))
