@@ -152,11 +152,11 @@ class Commands(QObject):
             self._window.announce(_("Copied"))
 
     def _panel_is_applied(self) -> bool:
-        """While a mistake holds the panel back, what is on screen belongs to older settings."""
+        """After a mistake, or just after an edit, the run on show belongs to older settings."""
         self._window.panel.flush()
         if mistake := self._window.draft.mistake:
             self._window.report(mistake)
-        return mistake is None
+        return mistake is None and self._player.catch_up()
 
     def _subject(self) -> "Subject":
         from bayes_gui.figure.export import Subject

@@ -72,6 +72,13 @@ class Player(QObject):
             self.clock, self.playing = clock, clock < 1
         worker.start()
 
+    def catch_up(self) -> bool:
+        """Wait for a run that has just been started to show. False if it failed."""
+        if self._worker and self._awaited:
+            self._worker.answered.wait()
+            self._update()
+        return not self._awaited
+
     def set_display(self, display: Display) -> None:
         """Each view has its own pace; the playhead stays on its draw."""
         self._display = display

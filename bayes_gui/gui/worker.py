@@ -18,10 +18,16 @@ class Worker(Job):
         super().__init__(self._stream, parent)
         self._experiment = experiment
         self.stopping = Event()
+        self.answered = Event()
+        """Set at the first snapshot, or at a failure before it."""
         self.latest: Run | None = None
 
     def _stream(self) -> None:
-        for run in stream(self._experiment, self.stopping.is_set):
-            first, self.latest = self.latest is None, run
-            if first:
-                self.began.emit()
+        try:
+            for run in stream(self._experiment, self.stopping.is_set):
+                self.latest = run
+                if not self.answered.is_set():
+                    self.answered.set()
+                    self.began.emit()
+        finally:
+            self.answered.set()

@@ -119,6 +119,11 @@ def test_old_results_are_not_handed_out_while_the_panel_has_a_mistake(typed, ans
     assert typed.findChild(ExportDialog) is None
 
 
+def test_a_copy_straight_after_typing_has_the_new_data(typed):
+    typed.menus.named["copy_methods"].trigger()
+    assert "With n = 4 " in QApplication.clipboard().text()
+
+
 def test_the_dialog_previews_exports_and_remembers(qtbot, window, choose, answers, tmp_path):
     dialog = export_dialog(window)
     choose(dialog.form.choices["preset"], "column")
