@@ -52,10 +52,12 @@ class Shape:
         painter.setPen(pen)
         if isinstance(self.mark, Rule):
             painter.drawLine(self._rule)
-        elif isinstance(self.mark, Dots):
-            painter.drawPoints(arrayToQPolygonF(*self._thinned))
-        elif (points := self._part(upto, strip)).shape[1] == 0:
             return
+        points = self._thinned if isinstance(self.mark, Dots) else self._part(upto, strip)
+        if not points.size:  # pyqtgraph cannot make an empty polygon.
+            return
+        if isinstance(self.mark, Dots):
+            painter.drawPoints(arrayToQPolygonF(*points))
         elif isinstance(self.mark, Line):
             _stroke(painter, points)
         else:

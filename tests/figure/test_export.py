@@ -169,6 +169,14 @@ def test_an_interval_ends_exactly_where_it_should(tmp_path):
     )
 
 
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_run_with_no_weight_at_all_is_drawn_and_says_so(tmp_path, view):
+    shown = subject(view, sizes=2000, priors="uniform(0,1)", methods="likelihood")
+    export_still(shown, SMALL, tmp_path / "a.svg")
+    words = "Unreliable estimate" if view == "summary" else "All weights are zero"
+    assert words in (tmp_path / "a.svg").read_text("utf-8")
+
+
 def test_greyscale_is_grey_and_transparent_is_clear(tmp_path):
     for theme in ("grey", "transparent"):
         export_still(subject(), SMALL.but(theme=theme), tmp_path / f"{theme}.png")
