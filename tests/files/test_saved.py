@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from bayes_gui.files import saved
 from bayes_gui.files.whole import replacing
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+RELEASED = json.loads((FIXTURES / "format-1.json").read_text("utf-8"))
 TEXT = saved.dumps(Experiment(sizes=[5, 9], methods=["qmc", "prior"]), Display(view="error"))
 
 
@@ -36,10 +38,30 @@ def test_simulated_data_survive_a_change_of_generator(monkeypatch):
 
 
 def test_format_1_opens():
-    experiment, display = saved.load(FIXTURES / "format-1.toml")
+    experiment, display = saved.load(FIXTURES / "format-1" / "simulated.toml")
     (result,) = run(experiment)
     assert (result.n, result.data_mean, display.view) == (4, 3 + 2 * 0.25, "posterior")
     assert result.exact.mean == pytest.approx(3.5 / 2)
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_files_saved_by_the_first_release_give_what_they_gave(command, name):
+    cases = json.loads(command("run", FIXTURES / "format-1" / name, "--json").stdout)["cases"]
+    for case, expected in zip(cases, RELEASED[name], strict=True):
+        for key in expected.keys() - {"exact"}:
+            assert case[key] == expected[key]
+        for key, value in expected["exact"].items():
+            assert case["exact"][key] == pytest.approx(value, rel=1e-9)
+
+
+def test_a_format_1_file_keeps_its_words_and_its_display():
+    experiment, display = saved.load(FIXTURES / "format-1" / "values.toml")
+    assert experiment == Experiment(
+        values=[4.1, 5.3, 4.8, 5.9, 5.2],
+        **{"name": "Mass", "unit": "g", "sigma": 0.5, "null": 4.5, "level": 0.9},
+        priors=["normal(5,1)", "flat[0,inf]"],
+    )
+    assert display == Display(view="summary", accuracy=0.001)
 
 
 def test_a_newer_file_says_so():
