@@ -9,19 +9,20 @@ from typing import Any, TypeVar
 
 import click
 
-from bayes_gui.charts.page import MOVIES, PRESETS, STILLS, Page
 from bayes_gui.experiment.compare import COMPARISONS, compare
 from bayes_gui.experiment.declaration import Settings
 from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.runner import Run, stream
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.experiment.stream import Run, stream
-from bayes_gui.files import saved, traces
-from bayes_gui.files.forms import FORMS, written
-from bayes_gui.files.opening import EXAMPLES, example, is_saved, opening_view, settings_of
-from bayes_gui.files.whole import check_writable
+from bayes_gui.report import traces
+from bayes_gui.report.formats import FORMATS, written
+from bayes_gui.storage import saved
+from bayes_gui.storage.atomic import check_writable
+from bayes_gui.storage.opening import EXAMPLES, example, is_saved, opening_view, settings_of
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import LANGUAGES, _, speak, system_language
+from bayes_gui.text.language import LANGUAGES, _, set_language, system_language
 from bayes_gui.version import VERSION
+from bayes_gui.views.page import MOVIES, PRESETS, STILLS, Page
 
 Command = TypeVar("Command", bound=Callable[..., object])
 _SINGULAR = {"priors": "prior", "methods": "method"}
@@ -109,9 +110,9 @@ def main() -> None:
 @_settings
 def open_window(language: str | None, **flags: Any) -> None:
     """Open the window."""
-    from bayes_gui.figure.start import start_qt
+    from bayes_gui.render.start import start_qt
 
-    speak(language or system_language())
+    set_language(language or system_language())
     # Given nothing but a file, the window opens it, and can ask which column is meant.
     alone = [name for name in flags if flags[name]] == ["file"] and os.access(
         flags["file"], os.R_OK
@@ -130,16 +131,16 @@ def open_window(language: str | None, **flags: Any) -> None:
 @click.option(
     "--format",
     "form",
-    type=_choice(*FORMS),
+    type=_choice(*FORMATS),
     help="Print a table in this form, or the methods paragraph for a paper.",
 )
 def run_command(form: str | None, language: str | None, **flags: Any) -> None:
     """Print the results."""
-    speak(language or system_language())
+    set_language(language or system_language())
     experiment, display = _gather(flags)
     run = _compute(experiment)
     if form == "json":
-        speak("en")
+        set_language("en")
     text = written(run.results(), form or "text", display.accuracy)
     # As bytes, since a redirected stream on Windows cannot encode μ.
     click.echo(text.rstrip("\n").encode())
@@ -156,7 +157,7 @@ def export_command(
     out: Path, preset: str | None, each_draw: bool, force: bool, language: str | None, **flags: Any
 ) -> None:
     """Write OUT: a .png, .svg, .pdf, .gif, .mp4, .csv (the traces) or .toml (the experiment)."""
-    speak(language or system_language())
+    set_language(language or system_language())
     suffix = out.suffix.lower()
     _check_target(out, flags["file"], force)
     page = Page(**{**(PRESETS[preset].size if preset else {}), **_given(flags, Page)})
@@ -174,11 +175,11 @@ def export_command(
 
 
 def _draw(experiment: Experiment, display: Display, page: Page, out: Path) -> None:
-    from bayes_gui.figure.start import start_qt
+    from bayes_gui.render.start import start_qt
 
     start_qt(windowed=False)
-    from bayes_gui.figure.export import Subject, export_still
-    from bayes_gui.figure.movie import Movie
+    from bayes_gui.render.export import Subject, export_still
+    from bayes_gui.render.movie import Movie
 
     subject = Subject(_compute(experiment), display)
     if out.suffix.lower() in STILLS:
@@ -223,7 +224,7 @@ def _gather(flags: dict[str, Any]) -> tuple[Experiment, Display]:
     if file and flags["example"]:
         raise InputError(_("Give either a file or an example, not both."))
     if file and not is_saved(file):
-        from bayes_gui.files.observations import read_observations
+        from bayes_gui.datafiles import read_observations
 
         if "values" in changes:
             raise InputError(_("Give either a data file or values, not both."), "values")

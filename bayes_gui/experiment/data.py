@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from bayes_gui.experiment.declaration import LARGEST
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.limits import MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import parse_values
 
-MOST_VALUES = 5_000_000
 DATA_STREAM, DRAW_STREAM = 0, 1
 
 

@@ -62,7 +62,7 @@ def between(low: float = -LARGEST, high: float = LARGEST, optional: bool = False
     return parsed_by(lambda value: checked(value, low, high), optional)
 
 
-def whole(low: int, high: int, optional: bool = False) -> PlainValidator:
+def whole_number(low: int, high: int, optional: bool = False) -> PlainValidator:
     return parsed_by(lambda value: checked_whole(value, low, high), optional)
 
 

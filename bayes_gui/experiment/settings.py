@@ -18,7 +18,7 @@ from bayes_gui.experiment.declaration import (
     one_line,
     parsed_by,
     setting,
-    whole,
+    whole_number,
 )
 from bayes_gui.experiment.priors import Prior
 from bayes_gui.inference.methods import AUTO, METHODS
@@ -79,13 +79,13 @@ class Experiment(Settings):
     true_sigma: Annotated[float, between(SMALLEST)] = setting(
         1.0, N_("True σ"), N_("The SD of the simulated data when σ is treated as unknown.")
     )
-    repeats: Annotated[int, whole(1, MOST_CASES)] = setting(
+    repeats: Annotated[int, whole_number(1, MOST_CASES)] = setting(
         1, N_("Repeats"), N_("How many times to run each case, with fresh data if it is simulated.")
     )
     values: Annotated[Values | None, parsed_by(Values.of, optional=True)] = setting(
         None, N_("Values"), N_("Your observations, with spaces or new lines between them.")
     )
-    n: Annotated[int | None, whole(1, 10**9, optional=True)] = setting(
+    n: Annotated[int | None, whole_number(1, 10**9, optional=True)] = setting(
         None, N_("Count n"), N_("The number of observations in a summary.")
     )
     mean: Annotated[float | None, between(optional=True)] = setting(
@@ -115,10 +115,10 @@ class Experiment(Settings):
             "auto takes likelihood where that is efficient, and adaptive otherwise."
         ),
     )
-    draws: Annotated[int, whole(1, 10**9)] = setting(
+    draws: Annotated[int, whole_number(1, 10**9)] = setting(
         1000, N_("Draws"), N_("Monte Carlo draws for each case, from 1 to 1e9.")
     )
-    seed: Annotated[int, whole(0, 2**53 - 1)] = setting(
+    seed: Annotated[int, whole_number(0, 2**53 - 1)] = setting(
         1, N_("Seed"), N_("The same seed gives the same data and the same draws.")
     )
     level: Annotated[float, between(0.01, 0.999999)] = setting(
@@ -127,7 +127,7 @@ class Experiment(Settings):
     null: Annotated[float, between()] = setting(
         0.0, N_("Limit or null"), N_("The value that P(μ > value) and the Bayes factor refer to.")
     )
-    left_out: Annotated[int, whole(0, 10**9)] = 0
+    left_out: Annotated[int, whole_number(0, 10**9)] = 0
     """How many entries among `values` were skipped as text, such as "<0.5", for the report."""
     noise: tuple[Noise, ...] = ()
     """Simulated sets from a saved file that this version of numpy would not draw again."""

@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.figure.theme import family
 from bayes_gui.gui.dialogs import preferences
 from bayes_gui.gui.main_window import MainWindow
+from bayes_gui.render.theme import family
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import LANGUAGES, speak
+from bayes_gui.text.language import LANGUAGES, set_language
 
 
 def launch(
@@ -34,7 +34,7 @@ def launch(
         family(code)
     except InputError as error:
         code, missing_font = "en", error
-    speak(code if code in LANGUAGES else "en")
+    set_language(code if code in LANGUAGES else "en")
     window = MainWindow()
 
     def show_error(

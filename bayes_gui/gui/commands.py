@@ -7,22 +7,22 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
-from bayes_gui.charts.page import PRESETS, Page
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.files import saved
-from bayes_gui.files.forms import written
-from bayes_gui.files.opening import example, is_saved, opening_view, settings_of
-from bayes_gui.files.whole import replacing
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.job import Job
+from bayes_gui.report.formats import written
+from bayes_gui.storage import saved
+from bayes_gui.storage.atomic import replacing
+from bayes_gui.storage.opening import example, is_saved, opening_view, settings_of
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
+from bayes_gui.views.page import PRESETS, Page
 
 if TYPE_CHECKING:
-    from bayes_gui.figure.export import Subject
-    from bayes_gui.files.observations import Reading
+    from bayes_gui.datafiles import Reading
     from bayes_gui.gui.main_window import MainWindow
+    from bayes_gui.render.export import Subject
 
 _MOST_RECENT = 8
 
@@ -80,7 +80,7 @@ class Commands(QObject):
             self._window.report(InputError(_("There is no text on the clipboard.")))
 
     def read_data(self, source: Path | str) -> None:
-        from bayes_gui.gui.data_dialog import DataDialog
+        from bayes_gui.gui.importing.data_dialog import DataDialog
 
         dialog = DataDialog(source, self._window)
         dialog.accepted.connect(lambda: self.take_reading(dialog.reading, source))
@@ -115,7 +115,7 @@ class Commands(QObject):
         return path is not None and self._save(path)
 
     def export(self) -> None:
-        from bayes_gui.gui.export_dialog import ExportDialog
+        from bayes_gui.gui.exporting.export_dialog import ExportDialog
 
         player = self._player
         if self._panel_is_applied() and player.run:
@@ -135,13 +135,13 @@ class Commands(QObject):
             self._write(path, text.encode("utf-8-sig"))
 
     def copy_figure(self) -> None:
-        from bayes_gui.figure.export import Print
+        from bayes_gui.render.export import FittedPage
 
         if self._panel_is_applied() and self._player.run:
             enlarged = self._window.grid.enlarged
             plots = () if enlarged is None else (enlarged + 1,)
             page = Page(**PRESETS["slide"].size, at=self._player.draws, plots=plots)
-            QGuiApplication.clipboard().setImage(Print(self._subject(), page).image())
+            QGuiApplication.clipboard().setImage(FittedPage(self._subject(), page).image())
             self._window.announce(_("Copied"))
 
     def copy_results(self, form: str) -> None:
@@ -159,7 +159,7 @@ class Commands(QObject):
         return mistake is None and self._player.catch_up()
 
     def _subject(self) -> "Subject":
-        from bayes_gui.figure.export import Subject
+        from bayes_gui.render.export import Subject
 
         assert self._player.run is not None
         return Subject(self._player.run, self._document.display, self._window.grid.zooms)

@@ -153,7 +153,7 @@ class NumberEntry(Entry):
         return super()._text(value)
 
 
-class Dial(QSlider):
+class ValueSlider(QSlider):
     """A slider around a value: over ±10 `spread`, or else over a factor of 30 each way."""
 
     dragged = Signal(float)

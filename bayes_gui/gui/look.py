@@ -6,7 +6,7 @@ from PySide6.QtCore import QLibraryInfo, QPointF, Qt, QTranslator
 from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from bayes_gui.figure.theme import DARK, LIGHT, Theme, family
+from bayes_gui.render.theme import DARK, LIGHT, Theme, family
 from bayes_gui.text.language import language
 
 _Role = QPalette.ColorRole

@@ -13,26 +13,26 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QDockWidget, QMainWindow, QVBoxLayout, QWidget
 
-from bayes_gui.charts import views
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.figure.grid import Grid
-from bayes_gui.figure.theme import family
 from bayes_gui.gui import dialogs, look
 from bayes_gui.gui.commands import Commands
 from bayes_gui.gui.controls import Note, single_shot
-from bayes_gui.gui.document import Cause, Document
-from bayes_gui.gui.draft import Draft
 from bayes_gui.gui.job import join_jobs
-from bayes_gui.gui.lesson_pane import LessonPane
 from bayes_gui.gui.menus import Menus
-from bayes_gui.gui.parameter_panel import ParameterPanel
-from bayes_gui.gui.playback_bar import PlaybackBar
-from bayes_gui.gui.player import Player
-from bayes_gui.gui.results_table import ResultsTable
-from bayes_gui.gui.view_bar import ViewBar
+from bayes_gui.gui.panel.parameter_panel import ParameterPanel
+from bayes_gui.gui.stage.lesson_pane import LessonPane
+from bayes_gui.gui.stage.playback_bar import PlaybackBar
+from bayes_gui.gui.stage.results_table import ResultsTable
+from bayes_gui.gui.stage.view_bar import ViewBar
+from bayes_gui.gui.state.document import Cause, Document
+from bayes_gui.gui.state.draft import Draft
+from bayes_gui.gui.state.player import Player
+from bayes_gui.render.grid import Grid
+from bayes_gui.render.theme import family
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import _, speak
+from bayes_gui.text.language import _, set_language
+from bayes_gui.views import catalogue
 
 
 class MainWindow(QMainWindow):
@@ -123,7 +123,7 @@ class MainWindow(QMainWindow):
         except InputError as error:
             self.report(error)
         else:
-            speak(code)
+            set_language(code)
             dialogs.preferences().setValue("language", code)
         QTimer.singleShot(0, self, self._build)
 
@@ -225,13 +225,13 @@ class MainWindow(QMainWindow):
 
     def _show_run(self, continues: bool) -> None:
         if run := self.player.run:
-            moment = views.moment(run, self.player.index, self.presenting)
-            self.grid.show_figure(views.figure(run, self.document.display), moment, continues)
+            moment = catalogue.moment(run, self.player.index, self.presenting)
+            self.grid.show_figure(catalogue.figure(run, self.document.display), moment, continues)
 
     def _show_moment(self) -> None:
         run, index = self.player.run, self.player.index
         if run and index != self.grid.moment.index:
-            self.grid.show_moment(views.moment(run, index, self.presenting))
+            self.grid.show_moment(catalogue.moment(run, index, self.presenting))
 
     def _fail(self, error: Exception) -> None:
         if isinstance(error, InputError):

@@ -9,9 +9,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from bayes_gui.experiment.display import VIEWS
-from bayes_gui.files.lessons import LESSONS
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.commands import recent_files
+from bayes_gui.storage.lessons import LESSONS
 from bayes_gui.text.language import LANGUAGES, N_, _, language
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Translation. English is the source language, and the default until `speak` is called."""
+"""Translation. English is the source language, and the default until `set_language` is called."""
 
 import locale
 import os
@@ -24,7 +24,7 @@ def language() -> str:
     return _current
 
 
-def speak(code: str) -> None:
+def set_language(code: str) -> None:
     global _current
     _current = code
 

@@ -10,7 +10,7 @@ import peers
 from timing import compare, interleaved, open_window, python, spin
 
 from bayes_gui import Experiment
-from bayes_gui.charts.page import Page
+from bayes_gui.views.page import Page
 
 
 def frames():
@@ -29,14 +29,14 @@ def frames_at(ratio):
 def _frames(window, work, ratio):
     from PySide6.QtWidgets import QApplication
 
-    from bayes_gui.charts import views
+    from bayes_gui.views import catalogue
 
     run, grid = window.player.run, window.grid
     blitted = peers.Matplotlib(run, grid.width(), grid.height(), ratio)
     blitted.prepare_to_blit()
     stock = peers.StockPyqtgraph(run, grid.width(), grid.height())
     # The checkpoints that eight seconds of playback show, at 60 frames a second.
-    times = views.pace(run.experiment.draws, window.document.display)
+    times = catalogue.pace(run.experiment.draws, window.document.display)
     shown = np.unique(times.searchsorted(np.linspace(0, 1, 480), "right") - 1).tolist()
 
     def play(frame, indices):
@@ -46,7 +46,7 @@ def _frames(window, work, ratio):
 
     few = shown[::12]
     ours, agg, items = interleaved(
-        lambda: play(lambda index: grid.show_moment(views.moment(run, index)), shown),
+        lambda: play(lambda index: grid.show_moment(catalogue.moment(run, index)), shown),
         lambda: play(blitted.blit, shown),
         lambda: play(stock.update, few),
         rounds=3,
@@ -77,8 +77,8 @@ def export():
         import av
         from matplotlib import animation
 
-        from bayes_gui.figure.export import Subject, export_still
-        from bayes_gui.figure.movie import Movie
+        from bayes_gui.render.export import Subject, export_still
+        from bayes_gui.render.movie import Movie
 
         run, out = window.player.run, Path(folder)
         subject, page = (
@@ -131,14 +131,14 @@ def export():
 _FIRST_FRAME = """
 import os
 from bayes_gui.cli import main
-from bayes_gui.figure.sheet import Sheet
+from bayes_gui.render.painter import FigurePainter
 
-paint = Sheet.paint_marks
+paint = FigurePainter.paint_marks
 def paint_then_leave(self, painter, i, *rest):
     paint(self, painter, i, *rest)
     if i == 7:
         os._exit(0)
-Sheet.paint_marks = paint_then_leave
+FigurePainter.paint_marks = paint_then_leave
 main([])
 """
 

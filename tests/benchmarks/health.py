@@ -12,7 +12,7 @@ from timing import interleaved, open_window, python, seconds, spin
 
 from bayes_gui import Experiment, run
 from bayes_gui.experiment.display import VIEWS
-from bayes_gui.experiment.stream import stream
+from bayes_gui.experiment.runner import stream
 from bayes_gui.inference.methods import METHODS
 
 

@@ -8,7 +8,7 @@ import peers
 from timing import compare, interleaved, seconds
 
 from bayes_gui import Experiment, run
-from bayes_gui.experiment.stream import complete
+from bayes_gui.experiment.runner import complete
 
 PROBLEM = {"n": 5, "mean": 3, "sigma": 1, "priors": "cauchy(0,1)"}
 PRIORS = ("normal(0,2)", "cauchy(0,1)", "student(3,0,1)", "laplace(0,1)", "uniform(0,9)", "flat")

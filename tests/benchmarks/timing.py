@@ -50,7 +50,7 @@ def spin(signal=None, milliseconds=600_000):
 def open_window(experiment, display=None):
     from PySide6.QtCore import qInstallMessageHandler
 
-    from bayes_gui.figure.start import start_qt
+    from bayes_gui.render.start import start_qt
 
     start_qt(windowed=True)
     qInstallMessageHandler(lambda *_: None)  # The offscreen platform is chatty.

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayes_gui import Experiment, InputError, run
-from bayes_gui.charts import views
 from bayes_gui.experiment.display import VIEWS, Display
 from bayes_gui.experiment.priors import FAMILIES, Prior
-from bayes_gui.experiment.stream import complete, stream
-from bayes_gui.files.forms import written
-from bayes_gui.files.paragraph import methods_text
+from bayes_gui.experiment.runner import complete, stream
 from bayes_gui.inference.methods import METHODS
+from bayes_gui.report.formats import written
+from bayes_gui.report.paragraph import methods_text
+from bayes_gui.views import catalogue
 
 scales = st.integers(-4, 4).map(lambda power: 10.0**power) | st.sampled_from([1e-30, 1e30])
 places = st.floats(-20, 20) | st.sampled_from([1e9, -1e15, 1e-19, 1e50])
@@ -52,7 +52,7 @@ def test_any_problem_gives_an_honest_verdict_or_a_message(
     assert json.loads(written([result], "json"))["cases"][0]["draws"] == draws
     assert "nan" not in written([result], "text") + methods_text([result])
     for view in VIEWS:
-        (chart,) = views.figure(finished, Display(view=view)).charts
+        (chart,) = catalogue.figure(finished, Display(view=view)).charts
         assert chart.x.low < chart.x.high
         assert chart.y.low < chart.y.high
         assert chart.marks(finished.last) or chart.note

@@ -5,10 +5,10 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui import Experiment, run
-from bayes_gui.files import saved
 from bayes_gui.gui.commands import recent_files
-from bayes_gui.gui.data_dialog import DataDialog
-from bayes_gui.gui.export_dialog import ExportDialog
+from bayes_gui.gui.exporting.export_dialog import ExportDialog
+from bayes_gui.gui.importing.data_dialog import DataDialog
+from bayes_gui.storage import saved
 
 
 def accept_data(qtbot, window):

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui import Experiment, run
-from bayes_gui.figure import theme
-from bayes_gui.files.lessons import LESSONS
 from bayes_gui.gui import look
 from bayes_gui.gui.main_window import MainWindow
+from bayes_gui.render import theme
+from bayes_gui.storage.lessons import LESSONS
 from bayes_gui.text.language import language
 
 CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QSlider)
@@ -75,13 +75,13 @@ def test_the_prior_is_set_by_family_interval_and_truncation(window, type_into, c
 
 
 def test_a_drag_moves_the_finished_plots_with_the_same_numbers_and_is_one_undo(qtbot, window):
-    before, dial = window.player.results, window.panel.data.mean_dial
+    before, slider = window.player.results, window.panel.data.mean_slider
     window.player.restart()
-    dial.setSliderDown(True)
+    slider.setSliderDown(True)
     for position in (5, 10):
         with qtbot.waitSignal(window.player.computed):
-            dial.setValue(position)
-    dial.setSliderDown(False)
+            slider.setValue(position)
+    slider.setSliderDown(False)
     assert window.player.at_end
     assert [r.data_mean - 1 for r in window.player.results] == pytest.approx(
         [r.data_mean for r in before]
@@ -129,7 +129,9 @@ def test_the_wheel_changes_no_value(window):
             at, at, QPoint(), QPoint(0, -120), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
         )
         QApplication.sendEvent(control, wheel)
-    assert window.panel.data.mean_dial.value() == window.panel.prior.family.currentIndex() - 1 == 0
+    assert (
+        window.panel.data.mean_slider.value() == window.panel.prior.family.currentIndex() - 1 == 0
+    )
     assert window.document.experiment == Experiment()
 
 

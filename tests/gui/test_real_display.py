@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 from PIL import ImageGrab
 
-from bayes_gui.files import saved
+from bayes_gui.storage import saved
 
 APP = os.environ.get("INSTALLED_APP")
 pytestmark = pytest.mark.skipif(not APP, reason="Needs INSTALLED_APP, Xvfb and xdotool")

@@ -16,18 +16,18 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui import InputError
-from bayes_gui.charts import views
-from bayes_gui.charts.page import Page
 from bayes_gui.experiment.display import VIEWS
-from bayes_gui.experiment.stream import complete
-from bayes_gui.figure.export import Print, Subject
-from bayes_gui.files import saved
-from bayes_gui.files.lessons import LESSONS
-from bayes_gui.files.results import entries
+from bayes_gui.experiment.runner import complete
 from bayes_gui.gui import dialogs
-from bayes_gui.gui.data_dialog import DataDialog
-from bayes_gui.gui.export_dialog import ExportDialog
+from bayes_gui.gui.exporting.export_dialog import ExportDialog
+from bayes_gui.gui.importing.data_dialog import DataDialog
 from bayes_gui.gui.job import Job
+from bayes_gui.render.export import FittedPage, Subject
+from bayes_gui.report.table import entries
+from bayes_gui.storage import saved
+from bayes_gui.storage.lessons import LESSONS
+from bayes_gui.views import catalogue
+from bayes_gui.views.page import Page
 
 STEPS, SEEDS = int(os.environ.get("SHAKE_STEPS", "400")), range(4)
 TEXTS = [
@@ -80,8 +80,8 @@ class Shaker:
             button.click()
 
     def drag(self):
-        if dial := self.pick(QSlider):
-            dial.setValue(self.rng.randint(-100, 100))
+        if slider := self.pick(QSlider):
+            slider.setValue(self.rng.randint(-100, 100))
 
     def type_values(self):
         if self.window.panel.data.values.isVisible():
@@ -166,13 +166,13 @@ class Shaker:
                 for key in ("label", "mean", "verdict")
             )
         window.grid.reset_zoom()
-        assert window.grid.moment == views.moment(expected, expected.last, window.presenting)
-        shown, wanted = window.grid.sheet.figure, views.figure(expected, document.display)
+        assert window.grid.moment == catalogue.moment(expected, expected.last, window.presenting)
+        shown, wanted = window.grid.sheet.figure, catalogue.figure(expected, document.display)
         assert [(c.title, c.x, c.y) for c in shown.charts] == [
             (c.title, c.x, c.y) for c in wanted.charts
         ]
         ours, theirs = (
-            Print(Subject(run, document.display), Page(width=900)).image()
+            FittedPage(Subject(run, document.display), Page(width=900)).image()
             for run in (window.player.run, expected)
         )
         assert ours == theirs

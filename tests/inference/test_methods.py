@@ -9,7 +9,7 @@ from scipy import optimize, special, stats
 
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.priors import Prior
-from bayes_gui.experiment.stream import complete
+from bayes_gui.experiment.runner import complete
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.inference.moments import Moments
 

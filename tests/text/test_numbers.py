@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayes_gui import InputError
-from bayes_gui.charts.page import Length
 from bayes_gui.text.numbers import from_log, parse_number, parse_values, shortest, to_precision
+from bayes_gui.views.page import Length
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
 

@@ -1,0 +1,1 @@
+"""What the window is working on, apart from any widget that shows it."""

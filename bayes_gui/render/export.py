@@ -1,0 +1,168 @@
+"""A figure as a file of a stated size, whatever the window's size or the screen's density."""
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.runner import Run
+from bayes_gui.render.layout import Layout
+from bayes_gui.render.painter import FigurePainter
+from bayes_gui.render.theme import EM, THEMES
+from bayes_gui.storage import saved
+from bayes_gui.storage.atomic import replacing
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+from bayes_gui.views import catalogue
+from bayes_gui.views.chart import Moment, Zoom
+from bayes_gui.views.page import Page
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is exported."""
+
+    run: Run
+    display: Display
+    zooms: dict[int, Zoom] = field(default_factory=dict)
+
+
+class FittedPage:
+    """A subject fitted to a page."""
+
+    def __init__(self, subject: Subject, page: Page, counter: bool = False) -> None:
+        self.subject, self.page, run = subject, page, subject.run
+        self.index = run.last
+        if page.at and page.at > run.experiment.draws:
+            message = _("The run has only {draws:,} draws.").format(draws=run.experiment.draws)
+            raise InputError(message, "at")
+        if page.at:
+            self.index = min(int(run.draws.searchsorted(page.at, "right")) - 1, run.last)
+        self._counter = counter or self.index < run.last or not run.final
+        figure = page.dress(catalogue.figure(run, subject.display).zoomed(subject.zooms))
+        width, height = page.inches()
+        widest = self.moment(self.index).widest_counter
+        per_inch = self._units_per_inch(width, height)
+        while True:
+            layout = Layout(figure, width * per_inch, height and height * per_inch, widest)
+            if layout.fits:
+                break
+            per_inch *= 1.1
+            # Unless told a size, shrink the text, but not past reading: 5 pixels, or 4 points.
+            if page.font_size or per_inch > (2.4 * page.resolution if page.in_pixels else 216):
+                raise InputError(
+                    _("The figure does not fit. Make it larger, or its text smaller."),
+                    "height" if page.height else "width",
+                )
+        self.inches = QSizeF(width, layout.height / per_inch)
+        self.pixels = (self.inches * page.resolution).toSize()
+        # Thinning is tied to the text's size, so that the dpi changes only the sharpness.
+        self.sheet = FigurePainter(figure, layout, THEMES[page.theme], grain=0.5)
+
+    def _units_per_inch(self, width: float, height: float | None) -> float:
+        if self.page.font_size:
+            return 72 * EM / self.page.font_size
+        smallest_text = self.page.resolution if self.page.in_pixels else 72 * EM / 8
+        return min(smallest_text, max(1150 / width, 600 / height if height else 0))
+
+    def moment(self, index: int) -> Moment:
+        return catalogue.moment(self.subject.run, index, self._counter)
+
+    def painter(self, device: QPaintDevice, width: float) -> QPainter:
+        """A painter in the sheet's units, on a device that is `width` dots wide."""
+        painter = QPainter(device)
+        painter.scale(width / self.sheet.layout.width, width / self.sheet.layout.width)
+        return painter
+
+    def image(self, size: QSize | None = None) -> QImage:
+        size = size or self.pixels
+        opaque = self.page.theme != "transparent"
+        formats = QImage.Format.Format_RGB32, QImage.Format.Format_ARGB32_Premultiplied
+        image = QImage(size, formats[not opaque])
+        image.fill(self.sheet.theme.paper if opaque else Qt.GlobalColor.transparent)
+        with self.painter(image, size.width()) as painter:
+            self.sheet.paint(painter, self.moment(self.index))
+        # Only now: Qt would scale the text by it.
+        image.setDotsPerMeterX(round(self.page.resolution / 0.0254))
+        image.setDotsPerMeterY(round(self.page.resolution / 0.0254))
+        return image
+
+    def memory(self) -> str:
+        """The experiment, for the file's metadata. Even a summary can give measurements away."""
+        experiment = self.subject.run.experiment
+        shared = experiment.simulated or self.page.embed_data
+        return saved.dumps(experiment, self.subject.display) if shared else ""
+
+
+def export_still(
+    subject: Subject, page: Page, path: Path, advance: Callable[[int], object] = int
+) -> None:
+    """`advance` is called just before the file is written, and cancels by raising."""
+    fitted = FittedPage(subject, page)
+    page.check(path.suffix, fitted.inches.height())
+    content = _FORMATS[path.suffix.lower()](fitted)
+    advance(1)
+    with replacing(path) as file:
+        file.write(content)
+
+
+def _png(fitted: FittedPage) -> bytes:
+    image, buffer = fitted.image(), QBuffer()
+    if memory := fitted.memory():
+        image.setText(saved.METADATA_KEY, memory)
+    image.save(buffer, "PNG", 70)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _svg(fitted: FittedPage) -> bytes:
+    layout, buffer = fitted.sheet.layout, QBuffer()
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
+    svg.setOutputDevice(buffer)
+    svg.setViewBox(QRectF(0, 0, layout.width, layout.height))
+    svg.setTitle(fitted.sheet.figure.heading or "bayes-gui")
+    with fitted.painter(svg, layout.width) as painter:
+        fitted.sheet.paint(painter, fitted.moment(fitted.index))
+    text = bytes(buffer.data().data()).decode()
+    width, height = fitted.pixels.width(), fitted.pixels.height()
+    size = f'width="{width}" height="{height}"'
+    if not fitted.page.in_pixels:
+        millimetres = fitted.inches * 25.4
+        size = f'width="{millimetres.width():.6g}mm" height="{millimetres.height():.6g}mm"'
+    text = text.replace("<svg", f"<svg {size}", 1)
+    text = re.sub(r'(?m)(^| )font-family="([^"]*)"', r'\1font-family="\2, sans-serif"', text)
+    metadata = f"<metadata>{_memory_element(fitted)}</metadata>"
+    return re.sub(r"<desc>.*?</desc>", lambda _match: metadata, text, count=1).encode()
+
+
+def _pdf(fitted: FittedPage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    pdf = QPdfWriter(buffer)
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    pdf.setPageSize(QPageSize(fitted.inches, QPageSize.Unit.Inch, "", exactly))
+    pdf.setPageMargins(QMarginsF())
+    pdf.setTitle(fitted.sheet.figure.heading)
+    pdf.setCreator("bayes-gui")
+    pdf.setDocumentXmpMetadata(_XMP.format(_memory_element(fitted)).encode())
+    with fitted.painter(pdf, pdf.width()) as painter:
+        fitted.sheet.paint(painter, fitted.moment(fitted.index))
+    return bytes(buffer.data().data())
+
+
+def _memory_element(fitted: FittedPage) -> str:
+    text = html.escape(fitted.memory(), quote=False)
+    return text and f'<b:experiment xmlns:b="{saved.XML_NAMESPACE}">{text}</b:experiment>'
+
+
+_XMP = (
+    '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
+    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+    '<rdf:Description rdf:about="">{}</rdf:Description></rdf:RDF></x:xmpmeta>'
+)
+_FORMATS = {".png": _png, ".svg": _svg, ".pdf": _pdf}

@@ -1,0 +1,177 @@
+"""A figure laid out and ready to paint. The screen and every export go through this one path."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from bayes_gui.render import lettering
+from bayes_gui.render.layout import MARGIN, SWATCH, Cell, Layout
+from bayes_gui.render.lettering import LINE, write
+from bayes_gui.render.shapes import Shape
+from bayes_gui.render.theme import Theme, font, pen
+from bayes_gui.views.chart import Band, Chart, Dots, Figure, Mark, Moment, Rule
+
+
+class FigurePainter:
+    """The backdrop stays the same while a run plays, so a screen or a movie paints it once."""
+
+    def __init__(self, figure: Figure, layout: Layout, theme: Theme, grain: float) -> None:
+        self.figure, self.layout, self.theme, self._grain = figure, layout, theme, grain
+        self._growing = [self._shapes(i, chart.growing) for i, chart in enumerate(figure.charts)]
+
+    def paint(self, painter: QPainter, moment: Moment) -> None:
+        self.paint_backdrop(painter)
+        self.paint_front(painter, moment)
+
+    def paint_front(self, painter: QPainter, moment: Moment) -> None:
+        for i in range(len(self.figure.charts)):
+            self.paint_marks(painter, i, moment)
+            self.paint_caption(painter, i, moment)
+        self.paint_counter(painter, moment)
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        layout, theme = self.layout, self.theme
+        if QColor(theme.paper).alpha():
+            painter.fillRect(QRectF(-1, -1, layout.width + 2, layout.height + 2), theme.paper)
+        lines, heading_font = layout.heading
+        for row, line in enumerate(lines):
+            at = QPointF(MARGIN, MARGIN + (row + 0.5) * layout.heading_line)
+            write(painter, line, at, heading_font, theme.ink)
+        for i, (chart, cell) in enumerate(zip(self.figure.charts, layout.cells, strict=True)):
+            self._paint_axes(painter, chart, cell)
+            self._paint_labels(painter, chart, cell)
+            with _clipped(painter, cell.area):
+                for shape in self._shapes(i, chart.fixed):
+                    shape.paint(painter, pen(theme, shape.mark.role))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for mark, at in layout.legend:
+            self._paint_swatch(painter, mark, at)
+            write(painter, mark.label, at + QPointF(SWATCH + 6, 0), font(), theme.ink)
+
+    def paint_marks(
+        self, painter: QPainter, i: int, moment: Moment, strip: tuple[float, float] = (-inf, inf)
+    ) -> None:
+        chart, area = self.figure.charts[i], self.layout.cells[i].area
+        with _clipped(painter, area):
+            for shape in self._growing[i]:
+                shape.paint(painter, pen(self.theme, shape.mark.role), moment.draws, strip)
+            for shape in self._shapes(i, chart.moving(moment.index) if chart.moving else ()):
+                shape.paint(painter, pen(self.theme, shape.mark.role))
+            if chart.note:
+                self._paint_note(painter, chart.note, area)
+
+    def paint_caption(self, painter: QPainter, i: int, moment: Moment) -> None:
+        chart, box = self.figure.charts[i], self.layout.cells[i].caption
+        at, room = QPointF(box.left(), box.center().y()), box.width()
+        if chart.caption is not None:
+            write(
+                painter, lettering.elide(chart.caption, font(), room), at, font(), self.theme.muted
+            )
+            return
+        caption = moment.captions[chart.place]
+        lead = f"{caption.method} · "
+        if caption.method and lettering.width(lead + caption.verdict, font()) <= room:
+            write(painter, lead, at, font(), self.theme.muted)
+            at += QPointF(lettering.width(lead, font()), 0)
+        verdict = lettering.elide(caption.verdict, font(), room)
+        write(painter, verdict, at, font(), self.theme.tone(caption.tone))
+
+    def paint_counter(self, painter: QPainter, moment: Moment) -> None:
+        box = self.layout.counter
+        at = QPointF(box.right(), box.center().y())
+        write(painter, moment.counter, at, font(), self.theme.muted, align=1)
+
+    def changed(self, i: int, before: Moment, after: Moment) -> QRectF:
+        """The part of a plot that differs between two moments."""
+        chart, area = self.figure.charts[i], self.layout.cells[i].area
+        if chart.moving:
+            return area
+        first, last = sorted([before.draws, after.draws])
+        left = min((shape.start_of_change(first) for shape in self._growing[i]), default=inf)
+        right = area.left() + area.width() * float(chart.x.fraction(np.array(last)))
+        left, right = max(left - 2, area.left()), min(right + 2, area.right())
+        return QRectF(left, area.top(), right - left, area.height()) if left < right else QRectF()
+
+    def _shapes(self, i: int, marks: Sequence[Mark]) -> list[Shape]:
+        chart, area = self.figure.charts[i], self.layout.cells[i].area
+        return [Shape(mark, area, chart.x, chart.y, self._grain) for mark in marks]
+
+    def _paint_axes(self, painter: QPainter, chart: Chart, cell: Cell) -> None:
+        area, theme = cell.area, self.theme
+        xs = area.left() + area.width() * chart.x.fraction(np.array(cell.x_ticks.values))
+        ys = area.bottom() - area.height() * chart.y.fraction(np.array(cell.y_ticks.values))
+        # Level lines are a whole number of pixels wide, to stay crisp and even.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        pixels = painter.deviceTransform().m11()
+        hairline = max(round(0.8 * pixels), 1) / pixels
+        painter.setPen(QPen(QColor(theme.grid), hairline))
+        if chart.y.names is None:
+            painter.drawLines([QLineF(area.left(), y, area.right(), y) for y in ys])
+        elif chart.y.names:
+            painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in xs])
+        painter.setPen(QPen(QColor(theme.muted), hairline))
+        painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
+        painter.drawLines([QLineF(x, area.bottom(), x, area.bottom() + 3) for x in xs])
+        for x, label in zip(xs, cell.x_ticks.labels, strict=True):
+            x = min(x, self.layout.width - 2 - lettering.width(label, font()) / 2)
+            write(painter, label, QPointF(x, area.bottom() + 12), font(), theme.muted, 0.5)
+        at = QPointF(area.right(), area.bottom() + 12 + LINE)
+        write(painter, cell.x_ticks.note, at, font(), theme.muted, align=1)
+        if cell.shows_y_ticks:
+            colour = theme.ink if chart.y.names else theme.muted
+            for y, label in zip(ys, cell.y_ticks.labels, strict=True):
+                write(painter, label, QPointF(area.left() - 6, y), font(), colour, align=1)
+            write(painter, cell.y_ticks.note, area.topLeft() - QPointF(0, 10), font(), theme.muted)
+
+    def _paint_labels(self, painter: QPainter, chart: Chart, cell: Cell) -> None:
+        area, ink = cell.area, self.theme.ink
+        for row, line in enumerate(cell.title):
+            at = QPointF(cell.caption.left(), cell.title_top + (row + 0.5) * LINE)
+            write(painter, line, at, font(bold=True), ink)
+        if cell.x_label:
+            label, at = cell.x_label
+            write(painter, label, at, font(), ink, align=0.5)
+        for row, line in enumerate(cell.y_label):
+            painter.save()
+            painter.translate(cell.y_label_left + (row + 0.35) * LINE, area.center().y())
+            painter.rotate(-90)
+            write(painter, line, QPointF(), font(), ink, align=0.5)
+            painter.restore()
+
+    def _paint_note(self, painter: QPainter, note: str, area: QRectF) -> None:
+        lines = lettering.wrap(note, font(), area.width() - 12, most=5)
+        paper = QColor(self.theme.paper)
+        paper.setAlphaF(0.85 * paper.alphaF())
+        box = QRectF(0, 0, area.width(), LINE * len(lines) + 4)
+        box.moveCenter(area.center())
+        painter.fillRect(box, paper)
+        for row, line in enumerate(lines):
+            at = QPointF(box.center().x(), box.top() + 2 + (row + 0.5) * LINE)
+            write(painter, line, at, font(), self.theme.muted, align=0.5)
+
+    def _paint_swatch(self, painter: QPainter, mark: Mark, at: QPointF) -> None:
+        stroke, middle = pen(self.theme, mark.role), at + QPointF(SWATCH / 2, 0)
+        painter.setPen(stroke)
+        if isinstance(mark, Band):
+            painter.fillRect(QRectF(at.x(), at.y() - 5, SWATCH, 10), stroke.color())
+        elif isinstance(mark, Dots):
+            painter.drawPoint(middle + QPointF(6, 0))
+        elif isinstance(mark, Rule) and mark.vertical:
+            painter.drawLine(middle + QPointF(8, -7), middle + QPointF(8, 7))
+        else:
+            painter.drawLine(at, at + QPointF(SWATCH, 0))
+
+
+@contextmanager
+def _clipped(painter: QPainter, area: QRectF) -> Iterator[None]:
+    painter.save()
+    painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    try:
+        yield
+    finally:
+        painter.restore()

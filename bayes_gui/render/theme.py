@@ -1,0 +1,120 @@
+"""Colours, line styles and the typeface. Dashes and lightness differ too, so that the marks stay
+apart in greyscale and for colour-blind eyes. Sizes are in units of a twelfth of the font size."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPen
+
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import language
+from bayes_gui.views.chart import Role
+
+EM = 12
+
+
+class Style(NamedTuple):
+    colour: str
+    width: float = 1.5
+    dashes: tuple[float, ...] = ()
+    opacity: float = 1.0
+    ends_matter: bool = False
+    """Then it has no cap, which would reach past them."""
+
+
+STYLES = {
+    Role.ESTIMATE: Style("ink"),
+    Role.SPREAD: Style("blue", opacity=0.24),
+    Role.ERROR_BAND: Style("amber", opacity=0.55),
+    Role.ERROR: Style("amber", 1.9),
+    Role.HISTOGRAM: Style("amber", 1.6),
+    Role.TRUTH: Style("red", 1.2, (5, 4)),
+    Role.EXACT: Style("green", 1.6, (1.2, 1.6)),
+    Role.GUIDE: Style("muted", 1.1, (5, 4)),
+    Role.PRIOR: Style("green", 1.6, (1.2, 1.6)),
+    Role.LIKELIHOOD: Style("red", 1.3, (5, 3)),
+    Role.POSTERIOR: Style("ink", 1.7),
+    Role.MAP: Style("ink", 0.9),
+    Role.MAXIMUM_LIKELIHOOD: Style("red", 1, (7, 2, 1.5, 2)),
+    Role.DRAW: Style("ink", 3.2),
+    Role.NEWEST: Style("amber", 9),
+    Role.POINT: Style("ink", 9),
+    Role.TRIAL: Style("amber", 4.5),
+    Role.FAILED_TRIAL: Style("red", 7),
+    Role.FIT: Style("blue", 2.4),
+    Role.CHAIN: Style("blue", 1),
+    Role.CREDIBLE: Style("blue", 4, ends_matter=True),
+    Role.CONFIDENCE: Style("muted", 1.6, ends_matter=True),
+}
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: str
+    ink: str
+    muted: str
+    grid: str
+    blue: str
+    amber: str
+    red: str
+    green: str
+
+    def tone(self, tone: str) -> QColor:
+        return QColor({"good": self.green, "alarm": self.red}.get(tone, self.muted))
+
+
+LIGHT = Theme(
+    "#ffffff", "#1b2a41", "#5c6878", "#e6e9ee", "#2f7ed8", "#eb9b1c", "#c8372d", "#00806a"
+)
+DARK = Theme("#1a1f27", "#e8edf4", "#9aa6b6", "#2c333e", "#5aa7f5", "#f0b04a", "#ff7d70", "#3fd0ad")
+THEMES = {
+    "light": LIGHT,
+    "dark": DARK,
+    "grey": Theme(*(f"#{level * 3}" for level in "ff 00 55 e8 78 6e 30 48".split())),  # noqa: SIM905
+    "transparent": Theme(**{**vars(LIGHT), "paper": "#00ffffff", "grid": "#33808890"}),
+}
+
+
+@cache
+def pen(theme: Theme, role: Role) -> QPen:
+    """Never cosmetic, so that a line keeps its weight at any resolution."""
+    style = STYLES[role]
+    colour = QColor(getattr(theme, style.colour))
+    colour.setAlphaF(style.opacity)
+    cap = Qt.PenCapStyle.FlatCap if style.dashes or style.ends_matter else Qt.PenCapStyle.RoundCap
+    made = QPen(colour, style.width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+    if style.dashes:
+        made.setDashPattern(style.dashes)
+    return made
+
+
+def family(code: str) -> str:
+    """A real font family, since an SVG can only name one, that can write this language."""
+    if code != "ja":
+        return QFontInfo(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)).family()
+    japanese = QFontDatabase.families(QFontDatabase.WritingSystem.Japanese)
+    if not japanese:
+        raise InputError(
+            "No Japanese font is installed. Install one (on Debian or Ubuntu: "
+            "sudo apt install fonts-noto-cjk) and start again.",
+            "language",
+        )
+    liked = ("Yu Gothic UI", "Hiragino Sans", "Noto Sans CJK JP", "Noto Sans JP", "IPAexGothic")
+    return next((name for name in liked if name in japanese), japanese[0])
+
+
+def font(size: int = EM, bold: bool = False) -> QFont:
+    return _font(language(), size, bold)
+
+
+@cache
+def _font(code: str, size: int, bold: bool) -> QFont:
+    made = QFont(family(code))
+    made.setPixelSize(size)
+    made.setBold(bold)
+    # Unhinted text scales exactly, so one layout serves every device.
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return made

@@ -1,0 +1,73 @@
+"""The running estimates, or every draw, as tidy CSV at full precision."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count, repeat
+from pathlib import Path
+
+import numpy as np
+
+from bayes_gui.experiment.runner import Run
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.storage.atomic import replacing
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+
+MOST_DRAWS = 10_000_000
+Rows = Iterable[Iterable[object]]
+
+
+def write_traces(run: Run, path: Path) -> None:
+    def blocks() -> Iterator[Rows]:
+        yield [["case", "label", "method", "draws", "mean", "variance", "mcse", "ess"]]
+        for case, trace in run.pairs:
+            mean = trace.mean + (np.nan if case.exact.mean is None else 0)
+            spreads = np.array([trace.variance, trace.error]) + (
+                np.nan if case.exact.sd is None else 0
+            )
+            names = map(repeat, (case.place + 1, case.label, case.method))
+            columns = map(_cells, (mean, *spreads, trace.ess))
+            yield zip(*names, run.draws.tolist(), *columns, strict=False)
+
+    _write(path, blocks())
+
+
+def check_draws(total: int) -> None:
+    if total > MOST_DRAWS:
+        raise InputError(
+            _("At most {most:,} draws can be written, over all cases.").format(most=MOST_DRAWS),
+            "draws",
+        )
+
+
+def write_draws(run: Run, path: Path, advance: Callable[[int], object] = int) -> None:
+    """The draws are not kept, so they are made again from the seed."""
+    made = int(run.draws[-1])
+    check_draws(made * len(run.cases))
+
+    def blocks() -> Iterator[Rows]:
+        yield [["case", "label", "draw", "mu", "log_weight"]]
+        for case in run.cases:
+            sampler, written = case.sampler(), 0
+            for x, log_weights in sampler.blocks() if sampler else ():
+                mu = (case.posterior.origin + x[: made - written]).tolist()
+                names = map(repeat, (case.place + 1, case.label))
+                yield zip(*names, count(written + 1), mu, log_weights.tolist(), strict=False)
+                written += len(mu)
+                advance(len(mu))
+                if written == made:
+                    break
+
+    _write(path, blocks())
+
+
+def _cells(values: Floats) -> list[float | None]:
+    return [None if np.isnan(value) else value for value in values.tolist()]
+
+
+def _write(path: Path, blocks: Iterable[Rows]) -> None:
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, "utf-8", newline="")
+        csv.writer(text, lineterminator="\n").writerows(chain.from_iterable(blocks))
+        text.detach()

@@ -1,0 +1,1 @@
+"""Saved experiments, the examples, and files written whole."""

@@ -1,0 +1,124 @@
+"""Saved experiments: a TOML file, or the same text inside an exported PNG or SVG."""
+
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+import tomli_w
+
+from bayes_gui.experiment.cases import build_cases
+from bayes_gui.experiment.data import Noise
+from bayes_gui.experiment.declaration import checked, checked_whole
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.settings import Experiment
+from bayes_gui.limits import MOST_BYTES
+from bayes_gui.storage.atomic import replacing
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+from bayes_gui.version import VERSION
+
+FORMAT = 1
+SUFFIXES = (".toml", ".png", ".svg")
+METADATA_KEY, XML_NAMESPACE = "bayes-gui", "urn:bayes-gui:experiment"
+
+
+def dumps(experiment: Experiment, display: Display) -> str:
+    settings = {name: value for name, value in experiment if value not in (None, "", ())}
+    settings.pop("noise", None)
+    if experiment.values is not None:
+        settings["values"] = list(settings.pop("values"))  # Last, since it can be long.
+    if experiment.simulated:
+        settings["sizes"] = experiment.case_sizes
+    document: dict[str, Any] = {
+        "format": FORMAT,
+        "versions": {"bayes-gui": VERSION, "numpy": np.__version__},
+        "display": {name: value for name, value in display if value is not None},
+    }
+    if experiment.simulated:
+        sets = {case.data_set: None for case in build_cases(experiment)}
+        document["noise"] = [experiment.noise_of(*key)._asdict() for key in sets]
+    # The closing table is how a file that was cut short is told from a whole one.
+    return tomli_w.dumps({**document, "experiment": settings, "end": {}})
+
+
+def loads(text: str) -> tuple[Experiment, Display]:
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise _damaged(error) from None
+    version = document.get("format")
+    if type(version) is not int or version < 1:
+        raise InputError(_("This is not a bayes-gui experiment: it has no format number."))
+    if version > FORMAT:
+        raise InputError(
+            _("This file has format {version}, from a newer bayes-gui. Update to open it.").format(
+                version=version
+            )
+        )
+    if "versions" in document and "end" not in document:
+        raise _damaged(_("its last line, [end], is missing"))
+    if unknown := document.keys() - {"format", "versions", "display", "noise", "experiment", "end"}:
+        raise _damaged(f"{min(unknown)}: {_('There is no such setting.')}")
+    try:
+        stored = [_noise(**entry) for entry in document.get("noise", ())]
+        differing = tuple(noise for noise in stored if noise != Noise.drawn(*noise[:3]))
+        experiment = Experiment(**{**document["experiment"], "noise": differing})
+        return experiment.with_default_sizes_implied(), Display(**document.get("display", {}))
+    except InputError as error:
+        raise _damaged(f"{error.field}: {error}".removeprefix(": ")) from None
+    except (TypeError, KeyError):
+        raise _damaged(_("a table is missing or has the wrong form")) from None
+
+
+def save(experiment: Experiment, display: Display, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(dumps(experiment, display).encode())
+
+
+def load(path: Path) -> tuple[Experiment, Display]:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(_("The file is larger than the limit of 200 MB."))
+        text = _READERS[path.suffix.lower()](path)
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(
+            _("“{name}” could not be read: {reason}").format(
+                name=path.name, reason=error.strerror or error
+            )
+        ) from None
+    except (ValueError, SyntaxError) as error:
+        raise _damaged(error) from None
+    if text is None:
+        raise InputError(
+            _("This figure holds no experiment. One of your own data does only if you ask.")
+        )
+    return loads(text)
+
+
+def _noise(seed: object, n: object, repeat: object, mean: object, sd: object) -> Noise:
+    key = checked_whole(seed, 0, 2**53), checked_whole(n, 1, 10**9), checked_whole(repeat, 0, 64)
+    return Noise(*key, checked(mean, -100, 100), checked(sd, 0, 100))
+
+
+def _damaged(cause: object) -> InputError:
+    return InputError(_("The saved experiment is damaged: {cause}").format(cause=cause))
+
+
+def _from_png(path: Path) -> str | None:
+    from PIL import PngImagePlugin
+
+    PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY = MOST_BYTES
+    with PngImagePlugin.PngImageFile(path) as image:
+        return image.info.get(METADATA_KEY)
+
+
+_READERS: dict[str, Callable[[Path], str | None]] = {
+    ".toml": lambda path: path.read_text("utf-8-sig"),
+    ".png": _from_png,
+    ".svg": lambda path: ElementTree.parse(path).findtext(f".//{{{XML_NAMESPACE}}}experiment"),
+}

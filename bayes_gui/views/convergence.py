@@ -1,0 +1,74 @@
+"""The running mean, inside the posterior's spread and its own Monte Carlo error."""
+
+from dataclasses import replace
+from math import ceil, floor, log10, sqrt
+
+import numpy as np
+
+from bayes_gui.experiment.cases import Case
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.runner import Run
+from bayes_gui.inference.trace import Trace
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import shortest
+from bayes_gui.views.chart import Axis, Band, Chart, Line, Mark, Role, Rule
+from bayes_gui.views.common import draws_axis, mean_label, share_y, truth
+
+
+def charts(run: Run, display: Display) -> list[Chart]:
+    x = draws_axis(run.length, display.x_scale == "log")
+    each = [_chart(case, trace, x, display) for case, trace in run.pairs]
+    if display.y_range != "shared":
+        return each
+    return [replace(chart, y=_rounded(chart.y)) for chart in share_y(each)]
+
+
+def _chart(case: Case, trace: Trace, x: Axis, display: Display) -> Chart:
+    draws, mean, exact = trace.draws.astype(float), trace.mean, case.exact
+    marks: list[Mark] = []
+    if exact.sd is not None:
+        spread, error = display.band * np.sqrt(trace.variance), 2 * trace.error
+        label = _("±{count} posterior SD").format(count=shortest(display.band))
+        marks += [
+            Band(Role.SPREAD, label, draws, mean - spread, mean + spread),
+            Band(Role.ERROR_BAND, _("±2 Monte Carlo errors"), draws, mean - error, mean + error),
+        ]
+    marks += [Line(Role.ESTIMATE, _("Running mean"), draws, mean), *truth(case.experiment)]
+    if exact.mean is None:
+        marks.append(Rule(Role.EXACT, _("Exact posterior median"), exact.median))
+    else:
+        marks.append(Rule(Role.EXACT, _("Exact posterior mean"), exact.mean))
+    return Chart(
+        case.title,
+        x,
+        Axis.around(mean_label(case.experiment), _in_sight(case, trace, x, display)),
+        growing=marks,
+        note=_("No draw has any weight: all fall outside the prior's range.")
+        if np.isnan(mean[-1])
+        else "",
+    )
+
+
+def _in_sight(case: Case, trace: Trace, x: Axis, display: Display) -> list[float]:
+    """Taken from where the run is heading, so the range holds still while it plays."""
+    exact, reached = case.exact, float(trace.mean[-1])
+    if exact.mean is None or exact.sd is None:
+        return list(exact.interval)
+    if display.y_range == "error":
+        error = np.nan_to_num(trace.error[-1]) * sqrt(trace.draws[-1] / x.high)
+        reach = 9 * error or exact.sd / 2
+        return [exact.mean - reach, exact.mean + reach, reached - reach / 2, reached + reach / 2]
+    reach = 1.1 * max(display.band, 1) * exact.sd
+    values = [exact.mean - reach, exact.mean + reach, reached - reach / 2, reached + reach / 2]
+    if display.y_range == "shared":
+        values += [rule.value for rule in truth(case.experiment)]
+    return values
+
+
+def _rounded(axis: Axis) -> Axis:
+    """Out to round numbers, and to zero if that is near."""
+    low, high = axis.low, axis.high
+    near = 1.2 * (high - low)
+    low, high = 0.0 if 0 < low < near else low, 0.0 if -near < high < 0 else high
+    step = 10.0 ** floor(log10((high - low) / 4))
+    return replace(axis, low=floor(low / step) * step, high=ceil(high / step) * step)

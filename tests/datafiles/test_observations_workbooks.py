@@ -1,0 +1,100 @@
+import datetime
+import zipfile
+
+import openpyxl
+import pytest
+
+from bayes_gui.datafiles import read_observations
+from bayes_gui.text.errors import InputError
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def workbook(**sheets):
+        book = openpyxl.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "data.xlsx")
+        return tmp_path / "data.xlsx"
+
+    return workbook
+
+
+def test_a_title_and_a_units_row_give_the_name_and_the_unit(workbook):
+    rows = [["Weighings"], [], ["Sample", "Mass"], [None, "mg"], ["a", 1.234], ["b", 987]]
+    result = read_observations(workbook(data=rows))
+    assert (result.values.tolist(), result.name, result.unit) == ([1.234, 987], "Mass", "mg")
+
+
+@pytest.mark.parametrize(
+    "cell", ["#DIV/0!", True, datetime.date(2024, 1, 5), datetime.time(1, 30), "<0.5"], ids=str
+)
+def test_a_cell_that_is_no_number_is_named_by_its_own_address(workbook, cell):
+    path = workbook(data=[[], [], *([None, None, each] for each in ("x", 1, 5, cell))])
+    with pytest.raises(InputError, match=r"C6 .*--skip-text"):
+        read_observations(path)
+    assert read_observations(path, skip_text=True).values.tolist() == [1, 5]
+
+
+def test_numbers_stored_as_text_are_read_beside_true_ones(workbook):
+    path = workbook(data=[["x"], [1.234], ["2,5"], ["#N/A"], [" 7 "]])
+    assert read_observations(path).values.tolist() == [1.234, 2.5, 7]
+
+
+def test_a_sheet_is_named_only_when_the_column_does_not_tell(workbook):
+    path = workbook(first=[["x", "y"], [1, 2], [5, 7]], second=[["x", "z"], [3, 4], [8, 9]])
+    assert read_observations(path, column="z").values.tolist() == [4, 9]
+    assert read_observations(path, column="x", sheet=" Second").values.tolist() == [3, 8]
+    for sheet in (None, "third"):
+        with pytest.raises(InputError, match=r"first, second.*--sheet"):
+            read_observations(path, column="x", sheet=sheet)
+
+
+def test_an_open_document_spreadsheet_is_read(tmp_path):
+    cells = ['office:value-type="string" office:string-value="x"']
+    cells += [f'office:value-type="float" office:value="{value}"' for value in (1.5, 4)]
+    rows = "".join(
+        f"<table:table-row><table:table-cell {cell}></table:table-cell></table:table-row>"
+        for cell in cells
+    )
+    with zipfile.ZipFile(tmp_path / "data.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{rows}</table:table>')
+    result = read_observations(tmp_path / "data.ods")
+    assert (result.name, result.values.tolist()) == ("x", [1.5, 4])
+
+
+def test_a_damaged_workbook_gives_its_values_or_a_message(workbook):
+    path = workbook(data=[["x"], [1], [5]])
+    sound = path.read_bytes()
+    for place in range(4, len(sound), 37):
+        for damaged in (sound[:place], sound[:place] + b"\xff" + sound[place + 1 :]):
+            path.write_bytes(damaged)
+            try:
+                values = read_observations(path).values.tolist()
+            except InputError:
+                continue
+            assert values == [1, 5]
+
+
+def test_the_limit_applies_to_the_unpacked_size(workbook):
+    path = workbook(data=[["x"], [1], [5]])
+    with (
+        zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/padding.xml", "w") as part,
+    ):
+        for megabyte in [bytes(10**6)] * 201:
+            part.write(megabyte)
+    with pytest.raises(InputError, match="200 MB"):
+        read_observations(path)
+
+
+def test_a_stray_cell_in_the_far_corner_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save(tmp_path / "data.xlsx")
+    with pytest.raises(InputError, match="XFD1048576"):
+        read_observations(tmp_path / "data.xlsx")

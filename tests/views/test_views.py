@@ -1,0 +1,115 @@
+import re
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from bayes_gui import Experiment
+from bayes_gui.experiment.display import VIEWS, X_SCALES, Display
+from bayes_gui.experiment.runner import complete
+from bayes_gui.views import catalogue
+from bayes_gui.views.chart import Axis
+from bayes_gui.views.ticks import ticks
+
+
+def first_chart(experiment, **display):
+    finished = complete(experiment)
+    chart = catalogue.figure(finished, Display(**display)).charts[0]
+    return chart, {mark.label: mark for mark in chart.marks(finished.last)}, finished.results()[0]
+
+
+def test_the_classic_figure():
+    figure = catalogue.figure(complete(Experiment()), Display())
+    assert figure.heading == "Monte Carlo Mean Simulation (1000 samples)"
+    assert {(chart.y.low, chart.y.high) for chart in figure.charts} == {(0, 5)}
+    _, marks, result = first_chart(Experiment())
+    mean, sd, mcse = result.estimate.mean, result.estimate.sd, result.estimate.mcse
+    assert marks["±3 posterior SD"].high[-1] == pytest.approx(mean + 3 * sd)
+    assert marks["±2 Monte Carlo errors"].low[-1] == pytest.approx(mean - 2 * mcse)
+    assert (marks["True mean"].value, marks["Exact posterior mean"].value) == (3, result.exact.mean)
+
+
+def test_each_range_is_closer_than_the_last_and_follows_the_data():
+    axes = [
+        first_chart(Experiment(true_mean=1e9), y_range=name)[0].y
+        for name in ("shared", "posterior", "error")
+    ]
+    spans = [axis.high - axis.low for axis in axes]
+    assert 10 > spans[0] > spans[1] > 5 * spans[2]
+
+
+def test_real_data_have_their_own_labels_and_no_true_mean():
+    chart, marks, _ = first_chart(Experiment(values=[1, 2, 4, 3], name="Mass", unit="g"))
+    assert chart.y.label == "Mean of Mass (g)"
+    assert "True mean" not in marks
+
+
+def test_the_posterior_view_draws_the_three_densities():
+    _, marks, _ = first_chart(
+        Experiment(n=4, mean=2, sigma=1, priors="normal(0,1)"), view="posterior"
+    )
+    oracles = {"Prior": (0, 1), "Likelihood": (2, 0.5), "Exact posterior": (1.6, 5**-0.5)}
+    for label, parameters in oracles.items():
+        assert marks[label].y == pytest.approx(stats.norm.pdf(marks[label].x, *parameters))
+    assert marks["95% credible interval"].x[[0, -1]] == pytest.approx(
+        stats.norm.interval(0.95, 1.6, 5**-0.5)
+    )
+    assert [marks["MAP"].value, marks["Maximum likelihood"].value] == pytest.approx([1.6, 2])
+
+
+def test_the_weights_view_weighs_each_draw_by_the_prior():
+    _, marks, _ = first_chart(Experiment(), view="weights")
+    prior = stats.cauchy.pdf(marks["Draws"].x)
+    assert marks["Draws"].y == pytest.approx(prior / prior.max())
+    assert marks["Newest draw"].x == marks["Draws"].x[-1]
+
+
+def test_a_view_that_does_not_apply_says_so():
+    assert "no draws" in first_chart(Experiment(methods="variational"), view="weights")[0].note
+    assert "no variance" in first_chart(Experiment(values=[1, 2]), view="variance")[0].note
+
+
+def test_the_summary_has_the_classical_interval():
+    values = [4.1, 5.3, 4.8, 5.9]
+    _, marks, _ = first_chart(Experiment(values=values, priors="normal(0,2)"), view="summary")
+    assert marks["95% confidence interval"].x == pytest.approx(
+        stats.ttest_1samp(values, 0).confidence_interval()
+    )
+
+
+def test_the_summary_centres_on_the_exact_mean_and_marks_a_failed_estimate():
+    failing = Experiment(values=[5], sigma=1, priors="cauchy(0,0.0001)", methods="likelihood")
+    _, marks, _ = first_chart(failing, view="summary")
+    assert marks["Exact mean"].x == pytest.approx([2.25], abs=0.005)
+    assert marks["Unreliable estimate"].x == pytest.approx([4.5], abs=0.1)
+
+
+@given(st.integers(2, 10**9), st.sampled_from(list(VIEWS)), st.sampled_from(list(X_SCALES)))
+def test_playback_shows_every_checkpoint_in_order(draws, view, x_scale):
+    times = catalogue.pace(draws, Display(view=view, x_scale=x_scale))
+    assert (times[0], times[-1]) == (0, 1)
+    assert (np.diff(times) > 0).all()
+
+
+def test_playback_is_slow_at_first():
+    assert 3 <= catalogue.pace(1000, Display()).searchsorted(1 / 8) <= 15
+
+
+@given(st.floats(-10, 10), st.integers(-20, 20), st.floats(-11, 1), st.integers(2, 8))
+def test_tick_labels_are_short_distinct_and_true(centre, power, closeness, most):
+    low, span = centre * 10.0**power, 10.0 ** (power + closeness)
+    values, labels, note = ticks(Axis("", low, low + span), most)
+    assert len(set(labels)) == len(labels) > 0
+    assert max(map(len, labels)) <= 9
+
+    def read(text):
+        text = re.sub("^10(?=[⁻⁰¹²³⁴-⁹])", "1×10", text).replace("×10", "e")
+        return Decimal(text.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")))
+
+    words = note.split()
+    factor = read("1" + words.pop(0)) if note.startswith("×") else 1
+    offset = read(words[1]) * (-1 if words[0] == "−" else 1) if words else 0
+    assert [float(read(label) * factor + offset) for label in labels] == values
