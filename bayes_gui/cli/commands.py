@@ -1,16 +1,23 @@
-"""The command line. Qt is imported only by the commands that draw."""
+"""The commands. Qt is imported only by those that draw."""
 
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from bayes_gui.experiment.compare import COMPARISONS, compare
-from bayes_gui.experiment.declaration import Settings
+from bayes_gui.cli.flags import (
+    choice,
+    declared,
+    flag_of,
+    gather,
+    given,
+    with_options,
+    with_settings,
+)
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run, stream
 from bayes_gui.experiment.settings import Experiment
@@ -18,67 +25,11 @@ from bayes_gui.report import traces
 from bayes_gui.report.formats import FORMATS, written
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import check_writable
-from bayes_gui.storage.opening import EXAMPLES, example, is_saved, opening_view, settings_of
+from bayes_gui.storage.opening import is_saved
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import LANGUAGES, _, set_language, system_language
+from bayes_gui.text.language import _, set_language, system_language
 from bayes_gui.version import VERSION
 from bayes_gui.views.page import MOVIES, PRESETS, STILLS, Page
-
-Command = TypeVar("Command", bound=Callable[..., object])
-_SINGULAR = {"priors": "prior", "methods": "method"}
-_READING = ("column", "sheet", "minus", "decimal", "skip_text", "summary_rows", "header")
-
-
-def _flag(name: str) -> str:
-    return "--" + _SINGULAR.get(name, name).replace("_", "-")
-
-
-def _declared(settings: type[Settings]) -> list[Any]:
-    """A flag for each setting. They stay text, for the setting's own parser."""
-    return [
-        click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=field.description)
-        if field.annotation is bool
-        else click.option(
-            flag, name, multiple=name in _SINGULAR, metavar="X", help=field.description
-        )
-        for name, field in settings.model_fields.items()
-        if field.title and (flag := _flag(name))
-    ]
-
-
-def _with(*options: Any) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-def _choice(*names: str) -> click.Choice[str]:
-    return click.Choice(names, case_sensitive=False)
-
-
-_settings = _with(
-    click.argument("file", required=False, type=click.Path(path_type=Path)),
-    click.option("--example", type=_choice(*EXAMPLES), help="Start from a ready-made lesson."),
-    *_declared(Experiment),
-    click.option(
-        "--compare",
-        multiple=True,
-        type=_choice(*COMPARISONS),
-        help="Fill a list with useful values.",
-    ),
-    click.option("--column", help="The column of a data file: its name, letter or number."),
-    click.option("--sheet", help="The sheet of a workbook."),
-    click.option("--minus", help="A column to subtract, row by row, for paired data."),
-    click.option("--decimal", type=_choice("point", "comma"), help="The file's decimal mark."),
-    click.option("--skip-text", is_flag=True, help="Skip text among the numbers."),
-    click.option("--summary-rows", type=_choice("skip", "keep"), help="For Total or Mean rows."),
-    click.option("--header", type=_choice("yes", "no"), help="Whether the file has a header."),
-    *_declared(Display),
-    click.option("--language", type=_choice(*LANGUAGES), help="By default, the system's."),
-)
 
 
 class _WindowByDefault(click.Group):
@@ -91,7 +42,7 @@ class _WindowByDefault(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            where = f"{_flag(error.field)}: " if error.field else ""
+            where = f"{flag_of(error.field)}: " if error.field else ""
             click.echo(f"bayes-gui: {where}{error}", err=True)
             ctx.exit(2)
 
@@ -107,7 +58,7 @@ def main() -> None:
 
 
 @main.command("open")
-@_settings
+@with_settings
 def open_window(language: str | None, **flags: Any) -> None:
     """Open the window."""
     from bayes_gui.render.start import start_qt
@@ -118,7 +69,7 @@ def open_window(language: str | None, **flags: Any) -> None:
         flags["file"], os.R_OK
     )
     file = flags.pop("file") if alone else None
-    experiment, display = _gather({"file": None, **flags})
+    experiment, display = gather({"file": None, **flags})
     start_qt(windowed=True)
     from bayes_gui.gui.app import launch
 
@@ -126,18 +77,18 @@ def open_window(language: str | None, **flags: Any) -> None:
 
 
 @main.command("run")
-@_settings
+@with_settings
 @click.option("--json", "form", flag_value="json", help="Print JSON at full precision.")
 @click.option(
     "--format",
     "form",
-    type=_choice(*FORMATS),
+    type=choice(*FORMATS),
     help="Print a table in this form, or the methods paragraph for a paper.",
 )
 def run_command(form: str | None, language: str | None, **flags: Any) -> None:
     """Print the results."""
     set_language(language or system_language())
-    experiment, display = _gather(flags)
+    experiment, display = gather(flags)
     run = _compute(experiment)
     if form == "json":
         set_language("en")
@@ -148,9 +99,9 @@ def run_command(form: str | None, language: str | None, **flags: Any) -> None:
 
 @main.command("export")
 @click.argument("out", type=click.Path(path_type=Path))
-@_settings
-@click.option("--preset", type=_choice(*PRESETS), help="A ready-made size.")
-@_with(*_declared(Page))
+@with_settings
+@click.option("--preset", type=choice(*PRESETS), help="A ready-made size.")
+@with_options(*declared(Page))
 @click.option("--each-draw", is_flag=True, help="In a .csv, every draw and its log weight.")
 @click.option("--force", is_flag=True, help="Replace an existing .csv or .toml.")
 def export_command(
@@ -160,8 +111,8 @@ def export_command(
     set_language(language or system_language())
     suffix = out.suffix.lower()
     _check_target(out, flags["file"], force)
-    page = Page(**{**(PRESETS[preset].size if preset else {}), **_given(flags, Page)})
-    experiment, display = _gather(flags)
+    page = Page(**{**(PRESETS[preset].size if preset else {}), **given(flags, Page)})
+    experiment, display = gather(flags)
     if suffix == ".toml":
         saved.save(experiment, display, out)
     elif suffix == ".csv" and each_draw:
@@ -207,40 +158,6 @@ def _check_target(out: Path, source: Path | None, force: bool) -> None:
                 name=out.name
             )
         )
-
-
-def _given(flags: dict[str, Any], settings: type[Settings]) -> dict[str, Any]:
-    return {
-        name: flags[name] for name in settings.model_fields if flags.get(name) not in (None, ())
-    }
-
-
-def _gather(flags: dict[str, Any]) -> tuple[Experiment, Display]:
-    """The file or example, then the flags over it."""
-    file, changes = flags["file"], _given(flags, Experiment)
-    reading = {name: flags[name] for name in _READING if flags[name]}
-    if "header" in reading:
-        reading["header"] = reading["header"] == "yes"
-    if file and flags["example"]:
-        raise InputError(_("Give either a file or an example, not both."))
-    if file and not is_saved(file):
-        from bayes_gui.datafiles import read_observations
-
-        if "values" in changes:
-            raise InputError(_("Give either a data file or values, not both."), "values")
-        found = read_observations(file, **reading)
-        for note in found.notes():
-            click.echo(note, err=True)
-        changes = settings_of(found) | changes
-    elif reading:
-        raise InputError(_("This applies only to a data file."), next(iter(reading)))
-    if flags["example"] or (file and is_saved(file)):
-        base, display = saved.load(file) if file else example(flags["example"])
-        experiment = base.overridden(**changes)
-    else:
-        experiment = Experiment(**changes)
-        display = Display(view=opening_view(experiment))
-    return compare(experiment, *flags["compare"]), display.but(**_given(flags, Display))
 
 
 def _compute(experiment: Experiment) -> Run:

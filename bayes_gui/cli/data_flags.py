@@ -1,0 +1,43 @@
+"""The flags that say how to read a data file."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bayes_gui.storage.opening import settings_of
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+
+_NAMES = ("column", "sheet", "minus", "decimal", "skip_text", "summary_rows", "header")
+_one_of = partial(click.Choice, case_sensitive=False)
+
+OPTIONS = (
+    click.option("--column", help="The column of a data file: its name, letter or number."),
+    click.option("--sheet", help="The sheet of a workbook."),
+    click.option("--minus", help="A column to subtract, row by row, for paired data."),
+    click.option("--decimal", type=_one_of(["point", "comma"]), help="The file's decimal mark."),
+    click.option("--skip-text", is_flag=True, help="Skip text among the numbers."),
+    click.option("--summary-rows", type=_one_of(["skip", "keep"]), help="For Total or Mean rows."),
+    click.option("--header", type=_one_of(["yes", "no"]), help="Whether the file has a header."),
+)
+
+
+def read(file: Path, flags: dict[str, Any]) -> dict[str, Any]:
+    """The settings that the file gives. What was skipped is told on standard error."""
+    from bayes_gui.datafiles import read_observations
+
+    answers = {name: flags[name] for name in _NAMES if flags[name]}
+    if "header" in answers:
+        answers["header"] = answers["header"] == "yes"
+    found = read_observations(file, **answers)
+    for note in found.notes():
+        click.echo(note, err=True)
+    return settings_of(found)
+
+
+def refuse(flags: dict[str, Any]) -> None:
+    """Without a data file, these flags are a mistake."""
+    if name := next((name for name in _NAMES if flags[name]), None):
+        raise InputError(_("This applies only to a data file."), name)
