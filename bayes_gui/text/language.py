@@ -42,5 +42,8 @@ def _catalogue(code: str) -> dict[str, str]:
         return {}
     from babel.messages.pofile import read_po
 
-    with (files("bayes_gui_resources.translations") / f"{code}.po").open("rb") as file:
-        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id}
+    messages: dict[str, str] = {}
+    for part in (files("bayes_gui_resources.translations") / code).iterdir():
+        with part.open("rb") as file:
+            messages |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id}
+    return messages

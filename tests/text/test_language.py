@@ -22,8 +22,11 @@ def marked():
 
 
 def japanese():
-    with (files("bayes_gui_resources.translations") / "ja.po").open("rb") as file:
-        return {entry.id: entry.string for entry in read_po(file) if entry.id}
+    messages = {}
+    for part in (files("bayes_gui_resources.translations") / "ja").iterdir():
+        with part.open("rb") as file:
+            messages |= {entry.id: entry.string for entry in read_po(file) if entry.id}
+    return messages
 
 
 def test_every_message_is_translated_and_none_is_left_over():
