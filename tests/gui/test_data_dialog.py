@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QTableView
 
-from bayes_gui.gui import data_dialog
+from bayes_gui.gui.importing import data_dialog
 from bayes_gui.gui.importing.data_dialog import DataDialog
 from bayes_gui.gui.importing.dot_plot import DotPlot, Dots
 from bayes_gui.gui.job import Job

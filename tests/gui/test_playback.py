@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui import Experiment, run
 from bayes_gui.experiment.display import VIEWS
-from bayes_gui.gui import worker
+from bayes_gui.gui.state import worker
 
 
 def differing(a, b):

@@ -18,7 +18,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from bayes_gui import Experiment, InputError
 from bayes_gui.experiment.display import VIEWS, Display
 from bayes_gui.experiment.runner import complete
-from bayes_gui.render import sheet
+from bayes_gui.render import painter as painting
 from bayes_gui.render.export import FittedPage, Subject, export_still
 from bayes_gui.render.movie import Movie
 from bayes_gui.storage import saved
@@ -132,7 +132,7 @@ def test_files_have_the_stated_size_real_text_and_embedded_fonts(tmp_path):
     ids=["classic", "huge", "tiny"],
 )
 def test_text_neither_overlaps_nor_clips(monkeypatch, preset, view, settings):
-    boxes, write = [], sheet.write
+    boxes, write = [], painting.write
 
     def record(painter: QPainter, text, at, font, colour, align=0):
         width, height = QFontMetricsF(font).horizontalAdvance(text.rstrip()), 0.9 * font.pixelSize()
@@ -140,7 +140,7 @@ def test_text_neither_overlaps_nor_clips(monkeypatch, preset, view, settings):
         boxes.extend([(text, painter.transform().mapRect(box))] * bool(text))
         write(painter, text, at, font, colour, align)
 
-    monkeypatch.setattr(sheet, "write", record)
+    monkeypatch.setattr(painting, "write", record)
     fitted = FittedPage(subject(view, **settings), Page(**PRESETS[preset].size, letters=True))
     image = fitted.image(fitted.pixels / 2)
     assert [text for text, box in boxes if not QRectF(image.rect()).contains(box)] == []
