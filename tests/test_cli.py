@@ -72,7 +72,10 @@ def test_a_data_file_gives_the_t_interval_and_reopens(command):
 def test_skipped_text_stays_on_the_record(command):
     Path("d.csv").write_text("x\n1.2\n<0.5\n1.3\nNA\n1.7\n1.1\n")
     command("export", "e.toml", "d.csv", "--skip-text")
-    assert "left out (1)" in command("run", "e.toml", "--format", "paragraph").stdout
+    assert (
+        "entries that were not numbers (1)"
+        in command("run", "e.toml", "--format", "paragraph").stdout
+    )
 
 
 def test_flags_override_a_saved_experiment(command):

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from bayes_gui.storage.opening import settings_of
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
@@ -34,7 +33,7 @@ def read(file: Path, flags: dict[str, Any]) -> dict[str, Any]:
     found = read_observations(file, **answers)
     for note in found.notes():
         click.echo(note, err=True)
-    return settings_of(found)
+    return found.settings()
 
 
 def refuse(flags: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,6 +84,16 @@ class Reading:
     skipped: tuple[Skipped, ...] = ()
     skipped_counts: Mapping[Reason, int] = field(default_factory=dict)
     remarks: tuple[str, ...] = ()
+
+    def settings(self) -> dict[str, Any]:
+        """What an experiment takes of it."""
+        counts = self.skipped_counts
+        return {
+            "values": self.values,
+            "name": self.name,
+            "unit": self.unit,
+            "left_out": {"text": counts.get(Reason.TEXT, 0) + counts.get(Reason.RAGGED, 0)},
+        }
 
     def notes(self) -> list[str]:
         """A line for each reason for which cells were skipped, then the remarks."""

@@ -25,6 +25,7 @@ from bayes_gui.inference.methods import AUTO, METHODS
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import plain
+from bayes_gui.text.omissions import OMISSIONS
 
 MOST_CASES = 8
 UNKNOWN: Literal["unknown"] = "unknown"
@@ -57,6 +58,13 @@ def _methods(methods: object) -> tuple[str, ...]:
 
 def _sigma(sigma: object) -> float | str:
     return UNKNOWN if str(sigma).strip().lower() == UNKNOWN else checked(sigma, SMALLEST)
+
+
+def _left_out(counts: Any) -> tuple[tuple[str, int], ...]:
+    """A bare number counts entries that were text."""
+    reasons = dict(counts) if isinstance(counts, dict | tuple) else {"text": counts}
+    pairs = ((chosen(why, OMISSIONS), checked_whole(n, 0, 10**9)) for why, n in reasons.items())
+    return tuple((why, count) for why, count in pairs if count)
 
 
 Line = Annotated[str, parsed_by(one_line)]
@@ -127,8 +135,8 @@ class Experiment(Settings):
     null: Annotated[float, between()] = setting(
         0.0, N_("Limit or null"), N_("The value that P(μ > value) and the Bayes factor refer to.")
     )
-    left_out: Annotated[int, whole_number(0, 10**9)] = 0
-    """How many entries among `values` were skipped as text, such as "<0.5", for the report."""
+    left_out: Annotated[tuple[tuple[str, int], ...], parsed_by(_left_out)] = ()
+    """How many entries of the data file were left out for each reason, for the report."""
     noise: tuple[Noise, ...] = ()
     """Simulated sets from a saved file that this version of numpy would not draw again."""
 

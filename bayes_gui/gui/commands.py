@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
+from bayes_gui.experiment.data import Values
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui import dialogs
@@ -14,7 +15,7 @@ from bayes_gui.gui.job import Job
 from bayes_gui.report.formats import written
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import replacing
-from bayes_gui.storage.opening import example, is_saved, opening_view, settings_of
+from bayes_gui.storage.opening import example, is_saved, opening_view
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.views.page import PRESETS, Page
@@ -90,12 +91,12 @@ class Commands(QObject):
     def take_reading(self, reading: "Reading", source: Path | str) -> None:
         if not self.may_discard():
             return
-        data = settings_of(reading)
+        data = reading.settings()
         try:
             experiment = Experiment(**data)
         except InputError:  # Such as equal values: the panel asks for σ.
             self._document.path = None
-            self._window.draft.start_over(**data)
+            self._window.draft.start_over(**data | {"values": Values(reading.values)})
             self._window.panel.data.sigma.setFocus()
             return
         self._window.load(experiment, Display(view=opening_view(experiment)))

@@ -8,6 +8,7 @@ from bayes_gui.inference.methods import METHODS
 from bayes_gui.report.table import entries, quantity
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import percent, shortest
+from bayes_gui.text.omissions import OMISSIONS
 from bayes_gui.version import VERSION
 
 
@@ -33,11 +34,8 @@ def methods_text(results: Sequence[Result]) -> str:
             )
         )
     if experiment.left_out:
-        sentences.append(
-            _("Entries that were not numbers were left out ({count}).").format(
-                count=experiment.left_out
-            )
-        )
+        reasons = (f"{_(OMISSIONS[why])} ({count:,})" for why, count in experiment.left_out)
+        sentences.append(_("Left out were {reasons}.").format(reasons=_(", ").join(reasons)))
     first, *others = results
     sentences += _describe(first)
     if others:

@@ -2,18 +2,13 @@
 
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from bayes_gui.experiment.cases import build_cases
-from bayes_gui.experiment.data import Values
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.inference.posterior import tail_decay
 from bayes_gui.storage import saved
 from bayes_gui.storage.lessons import LESSONS
-
-if TYPE_CHECKING:
-    from bayes_gui.datafiles import Reading
 
 EXAMPLES = tuple(LESSONS)
 
@@ -24,18 +19,6 @@ def is_saved(path: Path) -> bool:
 
 def example(name: str) -> tuple[Experiment, Display]:
     return saved.loads((files("bayes_gui_resources.examples") / f"{name}.toml").read_text("utf-8"))
-
-
-def settings_of(reading: "Reading") -> dict[str, Any]:
-    from bayes_gui.datafiles.reading import Reason
-
-    counts = reading.skipped_counts
-    return {
-        "values": Values(reading.values),
-        "name": reading.name,
-        "unit": reading.unit,
-        "left_out": counts.get(Reason.TEXT, 0) + counts.get(Reason.RAGGED, 0),
-    }
 
 
 def opening_view(experiment: Experiment) -> str:

@@ -28,6 +28,8 @@ METADATA_KEY, XML_NAMESPACE = "bayes-gui", "urn:bayes-gui:experiment"
 def dumps(experiment: Experiment, display: Display) -> str:
     settings = {name: value for name, value in experiment if value not in (None, "", ())}
     settings.pop("noise", None)
+    if experiment.left_out:
+        settings["left_out"] = dict(experiment.left_out)
     if experiment.values is not None:
         settings["values"] = list(settings.pop("values"))  # Last, since it can be long.
     if experiment.simulated:
