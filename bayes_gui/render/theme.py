@@ -33,6 +33,7 @@ STYLES = {
     Role.TRUTH: Style("red", 1.2, (5, 4)),
     Role.EXACT: Style("green", 1.6, (1.2, 1.6)),
     Role.GUIDE: Style("muted", 1.1, (5, 4)),
+    Role.NULL: Style("muted", 1.1, (5, 4)),
     Role.PRIOR: Style("green", 1.6, (1.2, 1.6)),
     Role.LIKELIHOOD: Style("red", 1.3, (5, 3)),
     Role.POSTERIOR: Style("ink", 1.7),

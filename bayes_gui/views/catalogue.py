@@ -13,6 +13,7 @@ from bayes_gui.inference.trace import checkpoints
 from bayes_gui.text.language import _
 from bayes_gui.views import convergence, error, posterior, summary, variance, weights
 from bayes_gui.views.chart import Caption, Figure, Moment
+from bayes_gui.views.common import handles
 
 _VIEWS = {
     "convergence": convergence.charts,
@@ -28,7 +29,14 @@ def figure(run: Run, display: Display) -> Figure:
     charts = _VIEWS[display.view](run, display)
     return Figure(
         _heading(run),
-        tuple(replace(chart, place=place) for place, chart in enumerate(charts)),
+        tuple(
+            replace(
+                chart,
+                place=place,
+                handles=[*chart.handles, *handles([*chart.fixed, *chart.growing])],
+            )
+            for place, chart in enumerate(charts)
+        ),
         natural_columns(run.experiment) if len(charts) > 1 else None,
     )
 

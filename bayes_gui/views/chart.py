@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from math import log10
+from math import inf, log10
 
 import numpy as np
 
@@ -20,6 +20,7 @@ class Role(Enum):
     TRUTH = auto()
     EXACT = auto()
     GUIDE = auto()
+    NULL = auto()
     PRIOR = auto()
     LIKELIHOOD = auto()
     POSTERIOR = auto()
@@ -84,6 +85,8 @@ class Axis:
     """Ticks only at whole numbers."""
     names: tuple[str, ...] | None = None
     """Labels for positions 0, 1, …, in place of numbers."""
+    limits: tuple[float, float] = (-inf, inf)
+    """How far zooming out and panning may go, as from 0 for a density."""
 
     @classmethod
     def around(cls, label: str, values: Sequence[float] | Floats, margin: float = 0.06) -> "Axis":
@@ -110,6 +113,16 @@ class Axis:
         return replace(self, low=low, high=high) if resolved and (start, end) != (0, 1) else self
 
 
+@dataclass(frozen=True)
+class Handle:
+    """Where a setting can be dragged: along a line right across the plot."""
+
+    setting: str
+    """`true_mean`, `null`, or `prior` for the peak of this plot's prior."""
+    value: float
+    vertical: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     title: str
@@ -126,6 +139,11 @@ class Chart:
     caption: str | None = None
     """Said under the title; by default, the case's method and verdict."""
     place: int = 0
+    handles: Sequence[Handle] = ()
+    redraw: Callable[[Axis], Sequence[Mark]] | None = None
+    """The fixed marks for another stretch of x, so that zooming shows more of a curve."""
+    takes_clicks: bool = False
+    """Whether a click in the plot starts its chains there."""
 
     def marks(self, index: int) -> list[Mark]:
         return [*self.fixed, *self.growing, *(self.moving(index) if self.moving else ())]
@@ -177,7 +195,9 @@ class Figure:
         charts = list(self.charts)
         for i, chart in enumerate(charts):
             if zoom := zooms.get(chart.place):
-                charts[i] = replace(chart, x=chart.x.zoomed(*zoom[0]), y=chart.y.zoomed(*zoom[1]))
+                x, y = chart.x.zoomed(*zoom[0]), chart.y.zoomed(*zoom[1])
+                fixed = chart.redraw(x) if chart.redraw else chart.fixed
+                charts[i] = replace(chart, x=x, y=y, fixed=fixed)
         return replace(self, charts=tuple(charts))
 
 

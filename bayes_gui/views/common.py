@@ -1,5 +1,6 @@
 """Axes and marks that several views share."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +10,13 @@ from bayes_gui.experiment.settings import Experiment
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import shortest
-from bayes_gui.views.chart import Axis, Chart, Role, Rule
+from bayes_gui.views.chart import Axis, Chart, Handle, Mark, Role, Rule
 
 
 def draws_axis(draws: int, log: bool) -> Axis:
-    return Axis(_("Draws"), 1 if log else 0, max(draws, 2), log=log, whole=True)
+    return Axis(
+        _("Draws"), 1 if log else 0, max(draws, 2), log=log, whole=True, limits=(0, max(draws, 2))
+    )
 
 
 def mean_label(experiment: Experiment) -> str:
@@ -29,8 +32,18 @@ def truth(experiment: Experiment, vertical: bool = False) -> list[Rule]:
 
 def null(experiment: Experiment, axis: Axis) -> list[Rule]:
     """The limit that real data are held against, if it is in sight."""
-    rule = Rule(Role.GUIDE, f"μ = {shortest(experiment.null)}", experiment.null, vertical=True)
+    rule = Rule(Role.NULL, f"μ = {shortest(experiment.null)}", experiment.null, vertical=True)
     return [rule] if not experiment.simulated and axis.low < experiment.null < axis.high else []
+
+
+def handles(marks: Sequence[Mark]) -> list[Handle]:
+    """The true value and the null can be dragged wherever their lines are drawn."""
+    settings = {Role.TRUTH: "true_mean", Role.NULL: "null"}
+    return [
+        Handle(settings[mark.role], mark.value, mark.vertical)
+        for mark in marks
+        if isinstance(mark, Rule) and mark.role in settings
+    ]
 
 
 def share_y(charts: list[Chart]) -> list[Chart]:

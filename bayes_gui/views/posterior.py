@@ -12,7 +12,7 @@ from bayes_gui.inference.quadrature import log_density
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import percent
-from bayes_gui.views.chart import Axis, Band, Chart, Line, Mark, Role, Rule
+from bayes_gui.views.chart import Axis, Band, Chart, Handle, Line, Mark, Role, Rule
 from bayes_gui.views.common import curve_offsets, mean_label, null, offsets, span
 
 
@@ -51,9 +51,12 @@ def _chart(case: Case, trace: Trace) -> Chart:
     return Chart(
         case.title,
         axis,
-        Axis(_("Density"), 0, float(top)),
+        Axis(_("Density"), 0, float(top), limits=(0, np.inf)),
         fixed=fixed,
         moving=moving,
+        handles=[Handle("prior", peak, True)]
+        if (peak := case.prior.named.get("loc")) is not None
+        else [],
         note=_("Most of the draws' weight lies off this plot.") if missing else "",
     )
 
