@@ -40,15 +40,15 @@ class Commands(QObject):
         self._window, self._document, self._player = window, window.document, window.player
 
     def may_discard(self) -> bool:
-        """Typed data are never lost without a question."""
+        """Work on the user's own data is never lost without a question."""
         self._window.panel.flush()
-        stuck, unsaved = self._window.draft.holds_typed_values, self._document.unsaved
-        if not stuck and unsaved is None:
+        document = self._document
+        if not document.modified:
             return True
-        answer = dialogs.ask_about_unsaved_data(self._window, can_save=not stuck)
-        if answer == QMessageBox.StandardButton.Save and unsaved:
-            self._document.edit(unsaved)
-            return self.save()
+        answer = dialogs.ask_about_unsaved_data(self._window, can_save=not document.unfinished)
+        if answer == QMessageBox.StandardButton.Save:
+            document.edit(document.unsaved[0])
+            return self.save() and self.may_discard()
         return answer == QMessageBox.StandardButton.Discard
 
     def new(self) -> None:
@@ -95,15 +95,15 @@ class Commands(QObject):
         try:
             experiment = Experiment(**data)
         except InputError:  # Such as equal values: the panel asks for σ.
-            self._document.path = None
-            self._window.draft.start_over(**data | {"values": Values(reading.values)})
+            self._window.load(self._document.experiment.with_data())
+            self._document.note_typed_data("values", data | {"values": Values(reading.values)})
+            self._window.draft.resume("values")
             self._window.panel.data.sigma.setFocus()
             return
         self._window.load(experiment, Display(view=opening_view(experiment)))
+        self._document.mark_unsaved()
         if isinstance(source, Path):
             self._remember(source)
-        else:
-            self._document.unsaved = experiment
 
     def save(self) -> bool:
         return self._save(self._document.path) if self._document.path else self.save_as()
@@ -178,9 +178,7 @@ class Commands(QObject):
         text = saved.dumps(document.experiment, document.display)
         if not self._write(path, text.encode()):
             return False
-        document.path = path
-        if not document.experiment.simulated:
-            document.unsaved = None
+        document.mark_saved(path)
         self._window.refresh_title()
         self._remember(path)
         return True

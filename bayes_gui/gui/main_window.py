@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
             self._lesson_wanted = bool(lesson)
             self.lesson_dock.setVisible(bool(lesson) and not self.presenting)
         self.lesson.show_lesson(lesson)
-        self.document.open(experiment, display or self.document.display, path)
+        self.document.open(experiment, display or self.document.display, path, bool(lesson))
 
     def report(self, error: BaseException) -> None:
         dialogs.report(self, error)

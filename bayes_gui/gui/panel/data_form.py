@@ -20,7 +20,6 @@ from bayes_gui.gui.controls import (
     describe,
     single_shot,
 )
-from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.state.draft import Draft, DraftForm
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
@@ -80,7 +79,6 @@ class DataForm(DraftForm):
             self._vary,
         )
         self.add("sensitivity", "", "", self.sensitivity)
-        draft.document.changed.connect(self._forget_values)
 
     def flush(self) -> None:
         if self._pause.isActive():
@@ -115,6 +113,7 @@ class DataForm(DraftForm):
         self._read.say("")
         if not isinstance(values, Values):
             text = values if isinstance(values, str) else None
+            self.values.setReadOnly(False)
         else:
             n, mean, sd = values.summary(len(values))
             self._read.say(
@@ -130,10 +129,6 @@ class DataForm(DraftForm):
             with QSignalBlocker(self.values):
                 self.values.setPlainText(text)
 
-    def _forget_values(self, cause: Cause) -> None:
-        if cause is Cause.OPENED and self.draft.source != "values":
-            self._show_values("", typing=False)
-
     def _typed_values(self) -> Values | str:
         text = self.values.toPlainText()
         try:
@@ -144,20 +139,27 @@ class DataForm(DraftForm):
     def _enter_values(self) -> None:
         self._pause.stop()
         if self.draft.source == "values":
-            self.draft.edit(values=self._typed_values(), left_out=0)
+            typed, applied = self._typed_values(), self.draft.document.experiment
+            # What the file's reader left out holds for as long as the values are the file's.
+            left_out = applied.left_out if typed == applied.values else 0
+            self.draft.edit(values=typed, left_out=left_out)
 
     def _choose_source(self, source: str) -> None:
+        self.flush()
+        for entry in self.entries.values():
+            entry.flush()
+        experiment = self.draft.document.experiment
         if source == self.draft.source:
             return
         if source == "values":
-            # What was typed before is still in the box.
-            self.draft.start_over(values="" if self.values.isReadOnly() else self._typed_values())
-            self.values.setReadOnly(False)
+            if not self.draft.resume(source):
+                self.draft.start_over(values="")
             self.values.setFocus()
         elif source == "summary":
-            experiment = self.draft.document.experiment
-            own = experiment.values and experiment.summary(len(experiment.values))._asdict()
-            self.draft.start_over(**(own or {"n": "", "mean": ""}))
+            if experiment.values:
+                self.draft.start_over(**experiment.summary(len(experiment.values))._asdict())
+            elif not self.draft.resume(source):
+                self.draft.start_over(n="", mean="")
             self.entries["n"].setFocus()
         else:
             self.draft.start_over()

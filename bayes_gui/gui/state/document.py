@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -19,28 +20,79 @@ class Cause(Enum):
 
 
 class Document(QObject):
+    """Each source of data keeps its own work and its own file, so switching loses neither."""
+
     changed = Signal(Cause)
     display_changed = Signal()
+    work_changed = Signal()
+    """What is saved, or where, may be different."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.experiment, self.display = Experiment(), Display()
-        self.path: Path | None = None
-        self.unsaved: Experiment | None = None
-        """The last experiment with typed or pasted data that are in no file."""
         self.past: list[Experiment] = []
         self.future: list[Experiment] = []
-        self._dragging = False
+        self.latest: dict[str, Experiment] = {}
+        """The last experiment with each source."""
+        self.unfinished: dict[str, dict[str, Any]] = {}
+        """For each source, typed data that a mistake is keeping out of the experiment."""
+        self._stored: dict[str, Experiment] = {}
+        self._paths: dict[str, Path | None] = {}
+        self._lesson_data = self._dragging = False
 
-    def open(self, experiment: Experiment, display: Display, path: Path | None = None) -> None:
+    @property
+    def path(self) -> Path | None:
+        """Where Save writes: never a simulation in place of the measurements."""
+        return self._paths.get(self.experiment.source)
+
+    @property
+    def unsaved(self) -> list[Experiment]:
+        """Work on the user's own data that is in no file, the newest first."""
+        return [
+            experiment
+            for source, experiment in reversed(self.latest.items())
+            if not (experiment.simulated or self._lesson_data)
+            and experiment != self._stored.get(source)
+        ]
+
+    @property
+    def modified(self) -> bool:
+        return bool(self.unfinished or self.unsaved)
+
+    def open(
+        self,
+        experiment: Experiment,
+        display: Display,
+        path: Path | None = None,
+        lesson: bool = False,
+    ) -> None:
         # The history goes, so that an undo and a save cannot put other data into this file.
-        self.past, self.future, self.unsaved, self.path = [], [], None, path
-        self.experiment, self.display, self._dragging = experiment, display, False
-        self.changed.emit(Cause.OPENED)
+        self.past, self.future, self.latest, self.unfinished = [], [], {}, {}
+        self._stored, self._paths = {experiment.source: experiment}, {experiment.source: path}
+        self.display, self._lesson_data, self._dragging = display, lesson, False
+        self._become(experiment, Cause.OPENED)
         self.display_changed.emit()
 
+    def mark_saved(self, path: Path) -> None:
+        source = self.experiment.source
+        self._stored[source], self._paths[source] = self.experiment, path
+        self.work_changed.emit()
+
+    def mark_unsaved(self) -> None:
+        """What was just opened is in no saved file, as after an import."""
+        self._stored = {}
+        self.work_changed.emit()
+
+    def note_typed_data(self, source: str, unfinished: dict[str, Any]) -> None:
+        """The user has entered data; `unfinished` is whatever of them could not take effect."""
+        self._lesson_data = False
+        self.unfinished.pop(source, None)
+        if unfinished:
+            self.unfinished[source] = unfinished
+        self.work_changed.emit()
+
     def edit(self, experiment: Experiment, dragging: bool = False) -> None:
-        """One drag of a slider is one step to undo."""
+        """One drag, of a slider or in a plot, is one step to undo."""
         if experiment != self.experiment:
             if not (dragging and self._dragging):
                 self.past = [*self.past[-_REMEMBERED:], self.experiment]
@@ -68,12 +120,8 @@ class Document(QObject):
             self._become(source.pop(), Cause.RECALLED)
 
     def _become(self, experiment: Experiment, cause: Cause) -> None:
-        old, self.experiment = self.experiment, experiment
-        retyped = any(
-            getattr(old, n) != getattr(experiment, n) for n in ("values", "n", "mean", "sd")
-        )
-        if not experiment.simulated and (retyped or self.unsaved):
-            self.unsaved = experiment
-        if experiment.source != old.source:
-            self.path = None  # Or Save would put a simulation in place of the measurements.
+        self.latest.pop(experiment.source, None)  # So that the newest comes last.
+        self.experiment = self.latest[experiment.source] = experiment
+        self.unfinished.pop(experiment.source, None)
         self.changed.emit(cause)
+        self.work_changed.emit()

@@ -1,6 +1,7 @@
 """The settings as they stand in the panel, which may not make a valid experiment yet."""
 
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +11,15 @@ from bayes_gui.gui.controls import Entry, Form, NumberEntry
 from bayes_gui.gui.state.document import Cause, Document
 from bayes_gui.storage.opening import opening_view
 from bayes_gui.text.errors import InputError
+
+_DATA = ("values", "n", "mean", "sd")
+
+
+def _prior_index(experiment: Experiment, place: int) -> int:
+    """Which of the priors the case at `place` has. The longest list varies fastest."""
+    lengths, varying = experiment.list_lengths, experiment.varying
+    faster = varying[: varying.index("prior")] if "prior" in varying else ()
+    return place // prod(lengths[name] for name in faster) % lengths["prior"]
 
 
 class Draft(QObject):
@@ -31,21 +41,37 @@ class Draft(QObject):
             return "values"
         return "simulated" if self.settings["n"] is None else "summary"
 
-    @property
-    def holds_typed_values(self) -> bool:
-        """Values that a mistake is keeping out of the document."""
-        values = self.settings["values"]
-        return bool(values) and values is not self.document.experiment.values
-
     def edit(self, dragging: bool = False, **changes: Any) -> None:
-        self.settings |= changes
-        self.derive(lambda: Experiment(**self.settings), dragging)
+        self._apply(changes, dragging)
+        if self.source != "simulated" and changes.keys() & _DATA:
+            self.document.note_typed_data(self.source, self._unfinished_data())
+
+    def drag(self, place: int, setting: str, value: float) -> None:
+        """Move a chart's `Handle`. The prior's is the peak of the prior of the case at `place`."""
+        if setting != "prior":
+            self.edit(True, **{setting: value})
+            return
+        experiment = self.document.experiment
+        priors, index = experiment.parsed_priors, _prior_index(experiment, place)
+        prior = priors[index]
+        priors[index] = prior.but(loc=min(max(value, prior.low), prior.high))
+        self.edit(True, priors=tuple(map(str, priors)))
 
     def start_over(self, **data: Any) -> None:
         """Other data, with the defaults that go with them."""
         own = {"sigma": UNKNOWN, "priors": ("flat",)} if data else {}
-        self.edit(**{**dict(self.document.experiment.with_data()), **own, **data})
+        self._apply({**dict(self.document.experiment.with_data()), **own, **data})
         self.changed.emit(False)
+
+    def resume(self, source: str) -> bool:
+        """Go back to what was last entered for a source, typos and all. False if nothing was."""
+        latest, typed = self.document.latest.get(source), self.document.unfinished.get(source, {})
+        if latest:
+            self._apply({**dict(latest), **typed})
+            self.changed.emit(False)
+        elif typed:
+            self.start_over(**typed)
+        return bool(latest or typed)
 
     def derive(self, make: Callable[[], Experiment], dragging: bool = False) -> None:
         before = self.document.experiment
@@ -63,6 +89,17 @@ class Draft(QObject):
     def complain(self, mistake: InputError) -> None:
         self.mistake = mistake
         self.changed.emit(True)
+
+    def _apply(self, changes: dict[str, Any], dragging: bool = False) -> None:
+        self.settings |= changes
+        self.derive(lambda: Experiment(**self.settings), dragging)
+
+    def _unfinished_data(self) -> dict[str, Any]:
+        """The data as typed, if there are any and the document lacks them."""
+        data = {name: self.settings[name] for name in _DATA}
+        applied = all(value == getattr(self.document.experiment, n) for n, value in data.items())
+        blank = all(value is None or not str(value).strip() for value in data.values())
+        return {} if applied or blank else data
 
     def _follow(self, cause: Cause) -> None:
         if cause is Cause.OPENED or self.settings != dict(self.document.experiment):

@@ -1,0 +1,74 @@
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from bayes_gui import Experiment
+from bayes_gui.experiment.cases import build_cases
+from bayes_gui.storage import saved
+
+OWN = Experiment(values=[4.1, 5.3, 4.8, 5.9], name="Mass", left_out=2)
+
+
+@pytest.mark.parametrize("other", ["simulated", "summary"])
+@pytest.mark.parametrize("text", ["4.1  5.3  4.8", "4.1 5.3 4.8x"])
+def test_typed_values_outlast_a_change_of_source(window, choose, answers, text, other):
+    form = window.panel.data
+    choose(form.source, "values")
+    form.values.setPlainText(text)
+    choose(form.source, other)
+    answers.append(QMessageBox.Cancel)
+    assert not window.close()
+    choose(form.source, "values")
+    assert form.values.toPlainText() == text
+
+
+def test_saving_a_summary_leaves_the_values_to_be_asked_about(window, choose, answers, tmp_path):
+    window.load(OWN)
+    window.draft.edit(null=5)
+    choose(window.panel.data.source, "summary")
+    answers.append(tmp_path / "summary.toml")
+    window.menus.named["save"].trigger()
+    answers += [QMessageBox.Save, tmp_path / "values.toml"]
+    assert window.close()
+    assert saved.load(tmp_path / "values.toml")[0] == OWN.but(null=5)
+
+
+def test_an_unfinished_summary_is_asked_about(window, choose, type_into, answers):
+    choose(window.panel.data.source, "summary")
+    assert not window.document.modified
+    type_into(window.panel.data.entries["n"], "12")
+    answers.append(QMessageBox.Cancel)
+    assert not window.close()
+
+
+def test_what_was_left_out_lasts_until_the_values_change(window):
+    window.load(OWN)
+    for text, left_out in [
+        (" ", OWN.left_out),
+        ("x", OWN.left_out),
+        (" ", OWN.left_out),
+        (" 7", ()),
+    ]:
+        window.panel.data.values.setPlainText("4.1 5.3 4.8 5.9" + text)
+        window.panel.flush()
+        assert window.document.experiment.left_out == left_out
+
+
+def test_a_lesson_is_not_the_users_work_until_it_holds_their_data(window):
+    window.menus.named["cavendish"].trigger()
+    window.draft.edit(null=5.5)
+    assert not window.document.modified
+    window.draft.edit(values="1 2 4", sizes=None)
+    assert window.document.modified
+
+
+@pytest.mark.parametrize("sizes", [[5], [5, 50], [5, 50, 200, 500]])
+def test_a_drag_moves_the_prior_of_that_plot_alone(window, sizes):
+    before = Experiment(sizes=sizes, priors=["normal(0,1)", "cauchy(0,2)"])
+    for place, case in enumerate(build_cases(before)):
+        window.load(before)
+        for peak in (0.5, 1.5):
+            window.draft.drag(place, "prior", peak)
+        moved = {*window.document.experiment.parsed_priors} - {*before.parsed_priors}
+        assert moved == {case.prior.but(loc=1.5)}
+        window.document.undo()
+        assert window.document.experiment == before
