@@ -39,7 +39,9 @@ class Posterior:
             for factor in (self.likelihood, self.prior)
             if isinstance(factor, Peaked)
         ] or [Bump(0.0, self.high - self.low)]
-        places = [self.low, self.high, *(factor.centre for factor in self.factors)]
+        # A peak outside the range counts too: a heavy tail's scale is the distance to its peak.
+        peaks = [f.loc for f in (self.likelihood, self.prior) if isinstance(f, Peaked)]
+        places = [self.low, self.high, *peaks]
         self.reach = max(abs(place) for place in places if isfinite(place)) + max(
             factor.width for factor in self.factors
         )

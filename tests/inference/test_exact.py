@@ -202,3 +202,46 @@ def test_two_equal_modes_a_billion_apart_share_the_mass():
 def test_conflict_is_a_prior_predictive_tail_under_one_percent(z, conflict):
     experiment = Experiment(n=4, mean=z * sqrt(4 + 1 / 4), sigma=1, priors="normal(0,2)")
     assert build_cases(experiment)[0].conflict == conflict
+
+
+def test_a_bound_far_out_in_a_heavy_tail():
+    found = exact(values=[3], sigma=1, priors="cauchy(0,1e-8)[1,inf]")
+    evidence = mpmath.quad(lambda x: mpmath.npdf(3 - x) / x**2, [1, 3, 20])  # The prior is 1/x².
+    assert found.log_bf10 == pytest.approx(float(mpmath.log(evidence / mpmath.npdf(3))), abs=1e-6)
+    pareto = stats.pareto(4, scale=1e8)
+    found = exact(values=[1, 2, 3, 4, 5], priors="flat[1e8,inf]")
+    assert [found.mean, found.sd] == pytest.approx([pareto.mean(), pareto.std()], rel=1e-6)
+    (result,) = run(Experiment(values=[1, 2, 3, 4, 5], priors="flat[100,inf]"))
+    assert result.reliable
+    assert result.estimate.mean == pytest.approx(132.3, abs=5)
+
+
+@given(
+    st.sampled_from([1, 3, 8]),
+    magnitudes(-9, 1),
+    magnitudes(0, 7),
+    st.integers(4, 9),
+    st.booleans(),
+)
+@settings(max_examples=settings().max_examples // 2)
+def test_bounds_far_from_both_peaks_agree_with_mpmath(df, scale, bound, n, mirrored):
+    side, cut = (-1, f"[-inf,{-bound}]") if mirrored else (1, f"[{bound},inf]")
+    found = exact(n=n, mean=side / 2, sd=sqrt(n), priors=f"student({df},0,{scale}){cut}")
+
+    def prior(x):
+        return ((df * scale**2 + x * x) / (df * scale**2 + bound**2)) ** (-(df + 1) / 2)
+
+    def likelihood(x):
+        return ((n - 1 + (x - 0.5) ** 2) / (n - 1 + (bound - 0.5) ** 2)) ** (-n / 2)
+
+    def integral(f):  # Over t = bound / x.
+        return mpmath.fp.quad(lambda t: f(bound / t) / t**2, [0, 0.01, 0.1, 0.5, 0.8, 1])
+
+    total, first, second = (
+        integral(lambda x, k=k: (x / bound) ** k * prior(x) * likelihood(x)) for k in range(3)
+    )
+    sd = bound * sqrt(second / total - (first / total) ** 2)
+    assert [side * found.mean, found.sd] == pytest.approx(
+        [bound * first / total, sd], abs=1e-6 * sd
+    )
+    assert found.log_bf10 == pytest.approx(log(total / integral(prior) / likelihood(0)), abs=1e-6)
