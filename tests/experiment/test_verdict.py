@@ -99,3 +99,10 @@ def test_a_mean_that_does_not_exist_is_never_a_number():
 def test_the_draws_said_to_be_needed_reach_that_accuracy():
     needed = run(Experiment(sizes=5, draws=10_000))[0].draws_needed(0.001)
     assert run(Experiment(sizes=5, draws=needed))[0].estimate.mcse == pytest.approx(0.001, rel=0.1)
+
+
+@pytest.mark.parametrize("n", [2, 3, 4, 5])
+@pytest.mark.parametrize("prior", ["normal(0,100)", "cauchy(0,100)"])
+def test_a_handful_of_values_raises_no_alarm(n, prior):
+    experiment = Experiment(values=[4.1, 5.3, 4.8, 5.9, 5][:n], priors=prior, repeats=8)
+    assert all(r.reliable for seed in range(5) for r in run(experiment.but(seed=seed)))

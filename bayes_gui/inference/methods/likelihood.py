@@ -7,6 +7,9 @@ from bayes_gui.inference.quadrature import Quadrature, log_density
 from bayes_gui.inference.sampling import Sampler
 
 
+_NOISIEST = 8  # A Normal's own draws have 3. This keeps the SD within 4% at 1,000 draws.
+
+
 class FromLikelihood(Sampler):
     def sample(self, count: int) -> tuple[Floats, Floats]:
         prior = self.posterior.prior
@@ -22,6 +25,7 @@ def is_efficient(quadrature: Quadrature) -> bool:
 
     It is judged from the densities, because draws that miss a spike look healthy. The cost is
     E[w], and also E[w] over the parts of the posterior that carry its mean and its variance.
+    Heavy tails fail it too: even the posterior's own draws would give a poor SD.
     """
     x, masses = quadrature.nodes, quadrature.masses
     posterior = quadrature.posterior
@@ -29,5 +33,12 @@ def is_efficient(quadrature: Quadrature) -> bool:
     weights = np.exp(np.minimum(log_weights - quadrature.log_total, 600))
     distance = np.abs(x - np.average(x, weights=masses))
     distance /= distance.max()
+    if posterior.decay > 3 and _noise_of_the_variance(distance, masses, weights) > _NOISIEST:
+        return False
     orders = [order for order in (0, 2, 4) if posterior.decay > order + 1]
     return all(np.average(weights, weights=masses * distance**order) < 2 for order in orders)
+
+
+def _noise_of_the_variance(distance: Floats, masses: Floats, weights: Floats) -> float:
+    """The weighted kurtosis."""
+    return float((masses * weights * distance**4).sum() / (masses * distance**2).sum() ** 2)

@@ -3,7 +3,9 @@
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats, relative
-from bayes_gui.inference.posterior import Bump, Posterior
+from bayes_gui.inference.posterior import Bump, Posterior, ladder
+
+_HEAVY_DECAY = 5  # A density that falls no faster than this power has no fourth moment.
 
 
 class Mixture:
@@ -38,6 +40,12 @@ class Mixture:
             for factor in (6, 36, 216)
             if width * factor < posterior.factors[0].width and posterior.prior.decay < 3
         ]
+        # A handful of values with σ unknown leave the variance to tails that span many decades.
+        if posterior.likelihood.decay <= _HEAVY_DECAY:
+            furthest = posterior.reach if posterior.decay > _HEAVY_DECAY else 1000 * posterior.reach
+            main = max(posterior.modes, key=lambda mode: mode.width)
+            widths = ladder(6 * main.width, furthest, ratio=max(6, (furthest / main.width) ** 0.1))
+            bumps += [Bump(main.centre, float(width)) for width in widths]
         shares = np.full(len(bumps), 1 / len(bumps))
         even = cls(bumps, shares, posterior.low, posterior.high)
         if len(bumps) == 1:
