@@ -55,7 +55,7 @@ def test_run_imports_neither_qt_nor_scipy():
     code = "import sys; from bayes_gui.cli import main\n"
     code += "main(['run'], standalone_mode=False); print(*sys.modules)"
     words = python("-c", code).stdout.split()
-    assert "Reliable" in words
+    assert "Converged" in words
     assert not {"PySide6", "pyqtgraph", "scipy"} & set(words)
 
 

@@ -12,6 +12,7 @@ from bayes_gui.text.numbers import significant
 _FEWEST_TO_PRAISE, _FEWEST_TO_ALARM = 200, 1000
 _FEWEST_EFFECTIVE = 50
 _LARGEST_R_HAT = 1.1
+_NEGLIGIBLE = 0.01  # In posterior SDs. A smaller miss changes no conclusion.
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def judge(estimate: Estimate, exact: Exact, method: str, draws: int, final: bool
         )
     fault = _fault(estimate, exact.mean, exact.sd, draws)
     if fault is None:
-        return Verdict("good", N_("Reliable")) if draws >= _FEWEST_TO_PRAISE else _TOO_FEW
+        return Verdict("good", N_("Converged")) if draws >= _FEWEST_TO_PRAISE else _TOO_FEW
     if not final and draws < _FEWEST_TO_ALARM:
         return _TOO_FEW
     if method in ("likelihood", "prior") and draws >= _FEWEST_TO_PRAISE:
@@ -92,7 +93,7 @@ def _fault(
         return N_("Mean off by {x} SD"), miss / sd
     if abs(estimate.sd / sd - 1) > 0.25:
         return N_("SD off by {x}%"), 100 * abs(estimate.sd / sd - 1)
-    if miss > 5 * (estimate.mcse or 0):
+    if miss > max(5 * (estimate.mcse or 0), _NEGLIGIBLE * sd):
         return N_("Error understated"), None
     if estimate.r_hat is not None and estimate.r_hat > _LARGEST_R_HAT:
         return N_("Chains disagree"), None

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.display import VIEWS, Display
 from bayes_gui.experiment.priors import FAMILIES, Prior
 from bayes_gui.experiment.runner import complete, stream
+from bayes_gui.experiment.verdict import judge
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.report.formats import written
 from bayes_gui.report.paragraph import methods_text
@@ -47,7 +49,7 @@ def test_any_problem_gives_an_honest_verdict_or_a_message(
     assert exact.interval[0] <= exact.median <= exact.interval[1]
     if result.reliable:
         miss = abs(estimate.mean - exact.mean) - 1e-6 * exact.sd - 5e-16 * abs(exact.mean)
-        assert miss <= min(exact.sd / 2, 5 * estimate.mcse)
+        assert miss <= min(exact.sd / 2, max(5 * estimate.mcse, exact.sd / 100))
         assert abs(estimate.sd / exact.sd - 1) <= 0.25
     assert json.loads(written([result], "json"))["cases"][0]["draws"] == draws
     assert "nan" not in written([result], "text") + methods_text([result])
@@ -106,3 +108,11 @@ def test_the_draws_said_to_be_needed_reach_that_accuracy():
 def test_a_handful_of_values_raises_no_alarm(n, prior):
     experiment = Experiment(values=[4.1, 5.3, 4.8, 5.9, 5][:n], priors=prior, repeats=8)
     assert all(r.reliable for seed in range(5) for r in run(experiment.but(seed=seed)))
+
+
+@pytest.mark.parametrize(("miss", "tone"), [(9e-5, "good"), (0.05, "alarm")])
+def test_an_understated_error_is_an_alarm_only_if_the_miss_matters(miss, tone):
+    (result,) = run(Experiment(sizes=5, methods="qmc"))
+    exact = result.exact
+    estimate = replace(result.estimate, mean=exact.mean + miss * exact.sd, mcse=1e-6)
+    assert judge(estimate, exact, "qmc", 1000, True).tone == tone

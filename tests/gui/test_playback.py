@@ -39,7 +39,7 @@ def test_keys_and_the_slider_move_the_playhead_and_the_table(qtbot, window):
     window.playback.slider.setValue(1500)
     assert 100 < window.player.draws < 1000
     qtbot.keyClick(window.grid, Qt.Key_End)
-    assert window.results.cell(0, "verdict").text() == "Reliable"
+    assert window.results.cell(0, "verdict").text() == "Converged"
 
 
 def test_changing_the_prior_mid_run_shows_only_the_new_prior(qtbot, window):

@@ -6,7 +6,6 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.quadrature import Quadrature, log_density
 from bayes_gui.inference.sampling import Sampler
 
-
 _NOISIEST = 8  # A Normal's own draws have 3. This keeps the SD within 4% at 1,000 draws.
 
 
