@@ -114,7 +114,8 @@ def _result(case: Case, trace: Trace, index: int, final: bool) -> Result:
     estimate = Estimate(
         mean=number(trace.mean[index], exact.mean),
         sd=number(sqrt(trace.variance[index]), exact.sd),
-        mcse=number(trace.error[index], exact.sd),
+        # One draw with all the weight has no scatter, which is not an error of zero.
+        mcse=number(trace.error[index], exact.sd) if trace.ess[index] >= 1.5 else None,
         ess=number(trace.ess[index]),
         pareto_k=trace.pareto_k if final else None,
         r_hat=trace.r_hat if final else None,

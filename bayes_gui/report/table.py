@@ -60,7 +60,11 @@ def entries(result: Result, accuracy: float | None = None) -> list[TableEntry]:
         ),
         TableEntry("above", f"P(μ > {shortest(experiment.null)})", probability(exact.p_above_null)),
         TableEntry("bayes_factor", _("Bayes factor"), from_log(exact.log_bf10)),
-        TableEntry("data_mean", _("Sample mean"), exactly(result.data_mean)),
+        TableEntry(
+            "data_mean",
+            _("Sample mean"),
+            exactly(result.data_mean, min(spread, result.case.likelihood.scale) / 100),
+        ),
         TableEntry("estimate", _("Estimate ± error"), mean),
         TableEntry("estimate_sd", _("SD"), to_precision(estimate.sd, spread / 10)),
         TableEntry("ess", _("ESS"), to_precision(estimate.ess, 10)),

@@ -6,6 +6,7 @@ import pytest
 from bayes_gui import Experiment, __version__, run
 from bayes_gui.report.formats import written
 from bayes_gui.report.paragraph import methods_text
+from bayes_gui.report.table import entries
 
 
 def named(name):
@@ -53,3 +54,17 @@ def test_the_methods_paragraph_has_what_a_reader_needs_exact_answer_first():
         "seed 7",
     ]
     assert [text.index(part) for part in parts] == sorted(text.index(part) for part in parts)
+
+
+def texts(**settings):
+    return {entry.key: entry.text for entry in entries(run(Experiment(**settings))[0])}
+
+
+def test_one_effective_draw_has_no_error_to_show():
+    shown = texts(n=5, mean=3, sigma=1, priors="normal(0,0.001)", methods="likelihood")
+    assert shown["ess"] == "1"
+    assert "±" not in shown["estimate"]
+
+
+def test_the_sample_mean_keeps_its_digits_under_a_distant_posterior():
+    assert float(texts(values=[1, 2, 3, 4, 5], priors="flat[1e5,inf]")["data_mean"]) == 3
