@@ -60,16 +60,27 @@ class Noise(NamedTuple):
         return Summary(self.n, mean + sigma * self.mean, sigma * self.sd if self.n > 1 else None)
 
 
+def _numbers(source: ArrayLike) -> Floats:
+    """A copy without any masked values. numpy would make numbers of dates and booleans too."""
+    try:
+        given = np.ma.array(source, ndmin=1)
+        items = given.compressed() if given.ndim == 1 else given.data
+        listed = isinstance(source, list | tuple)
+        kinds = {*map(type, source if listed else items)} if listed or items.dtype == object else ()  # type: ignore[arg-type]
+        if items.dtype.kind in "iufUO" and not {bool, np.bool_, np.datetime64} & {*kinds}:
+            return np.array(items, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError(_("The values must be a list of numbers."))
+
+
 class Values:
     """The user's observations: a read-only array that compares by content."""
 
     def __init__(self, values: ArrayLike) -> None:
         source = parse_values(values) if isinstance(values, str) else values
         self._summaries: dict[int, Summary] = {}
-        try:
-            self.array: Floats = np.array(source, dtype=np.float64, ndmin=1)
-        except (TypeError, ValueError, OverflowError):
-            raise InputError(_("The values must be a list of numbers.")) from None
+        self.array = _numbers(source)
         self.array.flags.writeable = False
         if self.array.ndim != 1:
             raise InputError(_("The values must be a list of numbers."))

@@ -37,6 +37,7 @@ def parse_number(text: str, decimal: str = ".") -> float:
 
 def parse_values(text: str, decimal: str | None = None) -> list[float]:
     """Numbers separated by spaces, lines, semicolons or commas."""
+    _refuse_a_table(text)
     words = re.sub(r",(?=\s|$)|(?<=\s),", " ", plain(text)).replace(";", " ").split()
     joined = [word for word in words if "," in word]
     if any(word.count(",") > 1 or "." in word or ",-" in word for word in joined):
@@ -52,6 +53,25 @@ def parse_values(text: str, decimal: str | None = None) -> list[float]:
         if like_thousands or mixed or (len(words) == 1 and not re.match("[+-]?0,", words[0])):
             raise _ambiguous(joined[0])
     return [parse_number(word.replace(",", ".")) for word in words]
+
+
+def _refuse_a_table(text: str) -> None:
+    """Columns pasted side by side, such as an ID and a value, are not one list."""
+    rows = [row for line in text.splitlines() if (row := re.findall(r"[^\s;]+", line))]
+    if all(len(row) == 1 and "." in row[0] for row in rows):
+        rows = [row[0].strip(",").split(",") for row in rows]
+    widths = {len(row) for row in rows}
+    if len(rows) < 2 or widths == {1}:
+        return
+    numbered = all(row[0].rstrip(".,") == str(i) for i, row in enumerate(rows, 1))
+    narrow = len(rows) > 2 and widths in ({2}, {3})
+    if re.search(r"\S *\t[ \t]*\S", text) or numbered or narrow:
+        raise InputError(
+            _(
+                "This looks like a table of {count} columns. To choose one, open it as a data "
+                "file or use Edit > Paste data. If all are values, put them on one line."
+            ).format(count=max(widths))
+        )
 
 
 def _ambiguous(word: str) -> InputError:

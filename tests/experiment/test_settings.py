@@ -43,6 +43,10 @@ def test_simulated_sets_are_distributed_as_normal_samples():
         ({"priors": "uniform(0,1)[2,3]"}, "priors", "lower bound"),
         ({"sizes": range(1, 10)}, "sizes", "9 cases"),
         ({"values": [1, float("inf")]}, "values", "Value 2"),
+        ({"values": np.arange(4).astype("datetime64[D]")}, "values", "list of numbers"),
+        ({"values": np.arange(4).astype("timedelta64[s]")}, "values", "list of numbers"),
+        ({"values": [2.5, True, 4]}, "values", "list of numbers"),
+        ({"values": [1j, 2, 4]}, "values", "list of numbers"),
         ({"values": [1, 2], "sizes": 3}, "sizes", "only 2"),
         ({"values": [2]}, "sigma", "cannot tell σ"),
         ({"values": [0.1] * 7}, "sigma", "all equal"),
@@ -62,6 +66,11 @@ def test_a_mistake_names_its_setting_and_cause(settings, field, words):
 def test_equal_values_work_once_sigma_is_given(values, mean):
     (result,) = run(Experiment(values=values, sigma=1, priors="cauchy(0,1)"))
     assert result.exact.mean == pytest.approx(mean, abs=1e-6)
+
+
+def test_masked_values_are_not_counted():
+    masked = np.ma.masked_equal([4.1, -999, 5.3, 4.8], -999)
+    assert Experiment(values=masked) == Experiment(values=[4.1, 5.3, 4.8])
 
 
 def test_a_large_offset_costs_the_summary_no_digits():

@@ -38,6 +38,8 @@ def test_numbers_are_read_in_the_locale(text, mark, value):
         ("1,5 2,25", [1.5, 2.25]),
         ("0,435; 1,250", [0.435, 1.25]),
         ("１、２、３", [1, 2, 3]),
+        ("1.5\t2\t3\n", [1.5, 2, 3]),
+        ("5 2 3 4\n5 6 7 8\n9 1 2 3", [5, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3]),
     ],
 )
 def test_typed_values_are_read_as_meant(text, values):
@@ -50,6 +52,13 @@ def test_typed_values_are_read_as_meant(text, values):
 def test_doubtful_values_are_refused(text):
     with pytest.raises(InputError):
         parse_values(text)
+
+
+@pytest.mark.parametrize("gap", ["\t", " ", ",", ", ", ";", ". "])
+@pytest.mark.parametrize("first", [1, 101])
+def test_a_pasted_table_is_not_one_list(gap, first):
+    with pytest.raises(InputError, match="table of 2 columns"):
+        parse_values("".join(f"{first + i}{gap}5.1{i}\r\n" for i in range(6)))
 
 
 @pytest.mark.parametrize(
