@@ -19,9 +19,12 @@ from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
+from bayes_gui.text.numbers import shortest
 from bayes_gui.views import catalogue
 from bayes_gui.views.chart import Moment, Zoom
 from bayes_gui.views.page import Page
+
+_LIKELY_A_LENGTH = 60  # No figure is so few pixels across.
 
 
 @dataclass(frozen=True)
@@ -56,10 +59,7 @@ class FittedPage:
             per_inch *= 1.1
             # Unless told a size, shrink the text, but not past reading: 5 pixels, or 4 points.
             if page.font_size or per_inch > (2.4 * page.resolution if page.in_pixels else 216):
-                raise InputError(
-                    _("The figure does not fit. Make it larger, or its text smaller."),
-                    "height" if page.height else "width",
-                )
+                raise _too_small(page)
         self.inches = QSizeF(width, layout.height / per_inch)
         self.pixels = (self.inches * page.resolution).toSize()
         # Thinning is tied to the text's size, so that the dpi changes only the sharpness.
@@ -98,6 +98,17 @@ class FittedPage:
         experiment = self.subject.run.experiment
         shared = experiment.simulated or self.page.embed_data
         return saved.dumps(experiment, self.subject.display) if shared else ""
+
+
+def _too_small(page: Page) -> InputError:
+    for side, length in (("width", page.width), ("height", page.height)):
+        if length and length.unit == "px" and length.amount < _LIKELY_A_LENGTH:
+            message = _("A bare number is pixels. For a length, write {amount}in or {amount}cm.")
+            return InputError(message.format(amount=shortest(length.amount)), side)
+    return InputError(
+        _("The figure does not fit. Make it larger, or its text smaller."),
+        "height" if page.height else "width",
+    )
 
 
 def export_still(

@@ -35,7 +35,7 @@ class Layout:
     def __init__(self, figure: Figure, width: float, height: float | None, counter: str) -> None:
         """`counter` is the widest draw counter to leave room for. No height means "what suits"."""
         self._charts = charts = figure.charts
-        self.width, inner = width, width - 2 * MARGIN
+        self.width, inner = width, max(width - 2 * MARGIN, 1)
         counter_width = lettering.width(counter, font()) + GAP if counter else 0
         heading_font = font(HEADING if width > 500 else 12, bold=True)
         beside = lettering.width(figure.heading, heading_font) + counter_width <= inner
