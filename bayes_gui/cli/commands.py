@@ -1,11 +1,13 @@
 """The commands. Qt is imported only by those that draw."""
 
+import io
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -24,7 +26,7 @@ from bayes_gui.experiment.settings import Experiment
 from bayes_gui.report import traces
 from bayes_gui.report.formats import FORMATS, written
 from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import check_writable
+from bayes_gui.storage.atomic import check_spares, check_writable, remove_drafts, terminations
 from bayes_gui.storage.opening import is_saved
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _, set_language, system_language
@@ -33,6 +35,16 @@ from bayes_gui.views.page import MOVIES, PRESETS, STILLS, Page
 
 
 class _WindowByDefault(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # There is none under pythonw.
+            sys.stdout.reconfigure(encoding="utf-8")  # A Windows code page may have no μ.
+        try:
+            return super().main(*args, **options)
+        except OSError as error:  # Such as a full disk under the output.
+            click.echo(f"bayes-gui: {error}", err=True)
+            sys.stdout = None  # Or Python would flush it on leaving, and fail again.
+            sys.exit(2)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
             args = ["open", *args]
@@ -73,7 +85,7 @@ def open_window(language: str | None, **flags: Any) -> None:
     start_qt(windowed=True)
     from bayes_gui.gui.app import launch
 
-    sys.exit(launch(experiment, display, file, flags["example"], language))
+    launch(experiment, display, file, flags["example"], language, data_file=flags.get("file"))
 
 
 @main.command("run")
@@ -93,8 +105,7 @@ def run_command(form: str | None, language: str | None, **flags: Any) -> None:
     if form == "json":
         set_language("en")
     text = written(run.results(), form or "text", display.accuracy)
-    # As bytes, since a redirected stream on Windows cannot encode μ.
-    click.echo(text.rstrip("\n").encode())
+    click.echo(text.rstrip("\n").encode())  # As bytes, for the same line ends everywhere.
 
 
 @main.command("export")
@@ -103,26 +114,27 @@ def run_command(form: str | None, language: str | None, **flags: Any) -> None:
 @click.option("--preset", type=choice(*PRESETS), help="A ready-made size.")
 @with_options(*declared(Page))
 @click.option("--each-draw", is_flag=True, help="In a .csv, every draw and its log weight.")
-@click.option("--force", is_flag=True, help="Replace an existing .csv or .toml.")
+@click.option("--force", is_flag=True, help="Replace a file that may hold measurements.")
 def export_command(
     out: Path, preset: str | None, each_draw: bool, force: bool, language: str | None, **flags: Any
 ) -> None:
     """Write OUT: a .png, .svg, .pdf, .gif, .mp4, .csv (the traces) or .toml (the experiment)."""
     set_language(language or system_language())
     suffix = out.suffix.lower()
-    _check_target(out, flags["file"], force)
     page = Page(**{**(PRESETS[preset].size if preset else {}), **given(flags, Page)})
+    _check_target(out, flags["file"], force, page.embed_data)
     experiment, display = gather(flags)
-    if suffix == ".toml":
-        saved.save(experiment, display, out)
-    elif suffix == ".csv" and each_draw:
-        traces.check_draws(experiment.draws * experiment.case_count)
-        traces.write_draws(_compute(experiment), out)
-    elif suffix == ".csv":
-        traces.write_traces(_compute(experiment), out)
-    else:
-        page.check(suffix)
-        _draw(experiment, display, page, out)
+    with _tidy_if_terminated():
+        if suffix == ".toml":
+            saved.save(experiment, display, out)
+        elif suffix == ".csv" and each_draw:
+            traces.check_draws(experiment.draws * experiment.case_count)
+            traces.write_draws(_compute(experiment), out)
+        elif suffix == ".csv":
+            traces.write_traces(_compute(experiment), out)
+        else:
+            page.check(suffix)
+            _draw(experiment, display, page, out)
 
 
 def _draw(experiment: Experiment, display: Display, page: Page, out: Path) -> None:
@@ -141,23 +153,53 @@ def _draw(experiment: Experiment, display: Display, page: Page, out: Path) -> No
             movie.write(out, advance)
 
 
-def _check_target(out: Path, source: Path | None, force: bool) -> None:
+def _check_target(out: Path, source: Path | None, force: bool, embeds: bool) -> None:
     suffix, kinds = out.suffix.lower(), (*STILLS, *MOVIES, ".csv", ".toml")
     if suffix not in kinds:
         raise InputError(
             _("“{name}” must end in one of {kinds}.").format(name=out.name, kinds=" ".join(kinds))
         )
     check_writable(out)
-    if not out.exists():
+    if source and not is_saved(source):
+        check_spares(out, source)
+    if force or not out.exists():
         return
-    if source and not is_saved(source) and source.exists() and out.samefile(source):
-        raise InputError(_("“{name}” is the data file.").format(name=out.name))
-    if suffix in (".csv", ".toml") and not force:
+    if suffix in (".csv", ".toml"):
         raise InputError(
             _("“{name}” exists and may hold measurements. Add --force to replace it.").format(
                 name=out.name
             )
         )
+    if is_saved(out) and not embeds and _holds_own_data(out):
+        raise InputError(
+            _(
+                "“{name}” holds your data, and the new figure would not. "
+                "Add --embed-data to store them in it, or --force to replace it anyway."
+            ).format(name=out.name)
+        )
+
+
+def _holds_own_data(figure: Path) -> bool:
+    try:
+        return not saved.load(figure)[0].simulated
+    except InputError:
+        return False
+
+
+@contextmanager
+def _tidy_if_terminated() -> Iterator[None]:
+    """The handler ends the process itself, since an encoder could swallow an exception."""
+
+    def leave(number: int, _frame: object) -> NoReturn:
+        remove_drafts()
+        os._exit(128 + number)
+
+    previous = {number: signal.signal(number, leave) for number in terminations()}
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 def _compute(experiment: Experiment) -> Run:
@@ -171,6 +213,6 @@ def _compute(experiment: Experiment) -> Run:
 
 @contextmanager
 def _progress(total: int, label: str, hidden: bool = False) -> Iterator[Callable[[int], None]]:
-    hidden = hidden or not sys.stderr.isatty()
+    hidden = hidden or not (sys.stderr and sys.stderr.isatty())
     with click.progressbar(length=total, label=label, file=sys.stderr, hidden=hidden) as bar:
         yield bar.update

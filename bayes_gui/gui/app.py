@@ -1,5 +1,6 @@
 """Launching the window."""
 
+import os
 import signal
 import socket
 import sys
@@ -7,15 +8,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
+from typing import NoReturn
 
-from PySide6.QtCore import QLocale, QSocketNotifier
+from PySide6.QtCore import QLocale, QSocketNotifier, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui.dialogs import preferences
+from bayes_gui.gui.job import abandoned_jobs
+from bayes_gui.gui.keeper import Keeper
 from bayes_gui.gui.main_window import MainWindow
+from bayes_gui.render.start import start_qt
 from bayes_gui.render.theme import family
+from bayes_gui.storage.atomic import terminations
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import LANGUAGES, set_language
 
@@ -26,8 +32,11 @@ def launch(
     file: Path | None,
     lesson: str | None,
     language: str | None,
-) -> int:
-    QApplication.setApplicationName("bayes-gui")
+    data_file: Path | None = None,
+) -> NoReturn:
+    """`file` is for the window to open; `data_file` has been read already, into `experiment`."""
+    application = start_qt(windowed=True)
+    application.setApplicationName("bayes-gui")
     code = language or str(preferences().value("language", QLocale().uiLanguages()[0][:2]))
     missing_font = None
     try:
@@ -49,24 +58,40 @@ def launch(
     window.show()
     if missing_font:
         window.report(missing_font)
-    if file:
-        window.commands.open(file)
+    if not (experiment.simulated or lesson):
+        window.document.mark_read(data_file)
+    state = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.StateLocation)
+    keeper = Keeper(window.workspace, Path(state) / "recovery")
+    window.closed.connect(keeper.retire)
+    application.commitDataRequest.connect(keeper.keep_now)  # At a logout.
+
+    def begin() -> None:
+        keeper.offer(window.commands.may_discard)
+        if file:
+            window.commands.open(file)
+
+    QTimer.singleShot(0, window, begin)
     with _interruptible():
         status = QApplication.exec()
-    window.shut_down()
-    return status
+        keeper.keep_now()
+        window.shut_down()
+    keeper.unlock()
+    if abandoned_jobs():
+        os._exit(status)  # Python's own exit would destroy their threads, and Qt would abort.
+    sys.exit(status)
 
 
 @contextmanager
 def _interruptible() -> Iterator[None]:
-    """Ctrl+C ends the event loop. A socket wakes Python for it, since a timer would cost CPU."""
+    """A signal ends the event loop. A socket wakes Python for it, since a timer would cost CPU."""
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
         notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
         notifier.activated.connect(lambda: reader.recv(64))
         signal.set_wakeup_fd(writer.fileno())
-        signal.signal(signal.SIGINT, lambda _number, _frame: QApplication.exit(130))
+        for number in (signal.SIGINT, *terminations()):
+            signal.signal(number, lambda number, _frame: QApplication.exit(128 + number))
         yield
         signal.set_wakeup_fd(-1)
         notifier.setEnabled(False)

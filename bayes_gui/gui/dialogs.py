@@ -2,7 +2,10 @@
 
 import traceback
 from collections.abc import Iterable
+from datetime import datetime
+from functools import reduce
 from math import ceil
+from operator import or_
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.gui.look import app_icon
+from bayes_gui.storage.atomic import stamp
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.version import VERSION
@@ -52,12 +56,42 @@ def report(parent: QWidget, error: BaseException) -> None:
     box.open()
 
 
-def ask_about_unsaved_data(parent: QWidget, can_save: bool) -> QMessageBox.StandardButton:
-    box = _box(parent, QMessageBox.Icon.Question, _("The data that you entered are not saved."))
-    buttons = _Button.Discard | _Button.Cancel
-    box.setStandardButtons(buttons | _Button.Save if can_save else buttons)
-    box.setDefaultButton(_Button.Save if can_save else _Button.Cancel)
-    return _Button(box.exec())
+def _ask(parent: QWidget, text: str, default: _Button, *others: _Button, **labels: str) -> _Button:
+    """The answer is Cancel if the box is closed any other way."""
+    box = _box(parent, QMessageBox.Icon.Question, text)
+    box.setStandardButtons(reduce(or_, others, default | _Button.Cancel))
+    box.setDefaultButton(default)
+    for name, label in labels.items():
+        box.button(getattr(_Button, name)).setText(label)
+    return _Button(box.exec()) or _Button.Cancel
+
+
+def ask_about_unsaved_data(parent: QWidget, can_save: bool) -> _Button:
+    if can_save:
+        return _ask(
+            parent, _("Your work on your data is not saved."), _Button.Save, _Button.Discard
+        )
+    text = _("The data that you entered cannot be saved until they are complete and correct.")
+    return _ask(parent, text, _Button.Cancel, _Button.Discard)
+
+
+def ask_about_changed_file(parent: QWidget, path: Path) -> _Button:
+    """Save means under another name, and Yes in its place."""
+    text = _("“{name}” has been changed by another program. Replacing it loses those changes.")
+    labels = {"Save": _("Save as…"), "Yes": _("Replace")}
+    return _ask(parent, text.format(name=path.name), _Button.Save, _Button.Yes, **labels)
+
+
+def ask_to_replace(parent: QWidget, path: Path) -> _Button:
+    text = _("“{name}” already exists. Replace it?").format(name=path.name)
+    return _ask(parent, text, _Button.Cancel, _Button.Yes, Yes=_("Replace"))
+
+
+def ask_to_recover(parent: QWidget, kept_at: datetime) -> _Button:
+    text = _("bayes-gui was stopped with work unsaved, last changed at {time}. Restore it?")
+    text = text.format(time=f"{kept_at:%Y-%m-%d %H:%M}")
+    labels = {"Yes": _("Restore"), "Cancel": _("Ask next time")}
+    return _ask(parent, text, _Button.Yes, _Button.Discard, **labels)
 
 
 def pick_file(parent: QWidget, title: str, kinds: str, save_as: str = "") -> Path | None:
@@ -67,19 +101,25 @@ def pick_file(parent: QWidget, title: str, kinds: str, save_as: str = "") -> Pat
     if save_as:
         dialog.setFileMode(QFileDialog.FileMode.AnyFile)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(Path(save_as).suffix)
         dialog.selectFile(save_as)
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     if path is None:
         return None
     preferences().setValue("folder", str(path.parent))
-    suffix = Path(save_as).suffix
-    if save_as and path.suffix.lower() != suffix:
-        message = _("“{name}” must end in one of {kinds}.").format(name=path.name, kinds=suffix)
+    return _with_suffix(parent, path, Path(save_as).suffix) if save_as else path
+
+
+def _with_suffix(parent: QWidget, typed: Path, suffix: str) -> Path | None:
+    """Not left to Qt, which adds a suffix after GTK's dialog has looked for the name without."""
+    if typed.suffix.lower() == suffix:
+        return typed
+    if typed.suffix:
+        message = _("“{name}” must end in one of {kinds}.").format(name=typed.name, kinds=suffix)
         report(parent, InputError(message))
         return None
-    return path
+    path = typed.with_name(typed.name + suffix)
+    return path if not stamp(path) or ask_to_replace(parent, path) == _Button.Yes else None
 
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, QTranslator
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, QTranslator, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -18,24 +18,27 @@ from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui import dialogs, look
 from bayes_gui.gui.commands import Commands
 from bayes_gui.gui.controls import Note, single_shot
-from bayes_gui.gui.job import join_jobs
+from bayes_gui.gui.job import abandon_jobs
 from bayes_gui.gui.menus import Menus
 from bayes_gui.gui.panel.parameter_panel import ParameterPanel
 from bayes_gui.gui.stage.lesson_pane import LessonPane
 from bayes_gui.gui.stage.playback_bar import PlaybackBar
 from bayes_gui.gui.stage.results_table import ResultsTable
 from bayes_gui.gui.stage.view_bar import ViewBar
-from bayes_gui.gui.state.document import Cause, Document
-from bayes_gui.gui.state.draft import Draft
-from bayes_gui.gui.state.player import Player
-from bayes_gui.render.grid import Grid
+from bayes_gui.gui.state.document import Cause
+from bayes_gui.gui.workspace import Workspace
 from bayes_gui.render.theme import family
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _, set_language
 from bayes_gui.views import catalogue
 
+_FRAME = QSize(16, 56)  # Room for a title bar and borders, which have no size until they show.
+
 
 class MainWindow(QMainWindow):
+    closed = Signal()
+    """The user has closed it, having saved or given up their work."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -46,8 +49,11 @@ class MainWindow(QMainWindow):
         self._table_wanted = preferences.value("table", "true") == "true"
         self._lesson_wanted = self.presenting = False
         self._translator = QTranslator(self)
-        self.document, self.player, self.grid = Document(self), Player(self), Grid()
-        self.draft, self.commands = Draft(self.document), Commands(self)
+        self.workspace = workspace = Workspace(self)
+        self.document, self.draft = workspace.document, workspace.draft
+        self.player, self.grid = workspace.player, workspace.grid
+        self.commands = Commands(workspace)
+        self.outputs = self.commands.outputs
         self.grid.setAcceptDrops(False)
         self._panel_dock = self._dock("panel", Qt.DockWidgetArea.LeftDockWidgetArea)
         self._panel_dock.setTitleBarWidget(QWidget())
@@ -55,43 +61,31 @@ class MainWindow(QMainWindow):
         self.lesson_dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         self._hush = single_shot(self, 3000, lambda: self._announcement.say(""))
 
+        workspace.flushing.connect(self._flush)
+        workspace.announced.connect(self._announce)
+        workspace.lesson_chosen.connect(self._show_lesson)
+        self.document.work_changed.connect(self._refresh_title)
         self.document.changed.connect(self._start_run)
         self.document.display_changed.connect(self._change_display)
         self.player.arrived.connect(self._show_run)
         self.player.moved.connect(self._show_moment)
         self.player.failed.connect(self._fail)
+        self.commands.needs_sigma.connect(lambda: self.panel.data.sigma.setFocus())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._build)
         self._build()
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 900)))
         self.restoreGeometry(preferences.value("geometry", QByteArray()))  # type: ignore[arg-type]
         self.restoreState(preferences.value("docks", QByteArray()))  # type: ignore[arg-type]
         self._panel_dock.show()
         self.lesson_dock.hide()
 
     def load(
-        self,
-        experiment: Experiment,
-        display: Display | None = None,
-        path: Path | None = None,
-        lesson: str | None = None,
+        self, experiment: Experiment, display: Display | None = None, lesson: str | None = None
     ) -> None:
-        """Open an experiment and play it from the first draw."""
-        if lesson or self.lesson.lesson:
-            self._lesson_wanted = bool(lesson)
-            self.lesson_dock.setVisible(bool(lesson) and not self.presenting)
-        self.lesson.show_lesson(lesson)
-        self.document.open(experiment, display or self.document.display, path, bool(lesson))
+        self.workspace.load(experiment, display, lesson)
 
     def report(self, error: BaseException) -> None:
-        dialogs.report(self, error)
-
-    def announce(self, text: str) -> None:
-        self._announcement.say(text)
-        self._hush.start()
-
-    def refresh_title(self) -> None:
-        path = self.document.path
-        self.setWindowTitle(f"{path.name} — bayes-gui" if path else "bayes-gui")
+        self.workspace.report(error)
 
     def present(self, presenting: bool) -> None:
         self.grid.setFocus()  # So Esc also takes the playback keys back from a field.
@@ -127,6 +121,12 @@ class MainWindow(QMainWindow):
             dialogs.preferences().setValue("language", code)
         QTimer.singleShot(0, self, self._build)
 
+    def reseed(self) -> None:
+        self.panel.data.reseed()
+
+    def change_speed(self, steps: int) -> None:
+        self.playback.change_speed(steps)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if action := self.menus.bare_key_action(QKeySequence(event.key())):
             action.trigger()
@@ -152,12 +152,15 @@ class MainWindow(QMainWindow):
         preferences.setValue("docks", self.saveState())
         preferences.setValue("table", "true" if self._table_wanted else "false")
         self.shut_down()
+        self.closed.emit()
 
     def shut_down(self) -> None:
+        """Runs and exports are stopped. The reading of a file cannot be, and is not awaited."""
+        self.player.shut_down()
+        self.outputs.cancel()
+        abandon_jobs(self)
         for dialog in self.findChildren(QDialog):
             dialog.reject()
-        self.player.shut_down()
-        join_jobs(self)
 
     def _dock(self, name: str, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(self)
@@ -197,6 +200,7 @@ class MainWindow(QMainWindow):
         self.lesson.show_lesson(old.lesson if isinstance(old, LessonPane) else None)
         self.lesson_dock.setWidget(self.lesson)
         self.lesson_dock.setWindowTitle(_("Lesson"))
+        self._refresh_title()
         self.grid.setAccessibleName(_("Plots"))
         self.grid.setFocus()
         self._reveal()
@@ -208,6 +212,29 @@ class MainWindow(QMainWindow):
         self.grid.set_look(look.current_theme(), self.presenting)
         self._show_run(False)
 
+    def _flush(self) -> None:
+        self.panel.flush()
+
+    def _announce(self, text: str) -> None:
+        self._announcement.say(text)
+        self._hush.start()
+
+    def _show_lesson(self, lesson: str | None) -> None:
+        if lesson or self.lesson.lesson:
+            self._lesson_wanted = bool(lesson)
+            self.lesson_dock.setVisible(bool(lesson) and not self.presenting)
+        self.lesson.show_lesson(lesson)
+
+    def _refresh_title(self) -> None:
+        document = self.document
+        path = document.file.path if document.file else document.data_file
+        name = path.name if path else _("Untitled") if document.modified else ""
+        # Qt puts the modified mark at [*], and reads a doubled one as plain text.
+        self.setWindowTitle(
+            f"{name.replace('[*]', '[*][*]')}[*] — bayes-gui" if name else "bayes-gui"
+        )
+        self.setWindowModified(document.modified)
+
     def _start_run(self, cause: Cause) -> None:
         if cause is Cause.OPENED:
             self.grid.reset_zoom()
@@ -216,7 +243,6 @@ class MainWindow(QMainWindow):
         self.player.load(
             self.document.experiment, clocks.get(cause, 0.0 if self.player.playing else None)
         )
-        self.refresh_title()
 
     def _change_display(self) -> None:
         self.player.set_display(self.document.display)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -10,21 +10,39 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from bayes_gui.experiment.display import VIEWS
 from bayes_gui.gui import dialogs
-from bayes_gui.gui.commands import recent_files
+from bayes_gui.gui.commands import Commands, recent_files
+from bayes_gui.gui.exporting.outputs import Outputs
+from bayes_gui.gui.workspace import Workspace
 from bayes_gui.storage.lessons import LESSONS
 from bayes_gui.text.language import LANGUAGES, N_, _, language
-
-if TYPE_CHECKING:
-    from bayes_gui.gui.main_window import MainWindow
 
 _Key = QKeySequence.StandardKey
 _THEMES = {"system": N_("Follow the system"), "light": N_("Light"), "dark": N_("Dark")}
 
 
+class Window(Protocol):
+    """What the menus ask of the window."""
+
+    workspace: Workspace
+    commands: Commands
+    outputs: Outputs
+    theme_choice: str
+    presenting: bool
+
+    def present(self, presenting: bool) -> None: ...
+    def toggle_table(self) -> None: ...
+    def toggle_lesson(self) -> None: ...
+    def choose_theme(self, choice: str) -> None: ...
+    def choose_language(self, code: str) -> None: ...
+    def reseed(self) -> None: ...
+    def change_speed(self, steps: int) -> None: ...
+
+
 class Menus(QMenuBar):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__()
-        self._window = window
+        self._window, self._widget = window, window.workspace.widget
+        self._document = window.workspace.document
         self.named: dict[str, QAction] = {}
         self._file(self.addMenu(_("&File")))
         self._edit(self.addMenu(_("&Edit")))
@@ -35,10 +53,10 @@ class Menus(QMenuBar):
             self._add(examples, name, _(lesson.title), partial(window.commands.open_example, name))
         examples.insertSeparator(self.named["cavendish"])
         about = self.addMenu(_("&Help"))
-        listing = partial(dialogs.show_shortcuts, window, self.named.values())
+        listing = partial(dialogs.show_shortcuts, self._widget, self.named.values())
         self._add(about, "shortcuts", _("Keyboard shortcuts"), listing, "F1")
-        self._add(about, "about", _("About bayes-gui"), partial(dialogs.show_about, window))
-        window.document.changed.connect(self._refresh)
+        self._add(about, "about", _("About bayes-gui"), partial(dialogs.show_about, self._widget))
+        self._document.changed.connect(self._refresh)
         self._refresh()
 
     def bare_key_action(self, keys: QKeySequence) -> QAction | None:
@@ -55,7 +73,7 @@ class Menus(QMenuBar):
             # A focused control needs these first, so the window passes on those that it leaves.
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         else:
-            self._window.addAction(action)  # So that it works while the menu bar is hidden.
+            self._widget.addAction(action)  # So that it works while the menu bar is hidden.
         return action
 
     def _choices(
@@ -76,34 +94,35 @@ class Menus(QMenuBar):
         add("save_as", _("Save as…"), commands.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
         add("export", _("Export figure or movie…"), commands.export, "Ctrl+E")
-        add("save_table", _("Save table as CSV…"), commands.save_table)
+        add("save_table", _("Save table as CSV…"), self._window.outputs.save_table)
         menu.addSeparator()
-        add("quit", _("Quit"), self._window.close, "Ctrl+Q")
+        add("quit", _("Quit"), self._widget.close, "Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
-        copy = window.commands.copy_results
-        add("undo", _("Undo"), window.document.undo, _Key.Undo)
-        add("redo", _("Redo"), window.document.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        copy = window.outputs.copy_results
+        add("undo", _("Undo"), self._document.undo, _Key.Undo)
+        add("redo", _("Redo"), self._document.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        add("copy_figure", _("Copy figure"), window.commands.copy_figure, "Ctrl+Shift+C")
+        add("copy_figure", _("Copy figure"), window.outputs.copy_figure, "Ctrl+Shift+C")
         add("copy_table", _("Copy table"), partial(copy, "tsv"), _Key.Copy)
         add("copy_markdown", _("Copy table as Markdown"), partial(copy, "markdown"))
         add("copy_latex", _("Copy table as LaTeX"), partial(copy, "latex"))
         add("copy_methods", _("Copy methods text"), partial(copy, "paragraph"), "Ctrl+Shift+M")
         menu.addSeparator()
         add("paste", _("Paste data…"), window.commands.paste, _Key.Paste)
-        add("new_data", _("New data"), lambda: window.panel.data.reseed(), "Ctrl+R")
+        add("new_data", _("New data"), window.reseed, "Ctrl+R")
 
     def _view(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
+        grid = window.workspace.grid
         for number, (name, label) in enumerate(VIEWS.items(), 1):
-            add(name, _(label), partial(window.document.show, view=name), f"Ctrl+{number}")
+            add(name, _(label), partial(self._document.show, view=name), f"Ctrl+{number}")
         menu.addSeparator()
-        add("zoom_in", _("Zoom in"), partial(window.grid.zoom, 0.7), "Ctrl++", "Ctrl+=")
-        add("zoom_out", _("Zoom out"), partial(window.grid.zoom, 1 / 0.7), "Ctrl+-")
-        add("enlarge", _("Enlarge the next plot"), window.grid.enlarge_next, "Ctrl+]")
-        add("reset_zoom", _("Reset zoom"), window.grid.reset_zoom, "Ctrl+0")
+        add("zoom_in", _("Zoom in"), partial(grid.zoom, 0.7), "Ctrl++", "Ctrl+=")
+        add("zoom_out", _("Zoom out"), partial(grid.zoom, 1 / 0.7), "Ctrl+-")
+        add("enlarge", _("Enlarge the next plot"), grid.enlarge_next, "Ctrl+]")
+        add("reset_zoom", _("Reset zoom"), grid.reset_zoom, "Ctrl+0")
         menu.addSeparator()
         add("table", _("Results table"), window.toggle_table, "Ctrl+T")
         add("lesson", _("Lesson and formulas"), window.toggle_lesson, "Ctrl+L")
@@ -114,15 +133,15 @@ class Menus(QMenuBar):
         self._choices(menu.addMenu(_("Language")), LANGUAGES, language(), window.choose_language)
 
     def _playback(self, menu: QMenu) -> None:
-        player, add = self._window.player, partial(self._add, menu)
+        player, add = self._window.workspace.player, partial(self._add, menu)
         add("play", _("Play or pause"), player.toggle, "Space")
         add("step", _("Step forward"), partial(player.step, 1), "Right")
         add("back", _("Step back"), partial(player.step, -1), "Left")
         add("restart", _("Restart"), player.restart, "Home")
         add("finish", _("Jump to the end"), player.finish, "End")
         menu.addSeparator()
-        add("faster", _("Faster"), lambda: self._window.playback.change_speed(1), "Ctrl+Up")
-        add("slower", _("Slower"), lambda: self._window.playback.change_speed(-1), "Ctrl+Down")
+        add("faster", _("Faster"), partial(self._window.change_speed, 1), "Ctrl+Up")
+        add("slower", _("Slower"), partial(self._window.change_speed, -1), "Ctrl+Down")
         add("stop", _("Stop computing"), player.stop, "Ctrl+.")
 
     def list_recent(self) -> None:
@@ -133,9 +152,8 @@ class Menus(QMenuBar):
         self.recent.setEnabled(not self.recent.isEmpty())
 
     def _refresh(self) -> None:
-        document = self._window.document
-        self.named["undo"].setEnabled(bool(document.past))
-        self.named["redo"].setEnabled(bool(document.future))
+        self.named["undo"].setEnabled(bool(self._document.past))
+        self.named["redo"].setEnabled(bool(self._document.future))
 
 
 def _is_bare(action: QAction) -> bool:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayes_gui import Experiment
 from bayes_gui.gui import dialogs
-from bayes_gui.gui.job import Job
+from bayes_gui.gui.job import Job, abandoned_jobs
 from bayes_gui.gui.main_window import MainWindow
 
 
@@ -38,6 +38,7 @@ def window(qtbot, settle):
     settle(made)
     yield made
     made.shut_down()
+    assert all(job.wait(20_000) for job in abandoned_jobs())
     assert not any(job.isRunning() for job in made.findChildren(Job))
     assert not [t for t in threading.enumerate() if t.name.startswith("ThreadPool")]
     made.deleteLater()
@@ -48,7 +49,7 @@ def window(qtbot, settle):
 def answers(monkeypatch):
     """What the user says to each question or file picker, in order."""
     queue = []
-    for name in ("ask_about_unsaved_data", "pick_file"):
+    for name in [name for name in vars(dialogs) if name.startswith(("ask_", "pick_"))]:
         monkeypatch.setattr(dialogs, name, lambda *_, **__: queue.pop(0))
     yield queue
     assert queue == []

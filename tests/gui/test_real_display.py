@@ -30,6 +30,7 @@ class Desktop:
         ]
         self.display = ":" + self.start(server).stdout.readline().strip()
         self.environment = {**os.environ, "DISPLAY": self.display, "XDG_CONFIG_HOME": str(folder)}
+        self.environment["XDG_STATE_HOME"] = str(folder)
         del self.environment["QT_QPA_PLATFORM"]
 
     def start(self, command, **options):

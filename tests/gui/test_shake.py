@@ -110,7 +110,7 @@ class Shaker:
         self.window.resize(self.rng.randint(500, 2000), self.rng.randint(400, 1100))
 
     def export(self):
-        self.window.commands.export()
+        self.window.outputs.export()
         if self.window.draft.mistake:
             return
         (dialog,) = self.dialogs(ExportDialog)
@@ -189,6 +189,7 @@ def test_random_use_raises_nothing_and_agrees_with_a_windowless_run(
     rng = Random(seed)
     replies = [QMessageBox.Discard, QMessageBox.Discard, QMessageBox.Cancel, QMessageBox.Save]
     monkeypatch.setattr(dialogs, "ask_about_unsaved_data", lambda *_, **__: rng.choice(replies))
+    monkeypatch.setattr(dialogs, "ask_about_changed_file", lambda *_: QMessageBox.Yes)
     monkeypatch.setattr(dialogs, "pick_file", lambda *_: tmp_path / "e.toml")
     shaker = Shaker(window, qtbot, rng, tmp_path)
     weights = {"edit": 9, "choose": 8, "click": 5, "drag": 2, "type_values": 3, "command": 12}

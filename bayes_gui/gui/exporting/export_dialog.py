@@ -23,6 +23,7 @@ from bayes_gui.gui.job import Job, join_jobs
 from bayes_gui.render.export import FittedPage, Subject, export_still
 from bayes_gui.render.movie import Movie
 from bayes_gui.report import traces
+from bayes_gui.storage.atomic import check_spares
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.views.page import MOVIES, STILLS
@@ -36,8 +37,16 @@ class ExportDialog(QDialog):
     exported = Signal(Path)
     _advanced = Signal(int)
 
-    def __init__(self, subject: Subject, draws: int, enlarged: int | None, parent: QWidget) -> None:
+    def __init__(
+        self,
+        subject: Subject,
+        draws: int,
+        enlarged: int | None,
+        data_file: Path | None,
+        parent: QWidget,
+    ) -> None:
         super().__init__(parent)
+        self._data_file = data_file
         self.setWindowTitle(_("Export"))
         self._cancelling, self._busy = Event(), False
         self.form = ExportForm(subject, draws, enlarged)
@@ -107,6 +116,9 @@ class ExportDialog(QDialog):
     def _task(self, path: Path, advance: Callable[[int], None]) -> tuple[int, Callable[[], None]]:
         kind, subject = self.form.kind, self.form.subject()
         run = subject.run
+        keeps_data = kind in STILLS and self.form.page().embed_data and not run.experiment.simulated
+        if not keeps_data:
+            check_spares(path, self._data_file)
         if kind in STILLS:
             page = self.form.page()
             return 0, lambda: export_still(subject, page, path, advance)

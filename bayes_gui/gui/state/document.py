@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.storage.recovery import SavedFile, Work
 
 _REMEMBERED = 200
 
@@ -36,14 +37,16 @@ class Document(QObject):
         """The last experiment with each source."""
         self.unfinished: dict[str, dict[str, Any]] = {}
         """For each source, typed data that a mistake is keeping out of the experiment."""
+        self.data_file: Path | None = None
+        """The file or figure that the user's data were read from."""
         self._stored: dict[str, Experiment] = {}
-        self._paths: dict[str, Path | None] = {}
+        self._files: dict[str, SavedFile] = {}
         self._lesson_data = self._dragging = False
 
     @property
-    def path(self) -> Path | None:
+    def file(self) -> SavedFile | None:
         """Where Save writes: never a simulation in place of the measurements."""
-        return self._paths.get(self.experiment.source)
+        return self._files.get(self.experiment.source)
 
     @property
     def unsaved(self) -> list[Experiment]:
@@ -59,29 +62,39 @@ class Document(QObject):
     def modified(self) -> bool:
         return bool(self.unfinished or self.unsaved)
 
-    def open(
-        self,
-        experiment: Experiment,
-        display: Display,
-        path: Path | None = None,
-        lesson: bool = False,
-    ) -> None:
+    def open(self, experiment: Experiment, display: Display, lesson: bool = False) -> None:
         # The history goes, so that an undo and a save cannot put other data into this file.
         self.past, self.future, self.latest, self.unfinished = [], [], {}, {}
-        self._stored, self._paths = {experiment.source: experiment}, {experiment.source: path}
+        self._stored, self._files, self.data_file = {experiment.source: experiment}, {}, None
         self.display, self._lesson_data, self._dragging = display, lesson, False
         self._become(experiment, Cause.OPENED)
         self.display_changed.emit()
 
-    def mark_saved(self, path: Path) -> None:
+    def mark_saved(self, file: SavedFile) -> None:
+        for source in [s for s, other in self._files.items() if other.path == file.path]:
+            del self._files[source]  # That source's work has just been written over.
+            self._stored.pop(source, None)
         source = self.experiment.source
-        self._stored[source], self._paths[source] = self.experiment, path
+        self._stored[source], self._files[source] = self.experiment, file
         self.work_changed.emit()
 
-    def mark_unsaved(self) -> None:
-        """What was just opened is in no saved file, as after an import."""
-        self._stored = {}
+    def mark_read(self, data_file: Path | None, saved: bool = False) -> None:
+        """Say where the data just opened came from. Only a figure holds the settings too."""
+        self.data_file = data_file
+        if not saved:
+            self._stored = {}
         self.work_changed.emit()
+
+    def work(self) -> Work:
+        """What would be lost if the process ended now."""
+        unsaved, unfinished = tuple(self.unsaved), dict(self.unfinished)
+        return Work(unsaved, self.display, unfinished, dict(self._files), self.data_file)
+
+    def take_back(self, work: Work) -> None:
+        """Put recovered work around its newest experiment, which has just been opened."""
+        self.latest = {experiment.source: experiment for experiment in reversed(work.experiments)}
+        self.unfinished, self._files = dict(work.unfinished), dict(work.files)
+        self.mark_read(work.data_file)
 
     def note_typed_data(self, source: str, unfinished: dict[str, Any]) -> None:
         """The user has entered data; `unfinished` is whatever of them could not take effect."""

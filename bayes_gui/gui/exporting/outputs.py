@@ -1,0 +1,94 @@
+"""The commands that hand out results: export, the table, and copies."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+
+from bayes_gui.gui import dialogs
+from bayes_gui.gui.workspace import Workspace
+from bayes_gui.report.formats import written
+from bayes_gui.storage.atomic import check_spares
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+from bayes_gui.views.page import PRESETS, Page
+
+if TYPE_CHECKING:
+    from bayes_gui.render.export import Subject
+
+
+class Outputs(QObject):
+    """The exporters are imported when they are first used, to keep them out of start-up."""
+
+    _cancelled = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self._document, self._player = workspace.document, workspace.player
+
+    def export(self, place: int | None = None) -> None:
+        """The plots on show, or just the one at `place`."""
+        from bayes_gui.gui.exporting.export_dialog import ExportDialog
+
+        player, workspace = self._player, self._workspace
+        if self._run_is_current() and player.run:
+            draws = int(player.run.draws[-1]) if player.playing else player.draws
+            dialog = ExportDialog(
+                self._subject(),
+                draws,
+                self._only(place),
+                self._document.data_file,
+                workspace.widget,
+            )
+            self._cancelled.connect(dialog.reject)
+            dialog.exported.connect(workspace.announce_written)
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.open()
+
+    def cancel(self) -> None:
+        """Stop any export, and wait until it has removed its unfinished file."""
+        self._cancelled.emit()
+
+    def save_table(self) -> None:
+        if not self._run_is_current():
+            return
+        path = dialogs.pick_file(self._workspace.widget, _("Save"), "CSV (*.csv)", "results.csv")
+        if not (path and self._player.run):
+            return
+        try:
+            check_spares(path, self._document.data_file)
+        except InputError as error:
+            self._workspace.report(error)
+        else:
+            # With a byte-order mark, or Excel would misread anything but ASCII.
+            self._workspace.write(path, written(self._player.results, "csv").encode("utf-8-sig"))
+
+    def copy_figure(self, place: int | None = None) -> None:
+        from bayes_gui.render.export import FittedPage
+
+        if self._run_is_current() and self._player.run:
+            only = self._only(place)
+            plots = () if only is None else (only + 1,)
+            page = Page(**PRESETS["slide"].size, at=self._player.draws, plots=plots)
+            QGuiApplication.clipboard().setImage(FittedPage(self._subject(), page).image())
+            self._workspace.announced.emit(_("Copied"))
+
+    def copy_results(self, form: str) -> None:
+        if self._run_is_current() and (found := self._player.results):
+            text = written(found, form, self._document.display.accuracy)
+            QGuiApplication.clipboard().setText(text)
+            self._workspace.announced.emit(_("Copied"))
+
+    def _only(self, place: int | None) -> int | None:
+        return self._workspace.grid.enlarged if place is None else place
+
+    def _run_is_current(self) -> bool:
+        """After a mistake, or just after an edit, the run on show belongs to older settings."""
+        return self._workspace.is_applied() and self._player.catch_up()
+
+    def _subject(self) -> "Subject":
+        from bayes_gui.render.export import Subject
+
+        assert self._player.run is not None
+        return Subject(self._player.run, self._document.display, dict(self._workspace.grid.zooms))

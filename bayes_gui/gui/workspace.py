@@ -1,0 +1,63 @@
+"""What the window's commands act on."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.settings import Experiment
+from bayes_gui.gui import dialogs
+from bayes_gui.gui.state.document import Document
+from bayes_gui.gui.state.draft import Draft
+from bayes_gui.gui.state.player import Player
+from bayes_gui.render.grid import Grid
+from bayes_gui.storage.atomic import replacing
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+
+
+class Workspace(QObject):
+    """The parts that outlast a change of language or theme. Signals reach those that do not."""
+
+    flushing = Signal()
+    """What has been typed, and is waiting for a pause, must take effect now."""
+    announced = Signal(str)
+    lesson_chosen = Signal(object)
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self.widget = widget
+        """The parent for dialogs."""
+        self.document, self.player, self.grid = Document(self), Player(self), Grid()
+        self.draft = Draft(self.document)
+
+    def load(
+        self, experiment: Experiment, display: Display | None = None, lesson: str | None = None
+    ) -> None:
+        """Open an experiment and play it from the first draw."""
+        self.lesson_chosen.emit(lesson)
+        self.document.open(experiment, display or self.document.display, bool(lesson))
+
+    def report(self, error: BaseException) -> None:
+        dialogs.report(self.widget, error)
+
+    def is_applied(self) -> bool:
+        """Whether the document has what the panel shows. If not, the user is told why."""
+        self.flushing.emit()
+        if mistake := self.draft.mistake:
+            self.report(mistake)
+        return mistake is None
+
+    def write(self, path: Path, content: bytes) -> bool:
+        try:
+            with replacing(path) as file:
+                file.write(content)
+        except InputError as error:
+            self.report(error)
+            return False
+        self.announce_written(path)
+        return True
+
+    def announce_written(self, path: Path) -> None:
+        self.announced.emit(_("Wrote “{name}”").format(name=path.name))
