@@ -126,6 +126,7 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     rows = [(a.iconText(), keys) for a in actions if (keys := a.shortcut().toString(native))]
     rows += [(_("Zoom and pan"), _("Wheel, drag")), (_("Enlarge a plot"), _("Double click"))]
+    rows += [(_("A plot's menu"), _("Right click"))]
     dialog = QDialog(parent)
     dialog.setWindowTitle(_("Keyboard shortcuts"))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

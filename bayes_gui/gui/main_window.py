@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, QTranslator, Signal
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer, QTranslator, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -19,7 +19,7 @@ from bayes_gui.gui import dialogs, look
 from bayes_gui.gui.commands import Commands
 from bayes_gui.gui.controls import Note, single_shot
 from bayes_gui.gui.job import abandon_jobs
-from bayes_gui.gui.menus import Menus
+from bayes_gui.gui.menus import Menus, plot_menu
 from bayes_gui.gui.panel.parameter_panel import ParameterPanel
 from bayes_gui.gui.stage.lesson_pane import LessonPane
 from bayes_gui.gui.stage.playback_bar import PlaybackBar
@@ -67,6 +67,10 @@ class MainWindow(QMainWindow):
         self.document.work_changed.connect(self._refresh_title)
         self.document.changed.connect(self._start_run)
         self.document.display_changed.connect(self._change_display)
+        self.grid.grabbed.connect(self.document.end_drag)
+        self.grid.dragged.connect(self.draft.drag)
+        self.grid.dropped.connect(self.document.end_drag)
+        self.grid.menu_wanted.connect(self._show_plot_menu)
         self.player.arrived.connect(self._show_run)
         self.player.moved.connect(self._show_moment)
         self.player.failed.connect(self._fail)
@@ -234,6 +238,9 @@ class MainWindow(QMainWindow):
             f"{name.replace('[*]', '[*][*]')}[*] — bayes-gui" if name else "bayes-gui"
         )
         self.setWindowModified(document.modified)
+
+    def _show_plot_menu(self, place: int, at: QPoint) -> None:
+        plot_menu(self.grid, self.outputs, place).popup(at)
 
     def _start_run(self, cause: Cause) -> None:
         if cause is Cause.OPENED:

@@ -13,6 +13,7 @@ from bayes_gui.gui import dialogs
 from bayes_gui.gui.commands import Commands, recent_files
 from bayes_gui.gui.exporting.outputs import Outputs
 from bayes_gui.gui.workspace import Workspace
+from bayes_gui.render.grid import Grid
 from bayes_gui.storage.lessons import LESSONS
 from bayes_gui.text.language import LANGUAGES, N_, _, language
 
@@ -154,6 +155,24 @@ class Menus(QMenuBar):
     def _refresh(self) -> None:
         self.named["undo"].setEnabled(bool(self._document.past))
         self.named["redo"].setEnabled(bool(self._document.future))
+
+
+def plot_menu(grid: Grid, outputs: Outputs, place: int) -> QMenu:
+    """What a right click offers for one plot."""
+    menu = QMenu(grid)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def add(text: str, do: Callable[[int], None]) -> QAction:
+        action = menu.addAction(text)
+        action.triggered.connect(lambda: do(place))
+        return action
+
+    add(_("Enlarge this plot") if grid.enlarged is None else _("Show every plot"), grid.enlarge)
+    add(_("Reset this plot's zoom"), grid.reset_plot).setEnabled(place in grid.zooms)
+    menu.addSeparator()
+    add(_("Copy this plot"), outputs.copy_figure)
+    add(_("Export this plot…"), outputs.export)
+    return menu
 
 
 def _is_bare(action: QAction) -> bool:

@@ -1,13 +1,15 @@
-"""The figure on the screen: pyqtgraph plots to zoom, pan, hover over and enlarge."""
+"""The figure on the screen: pyqtgraph plots to zoom, pan, drag in, hover over and enlarge."""
 
 import html
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import PySide6.QtWidgets  # noqa: F401  First, so that pyqtgraph takes this binding.
 
 # isort: split
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
@@ -17,33 +19,40 @@ from PySide6.QtGui import (
     QRegion,
     QTransform,
 )
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from bayes_gui.experiment.settings import MOST_CASES
+from bayes_gui.render import zoom
+from bayes_gui.render.delay import Delay
 from bayes_gui.render.layout import Layout
 from bayes_gui.render.painter import FigurePainter
+from bayes_gui.render.plot import Plot
 from bayes_gui.render.theme import EM, LIGHT, Theme
 from bayes_gui.views.chart import Figure, Moment, Zoom
 
-_WHOLE: Zoom = ((0, 1), (0, 1))
+_WHOLE: Zoom = zoom.WHOLE, zoom.WHOLE
+_DRAG_MS = 30  # At most one run in this time, however fast the mouse reports.
 
 
-class Plot(pg.ViewBox):
-    """Its range is in fractions of the chart's axes, so a mean of 1e9 zooms like any other."""
+class _Cell(NamedTuple):
+    """Where a plot is on the sheet, and in pixels: worked out once, since every frame asks."""
 
-    def __init__(self) -> None:
-        super().__init__(enableMenu=False, defaultPadding=0)
-        self.setLimits(minXRange=1e-6, minYRange=1e-9, xMin=0, xMax=1, yMin=-5, yMax=6)
-        self.reset()
-
-    def reset(self) -> None:
-        self.setRange(xRange=_WHOLE[0], yRange=_WHOLE[1], padding=0)
+    number: int
+    area: QRect
+    caption: QRect
 
 
 class Grid(pg.GraphicsView):
     """Repaints only what the playhead has changed: usually a thin strip of each plot."""
 
     zoomed = Signal(bool)
+    grabbed = Signal()
+    dragged = Signal(int, str, float)
+    """A plot's place, and the setting and new value of one of its handles."""
+    dropped = Signal()
+    clicked = Signal(int, float, float)
+    """The place of a chart that takes clicks, and x and y in its units."""
+    menu_wanted = Signal(int, QPoint)
 
     def __init__(self) -> None:
         super().__init__(background=None)
@@ -55,12 +64,15 @@ class Grid(pg.GraphicsView):
         self.sheet: FigurePainter | None = None
         self.moment = Moment(0, 0, ())
         self._figure: Figure | None = None
+        self._unheld: Figure | None = None  # The same, on its own axes.
+        self._held: Figure | None = None  # Whose axes stay still during a drag.
         self._theme, self._presenting = LIGHT, False
-        self._scale, self._backdrop = 1.0, QPixmap()
-        self.plots = [Plot() for _plot in range(MOST_CASES)]
-        for plot in self.plots:
-            self.scene().addItem(plot)
-            plot.sigRangeChangedManually.connect(self._take_zooms)
+        self._scale, self._backdrop, self._stale = 1.0, QPixmap(), QRegion()
+        self._cells: dict[int, _Cell] = {}  # By place.
+        self._drag = Delay(self, _DRAG_MS, self.dragged.emit)
+        # A click is plain only once it is too late for it to be half of a double one.
+        self._click = Delay(self, QApplication.doubleClickInterval(), self.clicked.emit)
+        self.plots = [self._add_plot(place) for place in range(MOST_CASES)]
 
     def sizeHint(self) -> QSize:
         return QSize(1000, 560)
@@ -71,10 +83,15 @@ class Grid(pg.GraphicsView):
 
     def show_figure(self, figure: Figure, moment: Moment, continues: bool = False) -> None:
         """`continues` says that this is the last figure again, with more draws computed."""
-        self._figure, old = figure, self.sheet
+        if self._held and len(self._held.charts) == len(figure.charts):
+            charts = tuple(map(zoom.on_axes_of, figure.charts, self._held.charts))
+            self._figure, self._unheld = replace(figure, charts=charts), figure
+        else:
+            self._figure = self._unheld = figure
+        old = self.sheet
         if self.enlarged is not None and self.enlarged >= len(figure.charts):
             self.enlarged = None
-        if continues and old and _frame(old.figure) == _frame(shown := self._shown(figure)):
+        if continues and old and _frame(old.figure) == _frame(shown := self._shown(self._figure)):
             self.sheet = FigurePainter(shown, old.layout, self._theme, self._grain())
             self.show_moment(moment)
         else:
@@ -96,26 +113,32 @@ class Grid(pg.GraphicsView):
             viewport.update(self._pixels(rect))
 
     def zoom(self, factor: float) -> None:
-        for plot in self.plots:
-            plot.scaleBy(y=factor)
-        self._take_zooms()
+        for chart in self._figure.charts if self._figure else ():
+            self.zooms[chart.place] = zoom.scaled(
+                chart, self.zooms.get(chart.place, _WHOLE), factor
+            )
+        self._lay_out()
 
     def reset_zoom(self, keep_enlarged: bool = False) -> None:
+        self._drag.cancel()
+        for plot in self.plots:
+            plot.mouse.let_go()
         if self.zooms or self.enlarged is not None:
-            for plot in self.plots:
-                plot.reset()
-            self.enlarged = self.enlarged if keep_enlarged else None
-            self._take_zooms()
+            self.zooms, self.enlarged = {}, self.enlarged if keep_enlarged else None
+            self._lay_out()
+
+    def reset_plot(self, place: int) -> None:
+        self._zoom_plot(place, _WHOLE)
 
     def enlarge_next(self) -> None:
         following = 0 if self.enlarged is None else self.enlarged + 1
         self.enlarged = following if self._figure and following < len(self._figure.charts) else None
-        self._take_zooms()
+        self._lay_out()
 
     def enlarge(self, place: int) -> None:
         """Fill the grid with one plot, or go back to all of them."""
         self.enlarged = place if self.enlarged is None else None
-        self._take_zooms()
+        self._lay_out()
 
     def readout(self, position: QPointF) -> list[tuple[str, str]]:
         if self.sheet is None or (i := self._cell_at(position)) is None:
@@ -134,6 +157,7 @@ class Grid(pg.GraphicsView):
         QToolTip.showText(event.globalPosition().toPoint(), cells and f"<table>{cells}", self)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._click.cancel()
         if self.sheet and (i := self._cell_at(event.position())) is not None:
             self.enlarge(self.sheet.figure.charts[i].place)
 
@@ -146,10 +170,10 @@ class Grid(pg.GraphicsView):
             self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            self._paint(painter, event.region())
+        self._stale = event.region()  # An item is told only of one rectangle around it all.
+        super().paintEvent(event)
 
-    def _paint(self, painter: QPainter, region: QRegion) -> None:
+    def drawBackground(self, painter: QPainter, _exposed: QRectF) -> None:
         sheet = self.sheet
         if sheet is None:
             painter.fillRect(self.rect(), self._theme.paper)
@@ -157,16 +181,49 @@ class Grid(pg.GraphicsView):
         if self._backdrop.isNull() or self._backdrop.devicePixelRatio() != self.devicePixelRatio():
             self._paint_backdrop(sheet)
         painter.drawPixmap(0, 0, self._backdrop)
+        painter.save()
         painter.scale(self._scale, self._scale)
-        for i, cell in enumerate(sheet.layout.cells):
-            stale = region.intersected(self._pixels(cell.area)).boundingRect()
-            if not stale.isEmpty():
-                strip = stale.left() / self._scale - 3, stale.right() / self._scale + 4
-                sheet.paint_marks(painter, i, self.moment, strip)
-            if region.intersects(self._pixels(cell.caption)):
-                sheet.paint_caption(painter, i, self.moment)
+        for cell in self._cells.values():
+            if self._stale.intersects(cell.caption):
+                sheet.paint_caption(painter, cell.number, self.moment)
         if self.moment.counter:
             sheet.paint_counter(painter, self.moment)
+        painter.restore()
+
+    def _add_plot(self, place: int) -> Plot:
+        plot = Plot(partial(self._paint_marks, place))
+        plot.hide()
+        self.scene().addItem(plot)
+        plot.zoomed.connect(partial(self._zoom_plot, place))
+        plot.mouse.grabbed.connect(self._grab)
+        plot.mouse.dragged.connect(partial(self._drag.call, place))
+        plot.mouse.dropped.connect(self._drop)
+        plot.mouse.clicked.connect(partial(self._click.call, place))
+        plot.mouse.menu_wanted.connect(partial(self.menu_wanted.emit, place))
+        return plot
+
+    def _zoom_plot(self, place: int, wanted: Zoom) -> None:
+        self.zooms[place] = wanted
+        self._lay_out()
+
+    def _grab(self) -> None:
+        self._held = self._figure
+        self.grabbed.emit()
+
+    def _drop(self) -> None:
+        self._drag.flush()
+        self._held, self._figure = None, self._unheld
+        self._lay_out()
+        self.dropped.emit()
+
+    def _paint_marks(self, place: int, painter: QPainter) -> None:
+        assert self.sheet is not None
+        cell, scale = self._cells[place], self._scale
+        stale = self._stale.intersected(cell.area).boundingRect()
+        if not stale.isEmpty():
+            painter.scale(scale, scale)
+            strip = stale.left() / scale - 3, stale.right() / scale + 4
+            self.sheet.paint_marks(painter, cell.number, self.moment, strip)
 
     def _paint_backdrop(self, sheet: FigurePainter) -> None:
         self._backdrop = QPixmap(self.viewport().size() * self.devicePixelRatio())
@@ -182,6 +239,9 @@ class Grid(pg.GraphicsView):
     def _lay_out(self) -> None:
         if self._figure is None:
             return
+        wholes = {chart.place: chart for chart in self._figure.charts}
+        zooms = {p: zoom.confined(wholes[p], z) for p, z in self.zooms.items() if p in wholes}
+        self.zooms = {place: each for place, each in zooms.items() if each != _WHOLE}
         figure, width, height = self._shown(self._figure), self.width(), self.height()
         natural = max(self.fontInfo().pixelSize() / EM, 1.0)
         self._scale = max(natural, min(width / 1100, height / 620)) if self._presenting else natural
@@ -193,24 +253,16 @@ class Grid(pg.GraphicsView):
             self._scale *= 0.85
         else:
             self._scale /= 0.85
-        self.sheet, self._backdrop = (
-            FigurePainter(figure, layout, self._theme, self._grain()),
-            QPixmap(),
-        )
-        areas = {
-            chart.place: cell.area for chart, cell in zip(figure.charts, layout.cells, strict=True)
-        }
+        self.sheet = FigurePainter(figure, layout, self._theme, self._grain())
+        self._backdrop = QPixmap()
+        self._cells, to_pixels = {}, QTransform.fromScale(self._scale, self._scale)
+        for i, (chart, cell) in enumerate(zip(figure.charts, layout.cells, strict=True)):
+            self._cells[chart.place] = _Cell(i, self._pixels(cell.area), self._pixels(cell.caption))
+            area = to_pixels.mapRect(cell.area)
+            self.plots[chart.place].show_chart(wholes[chart.place], chart, area, self._theme)
         for place, plot in enumerate(self.plots):
-            plot.setVisible(place in areas)
-            if place in areas:
-                plot.setGeometry(QRectF(self._pixels(areas[place])))
-                plot.updateMatrix()  # pyqtgraph would leave it to a paint that we replace.
+            plot.setVisible(place in self._cells)
         self.viewport().update()
-
-    def _take_zooms(self) -> None:
-        ranges = (tuple(map(tuple, plot.viewRange())) for plot in self.plots)
-        self.zooms = {place: zoom for place, zoom in enumerate(ranges) if zoom != _WHOLE}  # type: ignore[misc]
-        self._lay_out()
         self.zoomed.emit(bool(self.zooms) or self.enlarged is not None)
 
     def _grain(self) -> float:
