@@ -1,7 +1,7 @@
 """Measurements from people's files: the right values, or a question that names the cell.
 
-A source (`text`, `workbook`) gives sheets of cells. `layout` finds the tables in a sheet's first
-rows and `columns` offers their columns. `scan` goes down one of them, `foot` picks out notes and
+A source (`text`, `workbook`) gives sheets of cells. `tables` finds the tables in a sheet's first
+rows and `columns` offers their columns. `scan` goes down one of them, `footer` picks out notes and
 totals, and `measure` settles every doubt or asks about it.
 """
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from bayes_gui.text.language import _
 
 from . import words
-from .layout import Table, find_tables
 from .numerals import is_number
 from .reading import excerpt
 from .sheet import Sheet, cell_at, filled, letters
+from .tables import Table, find_tables
 
 _ROW_NAME_HEADINGS = ("rownames", "row.names", "unnamed: 0", "...1")
 

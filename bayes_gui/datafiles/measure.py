@@ -10,7 +10,7 @@ from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
 from .columns import Column
-from .foot import footer_rows, labelled_summaries, unlabelled_summaries
+from .footer import footer_rows, labelled_summaries, unlabelled_summaries
 from .numerals import reads_two_ways
 from .reading import (
     MOST_LISTED,

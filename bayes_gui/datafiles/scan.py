@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from . import words
 from .columns import Column
-from .layout import Table
 from .numerals import Notation
 from .reading import MOST_LISTED, DecimalMark, Reason
 from .separator import SPACES
 from .sheet import Block, Row, cell_at, filled
+from .tables import Table
 
 TAIL = 30
 _EVIDENCE = 1000

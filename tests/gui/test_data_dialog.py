@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QTableView
 
 from bayes_gui.gui.importing import data_dialog
 from bayes_gui.gui.importing.data_dialog import DataDialog
-from bayes_gui.gui.importing.dot_plot import DotPlot, Dots
+from bayes_gui.gui.importing.dot_plot import DotPlot, Stacks
 from bayes_gui.gui.job import Job
 
 
@@ -163,7 +163,7 @@ def test_one_outlier_in_a_million_is_painted_in_the_palettes_colours(qtbot):
     palette.setColor(QPalette.ColorRole.Text, QColor("white"))
     plot.setPalette(palette)
     plot.resize(400, 160)
-    plot.show_dots(Dots.of(np.append(np.linspace(0, 1, 10**6), 100)))
+    plot.show_stacks(Stacks.of(np.append(np.linspace(0, 1, 10**6), 100)))
 
     image = plot.grab().toImage()
 
@@ -180,7 +180,7 @@ def test_one_outlier_in_a_million_is_painted_in_the_palettes_colours(qtbot):
     "values", [[3.0], [0.1, 0.1], [-1.7e308, 1.7e308], [0, 5e-324], [1, 1 + 2e-16], [0, 1e-310]]
 )
 def test_any_range_of_values_has_an_axis(values):
-    dots = Dots.of(np.array(values, np.float64))
-    assert sum(dots.counts) == len(values)
-    assert dots.ticks()
-    assert all(-1e-9 <= place <= 1 + 1e-9 for place, label in dots.ticks())
+    stacks = Stacks.of(np.array(values, np.float64))
+    assert sum(stacks.counts) == len(values)
+    assert stacks.ticks()
+    assert all(-1e-9 <= place <= 1 + 1e-9 for place, label in stacks.ticks())

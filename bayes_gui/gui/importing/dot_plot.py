@@ -17,7 +17,7 @@ _LARGEST_DOT = 11.0
 
 
 @dataclass(frozen=True)
-class Dots:
+class Stacks:
     """Stacks of values between `low` and `high`: few enough to paint at once, however many."""
 
     low: float
@@ -28,7 +28,7 @@ class Dots:
     far_indices: list[int]
 
     @classmethod
-    def of(cls, values: NDArray[np.float64]) -> "Dots":
+    def of(cls, values: NDArray[np.float64]) -> "Stacks":
         """A value is far out if it is more than three interquartile ranges beyond a quartile."""
         low, high = float(values.min()), float(values.max())
         places = _place(values, low, high) if high / 2 > low / 2 else np.full(len(values), 0.5)
@@ -73,17 +73,17 @@ class DotPlot(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._dots: Dots | None = None
+        self._stacks: Stacks | None = None
         self.setAccessibleName(_("Dot plot of the values"))
         self.setMinimumHeight(130)
 
     def sizeHint(self) -> QSize:
         return QSize(480, 160)
 
-    def show_dots(self, dots: Dots) -> None:
-        self._dots = dots
+    def show_stacks(self, stacks: Stacks) -> None:
+        self._stacks = stacks
         self.setAccessibleDescription(
-            _("The values run from {low:g} to {high:g}.").format(low=dots.low, high=dots.high)
+            _("The values run from {low:g} to {high:g}.").format(low=stacks.low, high=stacks.high)
         )
         self.update()
 
@@ -93,18 +93,18 @@ class DotPlot(QWidget):
             painter.setPen(self._faint(50))
             painter.setBrush(self.palette().base())
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-            if self._dots:
+            if self._stacks:
                 axis_height = self.fontMetrics().height() + 14
                 area = QRectF(self.rect()).adjusted(_MARGIN, 12, -_MARGIN, -axis_height)
-                self._paint_axis(painter, area, self._dots)
-                self._paint_stacks(painter, area, self._dots)
+                self._paint_axis(painter, area, self._stacks)
+                self._paint_stacks(painter, area, self._stacks)
 
-    def _paint_axis(self, painter: QPainter, area: QRectF, dots: Dots) -> None:
+    def _paint_axis(self, painter: QPainter, area: QRectF, stacks: Stacks) -> None:
         base = area.bottom()
         painter.setPen(self._faint(110))
         painter.drawLine(QPointF(area.left() - 12, base), QPointF(area.right() + 12, base))
         free_from = 0.0
-        for place, label in dots.ticks():
+        for place, label in stacks.ticks():
             x = area.left() + place * area.width()
             painter.setPen(self._faint(110))
             painter.drawLine(QPointF(x, base), QPointF(x, base + 4))
@@ -117,12 +117,12 @@ class DotPlot(QWidget):
                 )
                 free_from = left + width + 10
 
-    def _paint_stacks(self, painter: QPainter, area: QRectF, dots: Dots) -> None:
-        tallest = max(dots.counts)
+    def _paint_stacks(self, painter: QPainter, area: QRectF, stacks: Stacks) -> None:
+        tallest = max(stacks.counts)
         size = min(_LARGEST_DOT, max(area.height() / tallest, 6.0))
         shrink = min(1.0, (area.height() // size) / tallest)
         ink = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
-        for place, count, far in zip(dots.places, dots.counts, dots.far_counts, strict=True):
+        for place, count, far in zip(stacks.places, stacks.counts, stacks.far_counts, strict=True):
             x, height = area.left() + place * area.width(), math.ceil(count * shrink)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(ink)

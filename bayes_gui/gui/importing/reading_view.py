@@ -21,7 +21,7 @@ from bayes_gui.datafiles import (
     Reading,
 )
 from bayes_gui.experiment.data import summarise
-from bayes_gui.gui.importing.dot_plot import DotPlot, Dots
+from bayes_gui.gui.importing.dot_plot import DotPlot, Stacks
 from bayes_gui.text.language import _
 
 _ROOT = QModelIndex()
@@ -34,7 +34,7 @@ class Digest:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.summary = summarise(reading.values)
-        self.dots = Dots.of(reading.values)
+        self.stacks = Stacks.of(reading.values)
 
 
 class ReadingView(QWidget):
@@ -78,7 +78,7 @@ class ReadingView(QWidget):
         if summary.sd is not None:
             figures.append(_("SD {sd:.6g}").format(sd=summary.sd))
         self.summary.setText("   ·   ".join(figures))
-        self.plot.show_dots(digest.dots)
+        self.plot.show_stacks(digest.stacks)
         self.remarks.setText("\n".join([*_far_out(digest), *reading.remarks]))
         self.remarks.setVisible(bool(self.remarks.text()))
 
@@ -101,7 +101,7 @@ class ReadingView(QWidget):
 
 
 def _far_out(digest: Digest) -> list[str]:
-    reading, far = digest.reading, digest.dots.far_indices
+    reading, far = digest.reading, digest.stacks.far_indices
     places = [
         _("{value:g} in row {row}").format(value=reading.values[index], row=reading.rows[index])
         for index in far[:3]
