@@ -9,17 +9,36 @@ import click
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
-_NAMES = ("column", "sheet", "minus", "decimal", "skip_text", "summary_rows", "header")
+_NAMES = (
+    *("column", "sheet", "minus", "exposure_column", "rows", "separator", "encoding", "decimal"),
+    *("header", "row_names", "skip_text", "summary_rows", "hidden_rows", "missing"),
+)
 _one_of = partial(click.Choice, case_sensitive=False)
 
 OPTIONS = (
     click.option("--column", help="The column of a data file: its name, letter or number."),
     click.option("--sheet", help="The sheet of a workbook."),
     click.option("--minus", help="A column to subtract, row by row, for paired data."),
+    click.option("--exposure-column", help="A column that gives each count's exposure."),
+    click.option("--rows", metavar="FIRST-LAST", help="The rows to read, such as 6-17."),
+    click.option("--separator", help="A character, or tab, space or none. By default, detected."),
+    click.option("--encoding", help="Such as utf-8 or cp1251. By default, detected."),
     click.option("--decimal", type=_one_of(["point", "comma"]), help="The file's decimal mark."),
     click.option("--skip-text", is_flag=True, help="Skip text among the numbers."),
     click.option("--summary-rows", type=_one_of(["skip", "keep"]), help="For Total or Mean rows."),
     click.option("--header", type=_one_of(["yes", "no"]), help="Whether the file has a header."),
+    click.option(
+        "--row-names",
+        type=_one_of(["yes", "no"]),
+        help="Whether a header that is one name short leaves out the first column's.",
+    ),
+    click.option("--hidden-rows", type=_one_of(["skip", "keep"]), help="For a workbook's."),
+    click.option(
+        "--missing",
+        multiple=True,
+        metavar="VALUE",
+        help="A code for a missing value, such as -999; none keeps every number. May repeat.",
+    ),
 )
 
 
@@ -28,9 +47,8 @@ def read(file: Path, flags: dict[str, Any]) -> dict[str, Any]:
     from bayes_gui.datafiles import read_observations
 
     answers = {name: flags[name] for name in _NAMES if flags[name]}
-    if "header" in answers:
-        answers["header"] = answers["header"] == "yes"
-    found = read_observations(file, **answers)
+    answers |= {name: answers[name] == "yes" for name in ("header", "row_names") if name in answers}
+    found = read_observations(file, success=flags.get("success") or "", **answers)
     for note in found.notes():
         click.echo(note, err=True)
     return found.settings()

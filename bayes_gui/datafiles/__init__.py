@@ -1,25 +1,13 @@
 """Measurements from people's files: the right values, or a question that names the cell.
 
-A source (`text`, `workbook`) gives sheets of cells. `tables` finds the tables in a sheet's first
-rows and `columns` offers their columns. `scan` goes down one of them, `footer` picks out notes and
-totals, and `measure` settles every doubt or asks about it.
+A source (`text`, `workbook`) gives sheets of cells. `tables` and `headers` find the tables in a
+sheet's first rows, and `columns` offers their columns. `scan` goes down one, `footer` picks out
+notes and totals, `doubts` applies the user's decisions, and `measure` gives the reading.
 """
 
-from .previews import Preview, preview
-from .reading import DecimalMark, Decisions, Reading, Reason, Skipped, SummaryRows, Undecided
+from .decisions import Decisions, Undecided
+from .reading import Reading, Reason
 from .source import Source, open_source, read_observations
 
-__all__ = [
-    "DecimalMark",
-    "Decisions",
-    "Preview",
-    "Reading",
-    "Reason",
-    "Skipped",
-    "Source",
-    "SummaryRows",
-    "Undecided",
-    "open_source",
-    "preview",
-    "read_observations",
-]
+__all__ = ["Decisions", "Reading", "Reason", "Source", "Undecided"]
+__all__ += ["open_source", "read_observations"]

@@ -1,15 +1,19 @@
 """The columns that a sheet offers, and how one is picked."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from bayes_gui.text.language import _
 
 from . import words
+from .decisions import Decisions
+from .headers import counts, with_header
 from .numerals import is_number
+from .outcomes import Vocabulary
 from .reading import excerpt
-from .sheet import Sheet, cell_at, filled, letters
-from .tables import Table, find_tables
+from .sheet import Row, Sheet, cell_at, filled, letters
+from .tables import Table, find_tables, is_data
 
 _ROW_NAME_HEADINGS = ("rownames", "row.names", "unnamed: 0", "...1")
 
@@ -42,68 +46,95 @@ class Column:
             return _("Column {letter}").format(letter=letters(self.index))
         return f"{excerpt(self.heading)} ({letters(self.index)})"
 
-    @property
+    @cached_property
+    def sample(self) -> list[str]:
+        return [cell_at(row, self.index) for row in self.table.sample]
+
+    @cached_property
     def is_numeric(self) -> bool:
-        return self.index in self.table.numeric
+        return self.index in self.table.measured and not self.is_worded
+
+    @cached_property
+    def is_worded(self) -> bool:
+        """Whether it holds outcomes, such as yes and no."""
+        numbers = sum(map(is_number, self.sample))
+        return numbers * 4 < len(self.sample) and Vocabulary(self.sample).is_pair
+
+    def is_aside(self, row: Row, place: int) -> bool:
+        """In an unnamed column on the right, a label belongs to the number after it."""
+        is_unnamed = place > self.index and not cell_at(self.table.names, place).strip()
+        return is_unnamed and is_number(cell_at(row, place + 1))
 
     @property
     def counts_rows(self) -> bool:
-        """Whether it starts 1, 2, 3, as a sample's number does."""
-        return [cell_at(row, self.index).strip() for row in self.table.sample[:3]] == [
-            "1",
-            "2",
-            "3",
-        ]
+        """Whether it only numbers the rows."""
+        return len(self.sample) > 2 and counts([cell.strip() for cell in self.sample if cell][:10])
 
     @property
     def holds_row_names(self) -> bool:
         """Whether this is the index that R or pandas writes first."""
         if self.index > 0 or not any(self.table.names[1:]):
             return False
-        labels = [row[0].strip() for row in self.table.sample if row and is_number(row[0])]
+        labels = [cell.strip() for cell in self.sample if is_number(cell)]
         if self.heading.lower() == "index":
-            return labels == [str(number) for number in range(len(labels))]
+            return counts(labels) and labels[:1] == ["0"]
         return self.heading.lower() in ("", *_ROW_NAME_HEADINGS) and all(map(str.isdigit, labels))
 
 
-def find_columns(sheet: Sheet, header: bool | None, wanted: Collection[str] = ()) -> list[Column]:
-    """Every column of every table. A lone row of values is offered as a column."""
+def find_columns(sheet: Sheet, decisions: Decisions, wanted: Collection[str] = ()) -> list[Column]:
+    """Every column of every table in the chosen rows. A lone row of values is one column."""
     keys = {words.folded(name) for name in wanted}
-    tables = find_tables(sheet, header, keys)
-    if len(tables) == 1 and _is_one_row(tables[0]):
-        row = next(i for i, cells in enumerate(sheet.head) if any(map(is_number, cells)))
-        tables = find_tables(sheet.row_as_column(row), header, keys)
-    return [
-        Column(table, index)
-        for table in tables
-        for index in sorted({*filled(table.names), *table.numeric})
-    ]
+    tables = [with_header(table, decisions, keys) for table in _chosen(sheet, decisions, keys)]
+    if len(tables) == 1 and not sheet.transposed and not decisions.rows:
+        table = tables[0]
+        rows = [index for index, row in table.head.items() if index >= table.start and is_data(row)]
+        if len(rows) == 1 and len(table.measured) > 1 and len(filled(table.names)) < 2:
+            return find_columns(sheet.row_as_column(rows[0]), decisions, wanted)
+    remark = _("The numbers from row {row} belong to another table, and were not read.")
+    columns = []
+    for table in tables:
+        others = [remark.format(row=other.start + 1) for other in tables if other is not table]
+        table = replace(table, remarks=(*table.remarks, *others[:3]))
+        places = {*filled(table.names), *table.measured}
+        columns += [Column(table, index) for index in sorted(places)]
+    return columns
 
 
-def _is_one_row(table: Table) -> bool:
-    rows = sum(any(map(is_number, row)) for row in table.sample)
-    return rows == 1 and len(table.numeric) > 1 and len(filled(table.names)) < 2
+def _chosen(sheet: Sheet, decisions: Decisions, keys: Collection[str]) -> list[Table]:
+    """With rows given, only the table that has most of them."""
+    rows = decisions.row_range
+    tables = find_tables(sheet, rows, keys)
+    if not (decisions.rows and tables):
+        return tables
+    table = max(tables, key=lambda t: min(t.stop, rows.stop) - max(t.start, rows.start))
+    return [replace(table, stop=max(table.stop, rows.stop)) if rows.stop <= sheet.height else table]
 
 
-def candidates(columns: list[Column]) -> list[Column]:
+def candidates(columns: list[Column], prefer_words: bool = False) -> list[Column]:
     """The columns that could be the measurements when none is named."""
-    numeric = [column for column in columns if column.is_numeric and not column.holds_row_names]
-    return [
-        column
-        for column in numeric
-        if column.table is numeric[-1].table or not _is_preamble(column.table, numeric[-1].table)
-    ]
+    columns = [column for column in without_preamble(columns) if not column.holds_row_names]
+    numeric = [column for column in columns if column.is_numeric]
+    if prefer_words or all(column.counts_rows for column in numeric):
+        return [column for column in columns if column.is_worded] or numeric
+    return numeric
+
+
+def without_preamble(columns: list[Column]) -> list[Column]:
+    """Less the columns of a mere list, such as "Temperature, 21", above the real table."""
+    tables = [*dict.fromkeys(column.table for column in columns)]
+    preambles = [table for table in tables[:-1] if _is_preamble(table, tables[-1])]
+    return [column for column in columns if column.table not in preambles]
 
 
 def _is_preamble(table: Table, last: Table) -> bool:
-    """Whether this is only a list such as "Temperature, 21" above the real table."""
     rows = [row for row in table.sample if filled(row)]
-    is_title = len(rows) == 1 and not filled(table.names) and bool(filled(last.names))  # "Trial 3"
-    return (
-        len(rows) < len(last.sample)
-        and (is_title or len(filled(last.names)) > 2)
-        and all(len(filled(row)) <= 2 and words.is_name(row[0]) for row in rows)
-    )
+    if len(rows) >= len(last.sample) and len(filled(table.names)) > 1:
+        return False
+    widths = {len(filled(row)) for row in rows}
+    are_settings = all("=" in row[0] or ":" in row[0] or row[0][:1] == "*" for row in rows)
+    is_list = len(rows) == 1 or len(widths) > 1 or (widths == {2} and len(filled(last.names)) > 2)
+    is_short_list = is_list and len(rows) < len(last.sample) and bool(filled(last.names))
+    return all(words.is_name(row[0]) for row in rows) and (are_settings or is_short_list)
 
 
 def named(columns: list[Column], name: str) -> list[Column]:

@@ -1,6 +1,10 @@
-"""The foot of a column: notes, and totals that would pass for measurements."""
+"""Rows that are not measurements though they look it: subtotals, the footer, and notes.
 
-import math
+A subtotal is a row labelled as one, with any statistics beside it. A footer starts at a summary
+row after which the data's pattern never resumes.
+"""
+
+import re
 from collections import Counter
 
 import numpy as np
@@ -10,129 +14,145 @@ from . import words
 from .numerals import is_number
 from .reading import Reason
 from .scan import CODES, EMPTY_ROW, VALUE, Scan
-from .sheet import cell_at, filled
+from .sheet import filled
 
-_MOST_SUMMARIES = 8
+_MOST_FOOTER_ROWS = 20
+_PATTERN_ROWS = 60
+_MOST_NOTES = 200
+_WORDS = "a"
 
 
-def footer_rows(scan: Scan) -> list[int]:
-    """The rows after the last value whose text is a note, rather than a failed measurement."""
-    found = np.flatnonzero(scan.states == VALUE)
-    if not found.size:
-        return []
-    last = int(found[-1])
-    return [
+def summary_rows(scan: Scan) -> dict[int, str]:
+    """The label, if it has one, of each row whose value is a summary of others."""
+    rows = scan.where(VALUE)
+    uses = Counter(scan.totals.values())
+    # A label that most rows have is a category, such as a rating of "average".
+    found = {
+        row: label
+        for row, label in scan.totals.items()
+        if scan.states[row] == VALUE and uses[label] * 2 <= len(rows)
+    }
+    for total in [*found]:
+        for step in (-1, 1):
+            row = total + step
+            while row not in found and words.is_statistic_label(label := _label(scan, row)):
+                found[row], row = label, row + step
+    found = _footer(scan, rows, found) | found
+    return {row: found[row] for row in sorted(found) if scan.states[row] == VALUE}
+
+
+def _label(scan: Scan, row: int) -> str:
+    """The text before the value; or after it, or above it, where there is no room before."""
+    cells, index = scan.row(row), scan.column.index
+    has_room = any(filled(each[:index]) for each in scan.column.table.sample[:3])
+    beside = cells[:index] if has_room else cells[index + 1 : index + 2]
+    if not has_room and scan.column.is_aside(cells, index + 1):
+        beside = ()
+    texts = [cell.strip() for cell in beside if not (is_number(cell) or words.is_missing(cell))]
+    if not texts and 0 < row < len(scan.states) and scan.states[row - 1] == CODES[Reason.TEXT]:
+        return "" if words.is_attempted_value(above := scan.text(row - 1).strip()) else above
+    return next(filter(_names_summary, texts), texts[0] if texts else "")
+
+
+def _pattern(scan: Scan, row: int, label: str) -> str:
+    """What the labels S1 and T27 have in common; or 1 and 27; or Ann and Bob."""
+    if not label:
+        return "0" if filled(scan.row(row)[: scan.column.index]) else ""
+    return re.sub(r"[^\W\d]+", _WORDS, words.shape(label)) if re.search(r"\d", label) else _WORDS
+
+
+def _names_summary(label: str) -> bool:
+    return words.is_total_label(label) or words.is_statistic_label(label)
+
+
+def _footer(scan: Scan, rows: NDArray[np.intp], totals: dict[int, str]) -> dict[int, str]:
+    labels = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
+    patterns = {row: _pattern(scan, row, label) for row, label in labels.items()}
+    uses = Counter(labels.values())
+    colons_are_rare = sum(label.endswith(":") for label in labels.values()) * 2 < len(labels)
+    named = {
         row
-        for row in scan.rows
-        if row > last
-        and scan.states[row] in (CODES[Reason.TEXT], CODES[Reason.RAGGED])
-        and _is_note(scan, row, last)
-    ]
+        for row, label in labels.items()
+        if row in totals
+        or (uses[label] == 1 and (_names_summary(label) or (colons_are_rare and label[-1:] == ":")))
+    }
+    gaps = [row for row in [*labels][1:] if scan.states[row - 1] == EMPTY_ROW]
+    values = scan.values[rows]
+    for length in range(min(_MOST_FOOTER_ROWS, len(rows) - 1), 0, -1):
+        tail, data = {row: labels[row] for row in [*labels][-length:]}, values[:-length]
+        above = [row for row in [*labels][:-length] if row not in totals]
+        usual, start = {patterns[row] for row in above}, min(tail)
+        alike = [row for row in tail if row not in named and row > start and patterns[row] in usual]
+        is_cut_off = gaps == [start] or words.is_rule(tail[start])
+        shapes = {words.shape(labels[row]) for row in above} | {""}
+        if (
+            is_cut_off
+            and length * 3 <= len(rows)
+            and shapes.isdisjoint(map(words.shape, tail.values()))
+        ):
+            return tail  # A few afterthoughts, such as the room's temperature.
+        if start in named:
+            # One label may be a person's, such as Max.
+            known = [*filter(_names_summary, tail.values())]
+            is_sure = len(known) > 1 and any(map(words.is_statistic_label, known))
+        elif _summarises(values[-length:], data, is_cut_off or patterns[start] not in usual):
+            is_sure, alike = True, [] if is_cut_off and length <= len(data) + 1 else alike
+        else:
+            continue
+        # Where labels have no pattern, only its value can tell Skewness from Bob.
+        if not alike or (
+            is_sure
+            and all(patterns[row] in ("", _WORDS) for row in alike)
+            and not any(row > alike[0] for row in totals)
+            and not _are_within_reach(scan.values[alike], data)
+        ):
+            return {row: label if row in named else "" for row, label in tail.items()}
+    return {}
 
 
-def _is_note(scan: Scan, row: int, last_value: int) -> bool:
-    cells, text = scan.rows[row], scan.text(row)
-    after_gap = EMPTY_ROW in scan.states[last_value:row]
-    if scan.states[row] == CODES[Reason.RAGGED]:
-        return sum(map(words.is_name, cells)) * 2 > len(cells) and (
-            after_gap or not any(map(is_number, cells)) or cells[0].endswith(":")
-        )
-    if words.is_attempted_value(text):
-        return after_gap and words.is_prose(text) and not text.startswith("#")
-    if after_gap or words.is_total_label(text) or words.is_statistic_label(text):
+def _are_within_reach(values: NDArray[np.float64], data: NDArray[np.float64]) -> bool:
+    low, high = float(data.min()), float(data.max())
+    return all(2 * low - high <= value <= 2 * high - low for value in values.tolist())
+
+
+def _summarises(tail: NDArray[np.float64], above: NDArray[np.float64], apart: bool) -> bool:
+    """Whether the tail starts with a summary. Chance does that too, so it needs a further sign."""
+    value, count = float(tail[0]), len(above)
+    if value == count and len(tail) > 1 and _summarises(tail[1:], above, apart):
         return True
-    if any(map(is_number, cells)):
+    finer = _decimals(value) > max(map(_decimals, above[-100:].tolist()))
+    if count < (2 if apart else 3) or not (apart or finer or len(tail) == 1):
         return False
-    width = len(filled(scan.rows.get(last_value, ())))
-    unlabelled = filled(cells)[0] == scan.column.index
-    return unlabelled and (len(filled(cells)) < width or words.is_prose(text))
-
-
-def labelled_summaries(scan: Scan) -> dict[int, str]:
-    """The label of each row whose value is called a total, a mean or the like."""
-    rows = [row for row in sorted(scan.rows) if scan.states[row] == VALUE]
-    labels = {row: _labels(scan, row) for row in rows}
-    uses = Counter(label for row in rows for label in labels[row])
-    totals = {label for label in uses if words.is_total_label(label) and uses[label] < len(rows)}
-    found = {row: label for row in rows for label in labels[row] if label in totals}
-    colons_are_rare = sum(label.endswith(":") for label in uses.elements()) * 2 < len(rows)
-    for row in reversed(rows[1:]):
-        for label in labels[row]:
-            if uses[label] == 1 and (
-                words.is_statistic_label(label) or (colons_are_rare and label.endswith(":"))
-            ):
-                found.setdefault(row, label)
-        if row not in found:
-            break
-    found = {row: labels[row][0] for row in _afterthoughts(scan, labels)} | found
-    return dict(sorted(found.items()))
-
-
-def _afterthoughts(scan: Scan, labels: dict[int, list[str]]) -> list[int]:
-    """A few rows under the table's only gap, with labels unlike any above it."""
-    rows = list(labels)
-    if not rows:
-        return []
-    gaps = np.flatnonzero(scan.states[rows[0] : rows[-1]] == EMPTY_ROW) + rows[0]
-    if not gaps.size or not np.isin(scan.states[gaps[0] : rows[-1]], (VALUE, EMPTY_ROW)).all():
-        return []
-    if VALUE in scan.states[gaps[0] : gaps[-1]]:
-        return []
-    after = [row for row in rows if row > gaps[0]]
-    usual = {words.shape(label) for row in rows if row < gaps[0] for label in labels[row]}
-    strange = all(labels[row] and words.shape(labels[row][0]) not in usual for row in after)
-    return after if strange and len(after) <= min(_MOST_SUMMARIES, len(rows) / 3) else []
-
-
-def _labels(scan: Scan, row: int) -> list[str]:
-    """The text beside the value; or above it, where a single column has no room beside."""
-    whole = scan.rows[row]
-    # Text to the right that has a number after it is that number's label.
-    cells = [
-        cell.strip()
-        for column, cell in enumerate(whole)
-        if cell.strip()
-        and not is_number(cell)
-        and not (column > scan.column.index and is_number(cell_at(whole, column + 1)))
-    ]
-    if not cells and row and scan.states[row - 1] == CODES[Reason.TEXT]:
-        return [scan.text(row - 1).strip()]
-    return cells
-
-
-def unlabelled_summaries(scan: Scan) -> list[int]:
-    """The last rows, if the first of them holds the sum or the mean of the values above."""
-    rows = np.flatnonzero(scan.states == VALUE)
-    values = scan.values[scan.states == VALUE]
-    for count in range(1, min(_MOST_SUMMARIES, len(rows) - 2) + 1):
-        apart = _is_set_apart(scan, int(rows[-count]))
-        if (apart or count == 1) and _summarises(float(values[-count]), values[:-count], apart):
-            return [int(row) for row in rows[-count:]]
-    return []
-
-
-def _is_set_apart(scan: Scan, row: int) -> bool:
-    """Whether the row follows a gap or a rule, or lacks the label that the row above has."""
-    if scan.states[row - 1] == EMPTY_ROW or words.is_rule(scan.text(row - 1)):
-        return True
-    label, label_above = (cell_at(scan.rows.get(at, ()), 0).strip() for at in (row, row - 1))
-    return row in scan.rows and bool(label_above) and not label
-
-
-def _summarises(value: float, above: NDArray[np.float64], apart: bool) -> bool:
-    """A measurement often equals the mean by chance, so a mean needs a further sign."""
     with np.errstate(over="ignore", invalid="ignore"):
         total = float(above.sum())
-    mean = total / len(above)
-    rounding = 0.5001 * 10.0 ** -_decimals(value)
-    if apart:
-        return min(abs(value - total), abs(value - mean)) <= rounding + 1e-9 * abs(value)
-    positive = above.min() > 0
-    if math.isclose(value, total, rel_tol=1e-9, abs_tol=rounding if positive else 0):
-        return bool(np.count_nonzero(above) > 2 and value > above.max())
-    finer = _decimals(value) > max(map(_decimals, above[-100:].tolist()))
-    return finer and len(above) > 2 and abs(value - mean) <= rounding + 1e-9 * abs(value)
+    rounding = 0.5001 * 10.0 ** -_decimals(value) + 1e-9 * abs(value)
+    if (apart or finer) and abs(value - total / count) <= rounding:
+        return True
+    is_sum = abs(value - total) <= (rounding if apart or above.min() > 0 else 1e-9 * abs(value))
+    return is_sum and (apart or bool(np.count_nonzero(above) > 2 and value > above.max()))
 
 
 def _decimals(value: float) -> int:
     return len(np.format_float_positional(value, trim="-").partition(".")[2])
+
+
+def note_rows(scan: Scan, last_value: int) -> list[int]:
+    """The rows after the last value whose text is a note, rather than a failed measurement."""
+    rows = scan.where(Reason.TEXT, Reason.RAGGED)
+    rows = rows[rows > last_value][:_MOST_NOTES]
+    return [row for row in rows.tolist() if _is_note(scan, row, last_value)]
+
+
+def _is_note(scan: Scan, row: int, last_value: int) -> bool:
+    cells, text = scan.row(row), scan.text(row)
+    after_gap, has_number = EMPTY_ROW in scan.states[last_value:row], any(map(is_number, cells))
+    if scan.states[row] == CODES[Reason.RAGGED]:
+        is_wordy = sum(map(words.is_name, cells)) * 2 > len(cells)
+        return is_wordy and (after_gap or not has_number or cells[0].endswith(":"))
+    if words.is_attempted_value(text):
+        return after_gap and words.is_prose(text) and not text.startswith(("#", "="))
+    if after_gap or _names_summary(text):
+        return True
+    is_short = len(filled(cells)) < len(filled(scan.row(last_value)))
+    unlabelled = not has_number and filled(cells)[0] == scan.column.index
+    return unlabelled and (is_short or words.is_prose(text))

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .reading import DecimalMark
+from .decisions import DecimalMark
 from .sheet import Stored
 
 MARKS: tuple[DecimalMark, ...] = ("point", "comma")

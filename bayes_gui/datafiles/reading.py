@@ -1,114 +1,76 @@
-"""What a reading is asked for, what it gives, and the questions that it can raise."""
+"""The values of a column, and an account of what was left out."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayes_gui.limits import MOST_BYTES as MOST_BYTES
-from bayes_gui.limits import MOST_VALUES as MOST_VALUES
+from bayes_gui.limits import MOST_BYTES, MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 
-MOST_LISTED = 200
-
-DecimalMark = Literal["point", "comma"]
-SummaryRows = Literal["skip", "keep"]
-
-
-@dataclass(frozen=True)
-class Decisions:
-    """The user's answers to what a file leaves open. None means not yet answered."""
-
-    decimal: DecimalMark | None = None
-    skip_text: bool = False
-    summary_rows: SummaryRows | None = None
-    header: bool | None = None
-
-
-class Undecided(InputError):
-    """A question for the user. `problem` states it; the message adds the flag that answers it."""
-
-    def __init__(self, problem: str, field: str) -> None:
-        super().__init__(f"{problem} {_(_FLAG_ADVICE[field])}", field)
-        self.problem = problem
-
-
-_FLAG_ADVICE = {
-    "column": N_("Choose one with --column."),
-    "sheet": N_("Choose one with --sheet."),
-    "decimal": N_("Give the decimal mark with --decimal point or --decimal comma."),
-    "skip_text": N_("Correct it, or leave out all such cells with --skip-text."),
-    "summary_rows": N_("Decide with --summary-rows skip or --summary-rows keep."),
-    "header": N_("Say whether it holds names with --header yes or --header no."),
-}
+MOST_QUOTED = 3
 
 
 class Reason(Enum):
-    """Why a cell gave no value."""
+    """Why a row gave no value: the key of `OMISSIONS` under which it counts, and its label."""
 
-    MISSING = N_("Blank or missing")
-    TEXT = N_("Not a number")
-    RAGGED = N_("In a row with the wrong number of cells")
-    SUMMARY = N_("A total or other summary")
-    NOTE = N_("A note or comment")
-    UNPAIRED = N_("Its partner is missing")
+    BLANK = "blank", N_("Blank or missing")
+    CODE = "code", N_("A code for a missing value")
+    TEXT = "text", N_("Not a number")
+    RAGGED = "text", N_("In a row with the wrong number of cells")
+    SUMMARY = "summary", N_("A total or other summary")
+    NOTE = "note", N_("A note or comment")
+    HIDDEN = "hidden", N_("In a hidden row")
+    UNPAIRED = "unpaired", N_("Its partner is missing")
+    UNCHOSEN = "rows", N_("Outside the chosen rows")
+    UNTICKED = "unticked", N_("Left out by you")
 
     @property
     def label(self) -> str:
-        return _(self.value)
-
-
-@dataclass(frozen=True)
-class Skipped:
-    address: str
-    text: str
-    reason: Reason
+        return _(self.value[1])
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A column's values, and an account of what was left out.
+    """`rows` gives each value's row, from 1. `skipped` counts rows, and `quoted` names the first.
 
-    `rows` gives each value's row, from 1. `skipped` lists the first MOST_LISTED cells for each
-    reason, and `skipped_counts` counts them all.
+    `extras` are the settings that come with some values: their exposures, or the two words that
+    1 and 0 stand for.
     """
 
     values: NDArray[np.float64]
     rows: NDArray[np.intp]
-    name: str = ""
-    unit: str = ""
-    skipped: tuple[Skipped, ...] = ()
-    skipped_counts: Mapping[Reason, int] = field(default_factory=dict)
-    remarks: tuple[str, ...] = ()
+    name: str
+    unit: str
+    extras: Mapping[str, Any]
+    skipped: Mapping[Reason, int]
+    quoted: Mapping[Reason, list[str]]
+    remarks: tuple[str, ...]
 
     def settings(self) -> dict[str, Any]:
         """What an experiment takes of it."""
-        counts = self.skipped_counts
-        return {
-            "values": self.values,
-            "name": self.name,
-            "unit": self.unit,
-            "left_out": {"text": counts.get(Reason.TEXT, 0) + counts.get(Reason.RAGGED, 0)},
-        }
+        left_out: Counter[str] = Counter()
+        for reason, count in self.skipped.items():
+            left_out[reason.value[0]] += count
+        data = {"values": self.values, "name": self.name, "unit": self.unit}
+        return {**data, **self.extras, "left_out": dict(left_out)}
 
     def notes(self) -> list[str]:
         """A line for each reason for which cells were skipped, then the remarks."""
-        return [*map(self._note, self.skipped_counts), *self.remarks]
-
-    def _note(self, reason: Reason) -> str:
-        count = self.skipped_counts[reason]
-        cells = [
-            f"{cell.address} “{cell.text}”" if cell.text else cell.address
-            for cell in self.skipped
-            if cell.reason is reason
+        lines = [
+            _("Skipped {count:,} ({reason}): {cells}").format(
+                count=count,
+                reason=reason.label.lower(),
+                cells=listing(self.quoted[reason], MOST_QUOTED, count),
+            )
+            for reason, count in self.skipped.items()
         ]
-        return _("Skipped {count:,} ({reason}): {cells}").format(
-            count=count, reason=reason.label.lower(), cells=listing(cells, 3, count)
-        )
+        return [*lines, *self.remarks]
 
 
 def listing(items: list[str], most: int = 20, count: int = 0) -> str:

@@ -10,12 +10,15 @@ from itertools import groupby
 
 from bayes_gui.text.language import _
 
+from .decisions import DecimalMark, Undecided
 from .numerals import MARKS, is_number, tidy
-from .reading import DecimalMark, Undecided, excerpt
+from .reading import excerpt
 from .sheet import Row
 from .words import COMMENT, is_comment, is_name
 
+MOST_STRAY_NUMBERS = 2
 SPACES = " "
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": SPACES, "none": ""}
 
 # A quoted cell, or a word with the bracketed unit that follows it.
 _WORD = re.compile(r'"([^"]*)"|([^ \t\u3000]+(?: [(\[][^()\[\]]{1,20}[)\]])?)')
@@ -33,6 +36,11 @@ def find_separator(lines: list[str], decimal: DecimalMark | None, pasted: bool) 
     }
     scores[""] = sum(map(is_number, lines))
     scores[SPACES] = aligned_run(lines)[0]
+    if max(scores.values()) <= MOST_STRAY_NUMBERS < len(lines) / 2 or not any(scores.values()):
+        # Words only: the separator is the one that most lines have.
+        uses = {mark: sum(mark in line.strip() for line in lines) for mark in "\t;|, "}
+        if (most := max(uses.values())) * 2 > sum(map(bool, lines)):
+            return next(mark for mark in uses if uses[mark] * 2 > most)
     # Titles add stray numbers to the wrong splits, so the surer separators need not score best.
     enough = max(scores.values()) / 2
     plausible = [separator for separator, score in scores.items() if score > enough]
@@ -99,6 +107,7 @@ def _commas_separate(lines: list[str], decimal: DecimalMark | None, pasted: bool
             "Line {line} holds “{text}”, in which a comma could mark decimals or part columns."
         ).format(line=lines.index(doubtful[0]) + 1, text=excerpt(doubtful[0])),
         "decimal",
+        {0: [*map(lines.index, doubtful)]},
     )
 
 

@@ -1,18 +1,19 @@
 """Cells as text, a block of rows at a time, whatever kind of file they came from."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from bisect import bisect
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from functools import lru_cache
+from itertools import accumulate
 from operator import itemgetter
 
 Row = Sequence[str]
 
 _BLOCK_ROWS = 500
-_HEAD_ROWS = 1000
-_HEAD_CELLS = 50_000
-_HEAD_COLUMNS = 16_384
+_SAMPLE_ROWS = 1000
+_SAMPLE_CELLS = 50_000
+_SAMPLE_COLUMNS = 16_384
 
 
 class Stored(str):
@@ -23,12 +24,10 @@ class Stored(str):
 
 @dataclass(frozen=True)
 class Rows:
-    """A block of rows of any lengths."""
+    """A block of rows of any lengths. `text` is all of it in one piece, for quick searches."""
 
     rows: Sequence[Row]
-
-    def __len__(self) -> int:
-        return len(self.rows)
+    text: str
 
     def row(self, index: int) -> Row:
         return self.rows[index]
@@ -49,15 +48,15 @@ class EvenRows:
     cells: list[str]
     width: int
     stride: int
-
-    def __len__(self) -> int:
-        return len(self.cells) // self.stride
+    text: str
 
     def row(self, index: int) -> Row:
         return self.cells[index * self.stride : index * self.stride + self.width]
 
     def column(self, index: int) -> list[str]:
-        return self.cells[index :: self.stride] if index < self.width else [""] * len(self)
+        if index < self.width:
+            return self.cells[index :: self.stride]
+        return [""] * (len(self.cells) // self.stride)
 
     def widths(self) -> set[int]:
         return {self.width}
@@ -66,30 +65,55 @@ class EvenRows:
 Block = Rows | EvenRows
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Sheet:
-    """`separator` is what parted the cells of text: a character, or "" if nothing did."""
+    """Blocks are made when they are wanted, so any row is at hand while few take up memory.
 
-    name: str
-    blocks: Callable[[], Iterator[Block]]
+    `separator` is what parted the cells of text: a character, or "" if nothing did.
+    """
+
+    heights: Sequence[int]
+    make_block: Callable[[int], Block]
     separator: str = ""
     has_comments: bool = False
     transposed: bool = False
+    hidden_rows: Sequence[int] = ()
+    percent_columns: Container[int] = ()
 
-    def rows(self) -> Iterator[Row]:
-        return (block.row(index) for block in self.blocks() for index in range(len(block)))
+    def __post_init__(self) -> None:
+        *self._tops, self.height = 0, *accumulate(self.heights)
+        self._block = lru_cache(maxsize=4)(self.make_block)
 
-    @cached_property
-    def head(self) -> list[Row]:
-        """The first rows, from which the layout is judged."""
-        head: list[Row] = []
+    @classmethod
+    def of(cls, height: int, row: Callable[[int], Row]) -> "Sheet":
+        spans = [range(height)[top : top + _BLOCK_ROWS] for top in range(0, height, _BLOCK_ROWS)]
+
+        def block(index: int) -> Rows:
+            rows = [*map(row, spans[index])]
+            return Rows(rows, "".join(map("".join, rows)))
+
+        return cls([*map(len, spans)], block)
+
+    def row(self, row: int) -> Row:
+        index = bisect(self._tops, row) - 1
+        return self._block(index).row(row - self._tops[index]) if 0 <= row < self.height else ()
+
+    def blocks(self, start: int, stop: int) -> Iterator[tuple[int, Block]]:
+        """Those that hold any of these rows, each after the number of its first row."""
+        for index, top in enumerate(self._tops):
+            if top < stop and top + self.heights[index] > start:
+                yield top, self._block(index)
+
+    def sample(self, top: int = 0) -> dict[int, Row]:
+        """Enough rows from `top` on to judge the layout by."""
+        rows: dict[int, Row] = {}
         cells = 0
-        for row in islice(self.rows(), _HEAD_ROWS):
-            head.append(row[:_HEAD_COLUMNS])
-            cells += len(row)
-            if cells > _HEAD_CELLS and len(head) > 20:
+        for index in range(top, min(top + _SAMPLE_ROWS, self.height)):
+            rows[index] = self.row(index)[:_SAMPLE_COLUMNS]
+            cells += len(rows[index])
+            if cells > _SAMPLE_CELLS and len(rows) > 20:
                 break
-        return head
+        return rows
 
     def address(self, row: int, column: int) -> str:
         """The cell's name in a spreadsheet, such as B7."""
@@ -98,17 +122,10 @@ class Sheet:
         return f"{letters(column)}{row + 1}"
 
     def row_as_column(self, index: int) -> "Sheet":
-        cells = next(islice(self.rows(), index, None))
-        margin = [""] * index
-        return Sheet(
-            self.name, lambda: in_blocks([*margin, cell] for cell in cells), transposed=True
-        )
-
-
-def in_blocks(rows: Iterable[Row]) -> Iterator[Rows]:
-    remaining = iter(rows)
-    while block := list(islice(remaining, _BLOCK_ROWS)):
-        yield Rows(block)
+        cells, margin = self.row(index), [""] * index
+        sheet = Sheet.of(len(cells), lambda place: [*margin, cells[place]])
+        sheet.transposed = True
+        return sheet
 
 
 def cell_at(row: Row, column: int) -> str:

@@ -3,23 +3,16 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from bayes_gui.limits import MOST_BYTES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
-from .columns import Column, at_position, candidates, find_columns, named
-from .measure import read_column
-from .reading import (
-    MOST_BYTES,
-    DecimalMark,
-    Decisions,
-    Reading,
-    SummaryRows,
-    Undecided,
-    excerpt,
-    listing,
-    too_many_bytes,
-)
+from .columns import Column, at_position, candidates, find_columns, named, without_preamble
+from .decisions import Decisions, Undecided
+from .measure import Measurement
+from .reading import Reading, excerpt, listing, too_many_bytes
 from .text import Text
 from .words import folded
 from .workbook import Workbook, is_workbook
@@ -27,7 +20,7 @@ from .workbook import Workbook, is_workbook
 Source = Text | Workbook
 
 
-def open_source(source: Path | str) -> Source:
+def open_source(source: Path | str, encoding: str | None = None) -> Source:
     """A file, known by its content rather than its name; or pasted text."""
     if isinstance(source, str):
         return Text.of(source, pasted=True)
@@ -37,12 +30,9 @@ def open_source(source: Path | str) -> Source:
         with source.open("rb") as file:
             data = file.read(MOST_BYTES + 1)  # A pipe has no size to check.
     except OSError as error:
-        raise InputError(
-            _("The file {path} could not be read: {cause}.").format(
-                path=source, cause=error.strerror
-            )
-        ) from error
-    return Workbook(data) if is_workbook(data) else Text.decoded(data)
+        message = _("The file {path} could not be read: {cause}.")
+        raise InputError(message.format(path=source, cause=error.strerror)) from error
+    return Workbook(data) if is_workbook(data) else Text.decoded(data, encoding)
 
 
 def read_observations(
@@ -51,30 +41,29 @@ def read_observations(
     column: str | None = None,
     sheet: str | None = None,
     minus: str | None = None,
-    decimal: DecimalMark | None = None,
-    skip_text: bool = False,
-    summary_rows: SummaryRows | None = None,
-    header: bool | None = None,
+    exposure_column: str | None = None,
+    **answers: Any,
 ) -> Reading:
-    """A column of a file, or its difference from `minus`. Raises InputError rather than guess."""
-    source = open_source(Path(path))
-    wanted = [name for name in (column, minus) if name]
+    """A column of a file. `answers` are the fields of `Decisions`. Asks rather than guess."""
+    decisions = Decisions(**answers)
+    source = open_source(Path(path), decisions.encoding)
+    wanted = [name for name in (column, minus, exposure_column) if name]
     sheets = {
-        name: find_columns(source.sheet(name, decimal), header, wanted)
+        name: find_columns(source.sheet(name, decisions), decisions, wanted)
         for name in _sheet_names(source, sheet)
     }
     columns = _only_sheet(sheets, column)
     second = _pick(columns, minus, "minus") if minus else None
-    first = _pick(columns, column, "column") if column else _only_candidate(columns, second)
-    reading = read_column(
-        first, second, Decisions(decimal, skip_text, summary_rows, header), columns
-    )
+    exposure = _pick(columns, exposure_column, "exposure_column") if exposure_column else None
+    others = [each for each in columns if each not in (second, exposure)]
+    first = _pick(columns, column, "column") if column else _only_candidate(others, decisions)
+    reading = Measurement(first, second, exposure, decisions).reading()
     repeats = [
         _("Several columns have that name, and the first was read: {columns}.").format(
             columns=listing([each.label for each in alike], 4)
         )
         for name in wanted
-        if len(alike := named(columns, name)) > 1
+        if len(alike := named(without_preamble(columns), name)) > 1
     ]
     return replace(reading, remarks=(*reading.remarks, *repeats))
 
@@ -86,7 +75,7 @@ def no_numbers() -> InputError:
 def _sheet_names(source: Source, wanted: str | None) -> list[str]:
     names = list(source.sheet_names)
     if wanted is None:
-        return names
+        return list(source.visible_sheets)
     if isinstance(source, Text):
         raise InputError(_("The file is text, so it has no sheets."), "sheet")
     matches = [name for name in names if folded(name) == folded(wanted)] or [
@@ -110,20 +99,26 @@ def _only_sheet(sheets: dict[str, list[Column]], column: str | None) -> list[Col
 
 
 def _pick(columns: list[Column], name: str, field: str) -> Column:
-    by_position = at_position(columns, name)
-    matches = named(columns, name) or at_position(candidates(columns), name) or by_position
+    main = without_preamble(columns)
+    if matches := named(main, name) or named(columns, name):
+        return matches[0]
+    matches = at_position(candidates(columns), name) or at_position(main, name)
     if not matches:
         message = _("There is no column “{name}”. The columns of numbers are {columns}.")
-        labels = [column.label for column in columns if column.is_numeric]
+        labels = [column.label for column in columns if column.is_numeric or column.is_worded]
         raise InputError(message.format(name=excerpt(name), columns=listing(labels)), field)
+    if len(matches) > 1:
+        problem = _("Several tables have that column, from rows {rows}.")
+        starts = [str(column.table.start + 1) for column in matches]
+        raise Undecided(problem.format(rows=listing(starts)), "rows")
     return matches[0]
 
 
-def _only_candidate(columns: list[Column], taken: Column | None) -> Column:
-    choices = [column for column in candidates(columns) if column is not taken]
+def _only_candidate(columns: list[Column], decisions: Decisions) -> Column:
+    choices = candidates(columns, prefer_words=bool(decisions.success))
     if not choices:
         raise no_numbers()
     if len(choices) > 1:
-        problem = _("Several columns hold numbers: {columns}.")
+        problem = _("Several columns could hold the data: {columns}.")
         raise Undecided(problem.format(columns=listing([c.label for c in choices])), "column")
     return choices[0]

@@ -1,25 +1,30 @@
 """Delimited or space-aligned text as a sheet."""
 
 import csv
+import locale
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from io import StringIO
-from itertools import chain
 
+from bayes_gui.limits import MOST_BYTES, MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
+from .decisions import Decisions
 from .numerals import is_number
-from .reading import MOST_BYTES, MOST_VALUES, DecimalMark, too_many_bytes, too_many_values
-from .separator import SPACES, aligned_run, find_separator, split_aligned
-from .sheet import Block, EvenRows, Rows, Sheet, in_blocks
+from .reading import excerpt, too_many_bytes, too_many_values
+from .separator import SEPARATORS, SPACES, aligned_run, find_separator, split_aligned
+from .sheet import Block, EvenRows, Rows, Sheet
 
-_CHUNK = 1 << 16
+_CHUNK = 1 << 16  # Little enough to split at once that the window's thread is never kept waiting.
 _SAMPLE_LINES = 300
 _SPARE_LINES = 1000
 _EXCEL_HINT = re.compile(r"sep=([,;|\t])\n")
+_MARKUP = re.compile(r"\s*(<[!?]?(doctype|html|head|body|meta|table|xml)\b|MIME-Version)", re.I)
+# A header above digits tells a detector little, so it is given few encodings to choose from.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS_OF_EXCEL = ("cp1252", "cp932", locale.getencoding())
+_NEITHER_QUOTE_NOR_BREAK = bytes(code for code in range(256) if code not in b'"\n')
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Text:
 
     text: str
     pasted: bool = False
-    sheet_names = ("",)
+    sheet_names = visible_sheets = ("",)
 
     @classmethod
     def of(cls, text: str, pasted: bool = False) -> "Text":
@@ -36,106 +41,116 @@ class Text:
             raise too_many_bytes()
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if text.count("\n") > MOST_VALUES + _SPARE_LINES:
-            raise too_many_values()
         # Loggers leave NULs, and DOS an end-of-file mark.
-        return cls(text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a"), pasted)
+        text = text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a")
+        if _MARKUP.match(text):
+            raise InputError(_("This is a web page or XML. Save it as xlsx from a spreadsheet."))
+        return cls(text, pasted)
 
     @classmethod
-    def decoded(cls, data: bytes) -> "Text":
+    def decoded(cls, data: bytes, encoding: str | None) -> "Text":
         import chardet
 
-        encoding = chardet.detect(data, max_bytes=MOST_BYTES, prefer_superset=False)["encoding"]
-        if encoding is None:
+        likely = (*_ENCODINGS, *_ENCODINGS_OF_EXCEL)
+        detect = partial(chardet.detect, include_encodings=likely, compat_names=False)
+        if not (encoding := encoding or detect(data, max_bytes=MOST_BYTES)["encoding"]):
             raise InputError(_("The file is neither text nor a workbook (xlsx, xls or ods)."))
-        return cls.of(data.decode(encoding, errors="replace"))
+        try:
+            return cls.of(data.decode(encoding, errors="replace"))
+        except (LookupError, UnicodeError) as error:
+            message = _("There is no encoding “{name}”. Try utf-8, cp1252 or cp932.")
+            raise InputError(message.format(name=excerpt(encoding)), "encoding") from error
 
-    def sheet(self, name: str, decimal: DecimalMark | None) -> Sheet:
+    def sheet(self, name: str, decisions: Decisions) -> Sheet:
         lines = self.text[:_CHUNK].split("\n")[:_SAMPLE_LINES]
-        hint = _EXCEL_HINT.match(self.text)
-        separator = hint[1] if hint else find_separator(lines, decimal, self.pasted)
-        if separator == SPACES:
-            blocks = partial(_aligned, self.text, aligned_run(lines)[1])
+        if decisions.separator:
+            separator = _named_separator(decisions.separator)
+        elif hint := _EXCEL_HINT.match(self.text):
+            separator = hint[1]
         else:
-            blocks = partial(_quoted if '"' in self.text else _unquoted, self.text, separator)
-        return Sheet(name, blocks, separator, has_comments="#" in self.text)
+            separator = find_separator(lines, decisions.decimal, self.pasted)
+        if separator == SPACES:
+            chunks, split = _chunks(self.text), partial(_aligned, width=aligned_run(lines)[1])
+        else:
+            chunks = _chunks(_one_line_a_row(self.text, separator))
+            split = partial(_delimited, separator=separator)
+        heights = [chunk.count("\n") for chunk in chunks]
+        if sum(heights) > MOST_VALUES + _SPARE_LINES:
+            raise too_many_values()
+        return Sheet(heights, lambda index: split(chunks[index]), separator, has_comments=True)
 
 
-def _chunks(text: str) -> Iterator[str]:
-    """Whole lines, few enough at a time that the window's thread is never kept waiting."""
-    start = 0
+def _named_separator(name: str) -> str:
+    separator = SEPARATORS.get(name.lower(), name.replace("\\t", "\t"))
+    if len(separator) > 1 or separator.isalnum() or separator in ('"', "\n", "\r", "\0"):
+        message = _("The separator is one punctuation mark, or one of {names}.")
+        raise InputError(message.format(names=", ".join(SEPARATORS)), "separator")
+    return separator
+
+
+def _chunks(text: str) -> list[str]:
+    chunks, start = [], 0
     while start < len(text):
         stop = text.find("\n", start + _CHUNK) + 1 or len(text)
-        yield text[start:stop].removesuffix("\n") + "\n"
+        chunks.append(text[start:stop].removesuffix("\n") + "\n")
         start = stop
+    return chunks
 
 
-def _unquoted(text: str, separator: str) -> Iterator[Block]:
-    for chunk in _chunks(text):
-        if not separator or separator not in chunk:
-            yield EvenRows(chunk[:-1].split("\n"), 1, 1)
-        else:
-            marked = chunk.replace("\n", f"{separator}\0{separator}")
-            cells = marked.split(separator)
-            cells.pop()
-            even = _even(cells, rows=(len(marked) - len(chunk)) // 2)
-            yield even or Rows([s.split(separator) for s in chunk[:-1].split("\n")])
+def _delimited(chunk: str, separator: str) -> Block:
+    if not separator or separator not in chunk:
+        return EvenRows(chunk[:-1].replace('"', "").split("\n"), 1, 1, chunk)
+    if '"' in chunk:
+        pieces = chunk.split('"')
+        opened = chunk.count(f'{separator}"') + chunk.count('\n"') + chunk.startswith('"')
+        if opened * 2 != len(pieces) - 1 or separator in "".join(pieces[1::2]):
+            reader = csv.reader(chunk[:-1].split("\n"), delimiter=separator, skipinitialspace=True)
+            try:
+                return Rows([*reader], chunk)
+            except csv.Error as error:
+                raise InputError(_("A cell is too long to read.")) from error
+        chunk = "".join(pieces)  # The quotes protect nothing, so the quick way will do.
+    marked = chunk.replace("\n", f"{separator}\0{separator}")
+    cells = marked.split(separator)
+    cells.pop()
+    even = _even(cells, (len(marked) - len(chunk)) // 2, chunk)
+    return even or Rows([line.split(separator) for line in chunk[:-1].split("\n")], chunk)
 
 
-def _aligned(text: str, width: int) -> Iterator[Block]:
-    for chunk in _chunks(text):
-        plain = chunk.isascii() and not any(sign in chunk for sign in ('"', "(", "[", "#", ", "))
-        even = _even(chunk.replace("\n", " \0 ").split(), chunk.count("\n")) if plain else None
+def _aligned(chunk: str, width: int) -> Block:
+    if chunk.isascii() and not any(sign in chunk for sign in ('"', "(", "[", "#", ", ")):
+        even = _even(chunk.replace("\n", " \0 ").split(), chunk.count("\n"), chunk)
         if even and even.width == width:
-            yield even
-        else:
-            yield Rows([split_aligned(line, width) for line in chunk[:-1].split("\n")])
+            return even
+    return Rows([split_aligned(line, width) for line in chunk[:-1].split("\n")], chunk)
 
 
-def _even(cells: list[str], rows: int) -> EvenRows | None:
+def _even(cells: list[str], rows: int, chunk: str) -> EvenRows | None:
     """The block, if the NULs that end its rows are evenly spaced."""
     width = cells.index("\0")
     is_even = cells[width :: width + 1] == ["\0"] * rows
-    return EvenRows(cells, width, width + 1) if is_even else None
+    return EvenRows(cells, width, width + 1, chunk) if is_even else None
 
 
-def _quoted(text: str, separator: str) -> Iterator[Block]:
-    lines = chain.from_iterable(map(StringIO, _chunks(text)))
-    reader = csv.reader(
-        lines if separator else map(_as_one_cell, lines),
-        delimiter=separator or ",",
-        skipinitialspace=True,
-    )
-    lines_done = 0
-    try:
-        for block in in_blocks(reader):
-            if reader.line_num > lines_done + len(block):
-                _check_quotes(block, separator, lines_done + 1)
-            lines_done = reader.line_num
-            yield block
-    except csv.Error as error:
-        raise _unclosed_quote(lines_done + 1) from error
+def _one_line_a_row(text: str, separator: str) -> str:
+    """The text with spaces for the line breaks within quoted cells."""
+    if not separator or '"' not in text:
+        return text
+    quotes = text.encode(errors="replace").translate(None, _NEITHER_QUOTE_NOR_BREAK)
+    if b'"' not in quotes.replace(b'""', b""):  # Every line closes the quotes that it opens.
+        return text
 
+    def joined(cell: re.Match[str]) -> str:
+        if "\n" not in cell[0] and cell["closed"]:
+            return cell[0]
+        # A cell that holds whole rows began with a stray quotation mark.
+        has_number = any(map(is_number, cell[1].replace("\n", separator).split(separator)))
+        if not cell["closed"] or (has_number and cell[1].count(separator) >= cell[1].count("\n")):
+            problem = _(
+                "A quotation mark from line {line} on is not closed, and hides the rows after it."
+            )
+            raise InputError(problem.format(line=text.count("\n", 0, cell.start()) + 1))
+        return cell[0].replace("\n", " ")
 
-def _check_quotes(block: Rows, separator: str, line: int) -> None:
-    """A cell may span lines, but one that holds whole rows began with a stray quotation mark."""
-    for row in block.rows:
-        for cell in (cell for cell in row if "\n" in cell):
-            pieces = cell.replace("\n", separator).split(separator)
-            breaks = cell.removesuffix("\n").count("\n") or 1
-            if cell.count(separator) >= breaks * (len(row) - 1) and any(map(is_number, pieces)):
-                raise _unclosed_quote(line)
-            line += breaks
-        line += 1
-
-
-def _unclosed_quote(line: int) -> InputError:
-    return InputError(
-        _(
-            "A quotation mark from line {line} on is not closed, and hides the rows after it."
-        ).format(line=line)
-    )
-
-
-def _as_one_cell(line: str) -> str:
-    return '"{}"'.format(line.strip().replace('"', ""))
+    quoted_cell = rf'(?<![^\n{re.escape(separator)}]) *"([^"]*(?:""[^"]*)*)(?P<closed>"?)'
+    return re.sub(quoted_cell, joined, text)

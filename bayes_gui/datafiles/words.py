@@ -9,14 +9,17 @@ COMMENT = "# "
 
 # Case matters: Na is sodium.
 _MISSING = re.compile(
-    r"|NA|na|<NA>|(?i:#?n/a|n\.a\.|nan|null|none|missing)|[-—―ー]{1,3}|[.?]|欠測|欠損"
+    r"|NA|na|NaT|\\N|(?i:[<(]?(#?n/a|na(?=>)|n\.a\.|nan|#?null!?|none|missing)[>)]?)"
+    r"|[-—―ー.]{1,3}|\*+|[?…]|欠測|欠損"
 )
 _FAILED = re.compile(
     r"#[A-Z/0]+[!?]|[+-]?(inf|infinity|∞)|true|false|(?-i:ND|nd)|n\.d\.?|bdl|<? ?lo[dq]|trace"
-    r"|err(or)?|fail(ed)?|lost|不検出",
+    r"|err(or)?|fail(ed)?|lost|不検出|=(?!=).*",
     re.IGNORECASE,
 )
 _STARTS_AS_NUMBER = re.compile(r"[<>≤≥≦≧~≈±=(']{0,2} ?[+-]?[.,]?\d")
+_DATE = re.compile(r"\d{4}([-/.年])\d\d?([-/.月]\d\d?日?|月)?|\d\d?([-/.])\d\d?\3\d{2,4}")
+_TIME = re.compile(r"\d\d?:\d\d(:\d\d([.,]\d+)?)?|[AP]M")
 _RULE = re.compile(r"[-=_*+:| ]{4,}")
 
 _SYMBOL = (
@@ -29,7 +32,7 @@ _SYMBOL = (
 _UNIT = re.compile(rf"{_SYMBOL}(?: ?[/·* ] ?{_SYMBOL}){{0,3}}")
 _BRACKETED = re.compile(r"[(\[（［]([^()\[\]（）［］]*)[)\]）］]$")
 
-_CORNERS = {"id", "name", "sample", "subject", "group", "trial", "run", "date", "time", "試料"}
+_CORNER = re.compile(r"id|name|sample|subject|group|trial|run|date|time|試料")
 _TOTAL = re.compile(
     r"(grand |sub-?|overall )?(totals?|sum|mean|average|avg)\b.{0,30}|.{1,30} (total|mean|average)"
     r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio"
@@ -41,9 +44,9 @@ _TOTAL_STEMS = (
     *("moyenne", "somme", "promedio", "∑", "計", "平均"),
 )
 _STATISTIC = re.compile(
-    r"n|count|median|min(imum)?|max(imum)?|range|var(iance)?|s\.?[de]\.?m?|cv|rsd|all|overall"
-    r"|(st|std|standard)\.? ?(dev|deviation|err|error)?(\.[sp])?"
-    r"|σ|標準偏差|標準誤差|中央値|最[大小]値?"
+    r"n|count|median|min(imum)?|max(imum)?|range|var(iance)?|s\.?[de]\.?m?\.?|%? ?(cv|rsd) ?%?"
+    r"|(st|std|standard)\.? ?(dev|deviation|err|error)?(\.[sp]?)?|all|overall|iqr|(9\d ?% )?ci"
+    r"|x[\u0304\u0305]|x-?bar|σ|標準偏差|標準誤差|中央値|最[大小]値?"
 )
 
 
@@ -59,6 +62,16 @@ def is_attempted_value(cell: str) -> bool:
 
 def is_name(cell: str) -> bool:
     return not (is_missing(cell) or is_attempted_value(cell) or is_rule(cell))
+
+
+def is_moment(cell: str) -> bool:
+    """Whether the cell is a date, a time, or both."""
+    parts = tidy(cell).replace("T", " ").split()
+    return bool(parts) and all(_DATE.fullmatch(part) or is_time(part) for part in parts)
+
+
+def is_time(cell: str) -> bool:
+    return bool(_TIME.fullmatch(cell))
 
 
 def is_rule(cell: str) -> bool:
@@ -102,7 +115,7 @@ def name_and_unit(heading: str) -> tuple[str, str]:
 
 def is_corner_label(cell: str) -> bool:
     """Whether the word usually heads a column of labels, and is seldom one of them."""
-    return folded(cell) in _CORNERS
+    return bool(_CORNER.fullmatch(folded(cell)))
 
 
 def shape(label: str) -> str:
@@ -115,13 +128,10 @@ def is_total_label(cell: str) -> bool:
     return bool(_TOTAL.fullmatch(folded(cell).rstrip(":=. ")))
 
 
-def total_labels(cells: list[str]) -> list[int]:
-    """Where such labels are. A column of numbers or of other words is passed over quickly."""
-    text = "".join(cells).casefold()
-    if not any(stem in text for stem in _TOTAL_STEMS):
-        return []
-    labels = set(filter(is_total_label, set(cells)))
-    return [index for index, cell in enumerate(cells) if cell in labels]
+def may_hold_total(text: str) -> bool:
+    """A quick test for a whole block of rows."""
+    text = text.casefold()
+    return any(all(letter in text for letter in stem) and stem in text for stem in _TOTAL_STEMS)
 
 
 def is_statistic_label(cell: str) -> bool:

@@ -4,22 +4,22 @@ import math
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 from io import BytesIO
-from typing import TYPE_CHECKING
+from xml.etree.ElementTree import ParseError
 
+from bayes_gui.limits import MOST_BYTES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
-from .reading import MOST_BYTES, DecimalMark, too_many_bytes
-from .sheet import Row, Sheet, Stored, in_blocks
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+from .decisions import Decisions
+from .markup import column_number, read_markup
+from .reading import too_many_bytes
+from .sheet import Row, Sheet, Stored
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 _MOST_CELLS = 30_000_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, RuntimeError, ParseError, KeyError, EOFError)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -28,39 +28,44 @@ def is_workbook(data: bytes) -> bool:
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
-        from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+        from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         try:
-            if data.startswith(_ZIP):
-                _check_size(data)
+            self._archive = _unpacked(data) if data.startswith(_ZIP) else None
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
-        except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, RuntimeError) as error:
+        except (CalamineError, *_DAMAGE) as error:
             raise _damaged() from error
-        self.sheet_names = tuple(
-            sheet.name
-            for sheet in self._book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet
-        )
+        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        self.sheet_names = tuple(sheet.name for sheet in sheets)
+        self.visible_sheets = tuple(s.name for s in sheets if s.visible == SheetVisibleEnum.Visible)
         self._sheets: dict[str, Sheet] = {}
 
-    def sheet(self, name: str, decimal: DecimalMark | None) -> Sheet:
+    def sheet(self, name: str, decisions: Decisions) -> Sheet:
         from python_calamine import CalamineError
 
         if name not in self._sheets:
             try:
-                cells = self._book.get_sheet_by_name(name, load_merged_cells=False)
-            except CalamineError as error:
+                self._sheets[name] = self._load(name)
+            except (CalamineError, *_DAMAGE) as error:
                 raise _damaged() from error
-            self._sheets[name] = Sheet(name, lambda: in_blocks(_rows(cells)))
         return self._sheets[name]
 
+    def _load(self, name: str) -> Sheet:
+        cells = self._book.get_sheet_by_name(name, load_merged_cells=False)
+        markup = read_markup(self._archive, self._book.sheet_names.index(name))
+        rows = [*cells.iter_rows(preserve_errors=True)] if cells.start else []
+        margin = [""] * (cells.start or (0, 0))[1]  # So that addresses are the spreadsheet's own.
 
-def _rows(cells: "CalamineSheet") -> Iterator[Row]:
-    """Rows from A1, so that addresses are the spreadsheet's own."""
-    if cells.start is None:
-        return iter(())
-    margin = [""] * cells.start[1]
-    return ([*margin, *map(_text, row)] for row in cells.iter_rows(preserve_errors=True))
+        def row(index: int) -> Row:
+            texts = [*margin, *map(_text, rows[index])] if index < len(rows) else []
+            for column, formula in markup.uncalculated.get(index, ()):
+                texts += [""] * (column + 1 - len(texts))
+                texts[column] = formula
+            return texts
+
+        sheet = Sheet.of(max(len(rows), max(markup.uncalculated, default=-1) + 1), row)
+        sheet.hidden_rows, sheet.percent_columns = markup.hidden_rows, markup.percent_columns
+        return sheet
 
 
 def _text(cell: object) -> str:
@@ -70,27 +75,21 @@ def _text(cell: object) -> str:
     return str(getattr(cell, "value", cell)).replace("\0", "")
 
 
-def _check_size(data: bytes) -> None:
-    with zipfile.ZipFile(BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
-            raise too_many_bytes()
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                with archive.open(name) as part:
-                    _check_extent(part.read(4096))
-
-
-def _check_extent(start_of_sheet: bytes) -> None:
-    """Every cell up to the last takes memory, so one stray cell far away could exhaust it."""
-    if match := _LAST_CELL.search(start_of_sheet):
-        width = sum((code - 64) * 26**place for place, code in enumerate(reversed(match[1])))
-        if width * int(match[2]) > _MOST_CELLS:
-            raise InputError(
-                _(
-                    "A sheet reaches to cell {cell}, which is too far to read. "
-                    "Copy the data to a new workbook."
-                ).format(cell=(match[1] + match[2]).decode())
+def _unpacked(data: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(BytesIO(data))
+    if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
+        raise too_many_bytes()
+    # Every cell up to the last takes memory, so one stray cell far away could exhaust it.
+    for name in filter(lambda name: name.startswith("xl/worksheets/"), archive.namelist()):
+        with archive.open(name) as part:
+            last = _LAST_CELL.search(part.read(4096))
+        if last and (column_number(last[1]) + 1) * int(last[2]) > _MOST_CELLS:
+            message = _(
+                "A sheet reaches to cell {cell}, which is too far to read. "
+                "Copy the data to a new workbook."
             )
+            raise InputError(message.format(cell=(last[1] + last[2]).decode()))
+    return archive
 
 
 def _damaged() -> InputError:

@@ -8,6 +8,7 @@ OMISSIONS = {
     "code": N_("codes for a missing value"),
     "hidden": N_("rows hidden in the workbook"),
     "summary": N_("totals and other summaries"),
+    "note": N_("notes and comments"),
     "unpaired": N_("values without a partner"),
     "rows": N_("values outside the chosen rows"),
     "unticked": N_("values that the analyst excluded"),

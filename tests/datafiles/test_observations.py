@@ -6,19 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from bayes_gui.datafiles import Reason, read_observations, reading, source, text
+from bayes_gui.datafiles import Decisions, Reason, read_observations, source, text
 from bayes_gui.text.errors import InputError
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, encoding="utf-8", **options):
-        path = tmp_path / "data.csv"
-        path.write_bytes(content.encode(encoding))
-        return read_observations(path, **options)
-
-    return read
-
 
 ORDINARY = {
     "no header": "1.5\n2.25\n-7\n",
@@ -201,10 +190,7 @@ def test_a_difference_pairs_cells_by_row(read):
     result = read(PAIRS, column="before", minus="after")
     assert result.values.tolist() == [2, -0.5]
     assert (result.name, result.unit, result.rows.tolist()) == ("Before − After", "kg", [2, 4])
-    assert [(cell.address, cell.reason) for cell in result.skipped] == [
-        ("B3", Reason.MISSING),
-        ("C3", Reason.UNPAIRED),
-    ]
+    assert result.quoted == {Reason.BLANK: ["B3 “NA”"], Reason.UNPAIRED: ["C3 “4”"]}
 
 
 def test_a_column_cannot_be_taken_from_itself(read):
@@ -247,8 +233,7 @@ def test_a_repeated_name_is_remarked_on(read):
 
 def test_every_skipped_cell_is_counted_but_few_are_kept(read):
     result = read("x\n" + "1\nNA\n<2\n" * 3000, skip_text=True)
-    assert result.skipped_counts == {Reason.MISSING: 3000, Reason.TEXT: 3000}
-    assert len(result.skipped) == 2 * reading.MOST_LISTED
+    assert result.skipped == {Reason.BLANK: 3000, Reason.TEXT: 3000}
     assert result.notes()[1] == "Skipped 3,000 (not a number): A4 “<2”, A7 “<2”, A10 “<2”, …"
 
 
@@ -288,12 +273,12 @@ def test_a_file_over_200_mb_is_refused_unread(tmp_path):
 
 def test_more_than_five_million_rows_are_refused_before_parsing():
     with pytest.raises(InputError, match="5,000,000"):
-        text.Text.of("1\n" * 5_100_000)
+        text.Text.of("1\n" * 5_100_000).sheet("", Decisions())
 
 
 def test_commas_in_pasted_text_are_decimal_since_spreadsheets_paste_tabs():
-    sheet = source.open_source("12,5\n13,1\n").sheet("", None)
-    assert sheet.head == [["12,5"], ["13,1"]]
+    sheet = source.open_source("12,5\n13,1\n").sheet("", Decisions())
+    assert sheet.sample() == {0: ["12,5"], 1: ["13,1"]}
 
 
 def test_importing_the_reader_leaves_its_libraries_for_later():

@@ -31,6 +31,11 @@ cells = numerals | st.sampled_from(
         "----",
         "1",
         "2020",
+        "-999",
+        "yes",
+        "no",
+        "2024-01-05",
+        "10:00",
         "1e308",
     ]
 )
@@ -43,6 +48,12 @@ options = st.fixed_dictionaries(
         "skip_text": st.booleans(),
         "summary_rows": st.sampled_from(["skip", "keep"]),
         "header": st.booleans(),
+        "row_names": st.booleans(),
+        "rows": st.sampled_from(["2-", "2-4", "3", "50-60"]),
+        "separator": st.sampled_from(["space", "none", ","]),
+        "missing": st.sampled_from([("1",), ("none",), ("x",)]),
+        "exposure_column": st.sampled_from(["y", "B"]),
+        "success": st.sampled_from(["x", "no"]),
     },
 )
 
@@ -62,7 +73,7 @@ def test_what_was_written_is_read_back_exactly(tmp_path, values, style, title):
     result = read_observations(path, summary_rows="keep")
 
     assert result.values.tolist() == [value for value in values if value is not None]
-    assert len(result.skipped) == values.count(None)
+    assert sum(result.skipped.values()) == values.count(None)
 
 
 @settings(max_examples=300)

@@ -98,3 +98,74 @@ def test_a_stray_cell_in_the_far_corner_is_named(tmp_path):
     book.save(tmp_path / "data.xlsx")
     with pytest.raises(InputError, match="XFD1048576"):
         read_observations(tmp_path / "data.xlsx")
+
+
+def edited(path, change):
+    book = openpyxl.load_workbook(path)
+    change(book)
+    book.save(path)
+    return path
+
+
+def test_a_hidden_sheet_is_read_only_by_name(workbook):
+    path = workbook(old=[["x", "y"], [9, 9], [7, 8]], new=[["x"], [1], [5]])
+    edited(path, lambda book: setattr(book["old"], "sheet_state", "hidden"))
+    assert read_observations(path).values.tolist() == [1, 5]
+    assert read_observations(path, sheet="old", column="y").values.tolist() == [9, 8]
+    with pytest.raises(InputError, match="no column"):
+        read_observations(path, column="y")
+
+
+def test_hidden_rows_are_asked_about_on_their_own_sheet_only(workbook):
+    path = workbook(a=[[], ["x"], [1], [2], [7]], b=[["y"], [1], [2], [7]])
+    edited(path, lambda book: setattr(book["a"].row_dimensions[4], "hidden", True))
+    with pytest.raises(InputError, match=r"A4 .*--hidden-rows"):
+        read_observations(path, column="x")
+    skipped = read_observations(path, column="x", hidden_rows="skip")
+    assert (skipped.values.tolist(), skipped.settings()["left_out"]) == ([1, 7], {"hidden": 1})
+    assert read_observations(path, column="x", hidden_rows="keep").values.tolist() == [1, 2, 7]
+    assert read_observations(path, column="y").values.tolist() == [1, 2, 7]
+
+
+@pytest.mark.parametrize(
+    ("shown", "unit"), [("0%", ""), ("0.0%", ""), ('0.0"%"', "%"), ("0.0", "%")]
+)
+def test_a_fraction_shown_as_a_percentage_has_no_unit(workbook, shown, unit):
+    def change(book):
+        for cell in book["data"]["A"]:
+            cell.number_format = shown
+
+    path = edited(workbook(data=[["a (%)", "b (%)"], [0.125, 0.5], [1.5, 0.7]]), change)
+    result = read_observations(path, column="a")
+    assert (result.values.tolist(), result.unit) == ([0.125, 1.5], unit)
+    assert read_observations(path, column="b").unit == "%"
+
+
+@pytest.mark.parametrize("place", [1, 2, 3])
+def test_a_formula_with_no_saved_result_is_not_blank(workbook, place):
+    rows = [["x"], [1], [5]]
+    rows.insert(place, ["=IF(1<2, 3, 4)"])
+    with pytest.raises(InputError, match=rf"A{place + 1} .*1<2.*not saved"):
+        read_observations(workbook(data=rows))
+
+
+def test_booleans_are_outcomes(workbook):
+    assert read_observations(workbook(data=[["ok"], [True], [False]])).values.tolist() == [1, 0]
+
+
+def test_an_open_document_tells_its_hidden_rows_and_percentages(tmp_path):
+    def row(cell, attributes=""):
+        margin = '<table:table-cell table:number-columns-repeated="2"></table:table-cell>'
+        cells = f"{margin}<table:table-cell {cell}></table:table-cell>"
+        return f"<table:table-row{attributes}>{cells}</table:table-row>"
+
+    share = 'office:value-type="percentage" office:value="{}"'.format
+    rows = row('office:value-type="string" office:string-value="x (%)"')
+    rows += row(share(0.5), ' table:number-rows-repeated="2"')
+    rows += row(share(0.9), ' table:visibility="filter"') + row(share(0.25))
+    with zipfile.ZipFile(tmp_path / "data.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="a">{rows}</table:table>')
+    result = read_observations(tmp_path / "data.ods", hidden_rows="skip")
+    assert (result.values.tolist(), result.unit) == ([0.5, 0.5, 0.25], "")

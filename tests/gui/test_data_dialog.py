@@ -1,17 +1,24 @@
 import statistics
 import threading
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QTableView
+from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QTableView
 
+from bayes_gui.datafiles import text
 from bayes_gui.gui.importing import data_dialog
 from bayes_gui.gui.importing.data_dialog import DataDialog
 from bayes_gui.gui.importing.dot_plot import DotPlot, Stacks
-from bayes_gui.gui.job import Job
+from bayes_gui.gui.job import Job, abandoned_jobs
+from bayes_gui.gui.look import current_theme
+
+HARD = Path(__file__).parents[1] / "fixtures" / "hard"
+LEFT = Qt.MouseButton.LeftButton
+PAIRS = "id\tx\ty\na\t1\t10\nb\t5\t30\nc\t2\t70\nd\t4\t20\n"
 
 
 @pytest.fixture
@@ -44,19 +51,55 @@ def gate(monkeypatch):
     return gate
 
 
-def cells(table):
-    model = table.model()
+@pytest.fixture
+def pick(settle):
+    def pick(dialog, name, item):
+        box = dialog.form.lists[name]
+        box.activated.emit(box.findText(item))
+        settle(dialog)
+
+    return pick
+
+
+@pytest.fixture
+def answer(settle):
+    def answer(dialog, button, card=0):
+        dialog.questions.cards[card].buttons[button].click()
+        settle(dialog)
+
+    return answer
+
+
+def cells(dialog):
+    model = dialog.sheet.model()
     return [
         [model.index(row, column).data() for column in range(model.columnCount())]
         for row in range(model.rowCount())
     ]
 
 
-def test_a_paste_is_shown_as_read_and_accepted_with_return(qtbot, opened):
+def tinted(dialog, colour):
+    """The addresses of the cells that have this colour of the theme's behind them."""
+    model, wanted = dialog.sheet.model(), getattr(current_theme(), colour)
+    return [
+        f"{'ABCDEF'[column]}{row + 1}"
+        for row in range(model.rowCount())
+        for column in range(model.columnCount())
+        if (tint := model.index(row, column).data(Qt.ItemDataRole.BackgroundRole))
+        and tint.name() == wanted
+    ]
+
+
+def area(dialog, row, column):
+    return dialog.sheet.visualRect(dialog.sheet.model().index(row, column))
+
+
+def test_a_paste_is_shown_as_a_sheet_and_accepted_with_return(qtbot, opened):
     dialog = opened("id\tMass (g)\r\na\t1,5\r\nb\tNA\r\nc\t4\r\n")
 
-    assert cells(dialog.view.values) == [["2", "1.5"], ["4", "4"]]
-    assert cells(dialog.view.skipped) == [["B3", "NA", "Blank or missing"]]
+    assert cells(dialog) == [["id", "Mass (g)"], ["a", "1,5"], ["b", "NA"], ["c", "4"]]
+    assert tinted(dialog, "blue") == ["B2", "B4"]
+    assert dialog.sheet.model().index(2, 1).data(Qt.ItemDataRole.ToolTipRole) == "Blank or missing"
     for figure in ("Count 2", "Mean 2.75", f"SD {statistics.stdev([1.5, 4]):.6g}"):
         assert figure in dialog.view.summary.text()
     qtbot.keyClick(dialog, Qt.Key.Key_Return)
@@ -66,56 +109,161 @@ def test_a_paste_is_shown_as_read_and_accepted_with_return(qtbot, opened):
 
 
 @pytest.mark.parametrize(
-    ("text", "cell", "control", "answer", "values"),
+    ("source", "marked", "button", "values"),
     [
-        ("x\n1,234\n2,345\n", "A2", "decimal", "Comma (1,5)", [1.234, 2.345]),
-        ("id\tx\na\t1\nb\t5\nTotal\t6\n", "B4", "summary_rows", "Skip", [1, 5]),
-        ("2023\n1.5\n2.5\n", "A1", "header", "Names", [1.5, 2.5]),
-        ("x\n1\n<0.5\n5\n", "A3", "skip_text", None, [1, 5]),
+        ("x\n1,234\n2,345\n", ["A2", "A3"], "Comma (1,5)", [1.234, 2.345]),
+        ("Length, mm\n12,5\n13,1\n", ["A2", "A3"], "Comma (1,5)", [12.5, 13.1]),
+        ("id\tx\na\t1\nb\t5\nTotal\t6\n", ["B4"], "Leave out", [1, 5]),
+        ("id\tx\na\t1\nb\t5\nTotal\t6\n", ["B4"], "Keep", [1, 5, 6]),
+        ("2023\n1.5\n2.5\n", ["A1"], "Names", [1.5, 2.5]),
+        ("x\n1\n<0.5\n5\nlost\n2\n", ["A3", "A5"], "Leave out", [1, 5, 2]),
+        ("x\n1\n-999\n5\n", ["A3"], "Leave out", [1, 5]),
+        ("x\n1\n-999\n5\n", ["A3"], "Keep", [1, -999, 5]),
+        ("id\tx\na\t1\t7\nb\t5\t8\n", ["A2", "C2"], "Last column", [1, 5]),
+        (HARD / "filtered-rows.xlsx", ["B2", "B4", "B6"], "Leave out", [20.2, 20.9, 21.3]),
+        ("seed\ngrew\ndied\ngrew\n", [], "died", [0, 1, 0]),
     ],
 )
-def test_a_doubt_blocks_the_dialog_until_its_control_answers(
-    opened, settle, text, cell, control, answer, values
+def test_a_doubt_is_marked_in_place_until_a_button_answers_it(
+    opened, answer, source, marked, button, values
 ):
-    dialog = opened(text)
+    dialog = opened(source)
     assert not dialog.use.isEnabled()
-    assert cell in dialog.question.text()
-    assert "--" not in dialog.question.text()
+    assert tinted(dialog, "amber") == marked
+    assert "--" not in dialog.questions.cards[0].label.text()
 
-    widget = getattr(dialog, control)
-    widget.setCurrentText(answer) if answer else widget.click()
-    settle(dialog)
+    answer(dialog, button)
 
     assert dialog.use.isEnabled()
     assert dialog.reading.values.tolist() == values
+    assert tinted(dialog, "amber") == []
 
 
-def test_sheets_columns_and_a_difference_can_be_chosen(tmp_path, opened, settle):
+def test_all_questions_show_at_once_and_an_answer_can_be_taken_back(opened, answer):
+    dialog = opened("id\tx\na\t1\nb\t<2\nc\t5\nTotal\t6\n")
+    answer(dialog, "Leave out", card=1)
+    assert not dialog.use.isEnabled()
+    answer(dialog, "Leave out", card=0)
+    assert dialog.reading.settings()["left_out"] == {"text": 1, "summary": 1}
+    answer(dialog, "Leave out", card=0)
+    assert not dialog.use.isEnabled()
+
+
+def test_a_known_success_is_chosen_and_can_be_swapped(opened, answer):
+    dialog = opened("toss\tside\n1\tH\n2\tT\n3\tH\n")
+    assert dialog.reading.values.tolist() == [1, 0, 1]
+    answer(dialog, "T")
+    assert dialog.reading.values.tolist() == [0, 1, 0]
+
+
+def test_clicking_a_cell_or_a_heading_chooses_its_column(qtbot, opened, settle):
+    dialog = opened(PAIRS)
+    qtbot.mouseClick(dialog.sheet.viewport(), LEFT, pos=area(dialog, 2, 2).center())
+    settle(dialog)
+    assert dialog.reading.values.tolist() == [10, 30, 70, 20]
+    assert dialog.form.lists["column"].currentText() == "y (C)"
+
+    heading = dialog.sheet.horizontalHeader().viewport()
+    qtbot.mouseClick(heading, LEFT, pos=QPoint(area(dialog, 0, 1).center().x(), 5))
+    settle(dialog)
+    assert tinted(dialog, "blue") == ["B2", "B3", "B4", "B5"]
+
+
+def test_a_click_reaches_a_second_table(qtbot, opened, settle):
+    dialog = opened("id\tmass\na\t1\nb\t5\n\nsite\tdepth\nx\t70\ny\t90\n")
+    qtbot.mouseClick(dialog.sheet.viewport(), LEFT, pos=area(dialog, 5, 1).center())
+    settle(dialog)
+    assert dialog.reading.values.tolist() == [70, 90]
+
+
+@pytest.mark.parametrize(("on_cells", "values"), [(True, [30, 70]), (False, [5, 2])])
+def test_dragging_over_cells_or_row_numbers_chooses_rows(qtbot, opened, settle, on_cells, values):
+    dialog = opened(PAIRS)
+    widget = dialog.sheet.viewport() if on_cells else dialog.sheet.verticalHeader().viewport()
+    start, end = (area(dialog, row, 2).center() for row in (3, 2))
+    if not on_cells:
+        start, end = QPoint(5, start.y()), QPoint(5, end.y())
+    qtbot.mousePress(widget, LEFT, pos=start)
+    qtbot.mouseRelease(widget, LEFT, pos=end)
+    settle(dialog)
+    assert (dialog.form.rows.text(), dialog.reading.values.tolist()) == ("3-4", values)
+    assert dialog.reading.settings()["left_out"] == {"rows": 2}
+
+
+def test_a_value_is_unticked_by_mouse_and_ticked_again_by_keyboard(qtbot, opened, settle):
+    dialog = opened(PAIRS)
+    cell = area(dialog, 2, 1)
+    qtbot.mouseClick(dialog.sheet.viewport(), LEFT, pos=QPoint(cell.left() + 9, cell.center().y()))
+    settle(dialog)
+    assert dialog.reading.values.tolist() == [1, 2, 4]
+    assert dialog.reading.settings()["left_out"] == {"unticked": 1}
+
+    qtbot.keyClick(dialog.sheet, Qt.Key.Key_Space)
+    settle(dialog)
+    assert dialog.reading.values.tolist() == [1, 5, 2, 4]
+
+
+def test_what_was_decided_for_one_column_is_asked_again_for_the_next(opened, answer, pick):
+    dialog = opened("x\ty\n1\t9999\n-999\t3\n5\t4\n")
+    answer(dialog, "Leave out")
+    pick(dialog, "column", "y (B)")
+    assert (tinted(dialog, "amber"), dialog.use.isEnabled()) == (["B2"], False)
+
+
+def test_typed_rows_take_effect_before_return_accepts(qtbot, opened, settle):
+    dialog = opened(PAIRS)
+    qtbot.keyClicks(dialog.form.rows, "9-2")
+    dialog.accept()
+    settle(dialog)
+    assert dialog.isVisible()
+    assert "6-17" in dialog.view.mistake.text()
+    assert len(cells(dialog)) == 5
+
+
+def test_the_separator_and_the_encoding_can_be_set(tmp_path, opened, pick):
+    (tmp_path / "d.csv").write_text("Вес|1;2\na|3;4\n", "cp1251")
+    dialog = opened(tmp_path / "d.csv")
+    pick(dialog, "separator", "Bar")
+    pick(dialog, "encoding", "Cyrillic (1251)")
+    assert cells(dialog) == [["Вес", "1;2"], ["a", "3;4"]]
+
+
+def test_sheets_columns_and_partners_can_be_chosen(tmp_path, opened, pick):
     book = openpyxl.Workbook()
-    for name, rows in {"one": [["x"], [1], [5]], "two": [["a", "b"], [5, 3], [7, 8]]}.items():
+    sheets = {"old": [["x"], [9]], "one": [["x"], [1], [5]], "two": [["a", "b"], [5, 3], [7, 8]]}
+    for name, rows in sheets.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+    book["old"].sheet_state = "hidden"
     book.save(tmp_path / "data.xlsx")
     dialog = opened(tmp_path / "data.xlsx")
-    assert dialog.sheet.currentText() == "one"
+    assert dialog.form.lists["sheet"].currentText() == "one"
 
-    for control, choice in (
-        (dialog.sheet, "two"),
-        (dialog.column, "b (B)"),
-        (dialog.minus, "a (A)"),
-    ):
-        control.setCurrentText(choice)
-        settle(dialog)
-
+    for name, item in (("sheet", "two"), ("column", "b (B)"), ("minus", "a (A)")):
+        pick(dialog, name, item)
     assert (dialog.reading.name, dialog.reading.values.tolist()) == ("b − a", [-2, 1])
+    pick(dialog, "exposure", "a (A)")
+    settings = dialog.reading.settings()
+    assert (settings["values"].tolist(), settings["exposures"].tolist()) == ([3, 8], [5, 7])
+
+
+def test_a_doubt_deep_in_a_long_file_is_shown_by_splitting_few_lines(opened, monkeypatch):
+    dialog = opened("id\tx\n" + "a\t1.5\n" * 200_000 + "b\t<2\n" + "c\t2.5\n" * 1000)
+    assert dialog.sheet.viewport().rect().contains(area(dialog, 200_001, 1))
+
+    blocks, even = [], text._even
+    monkeypatch.setattr(text, "_even", lambda *given: blocks.append(1) or even(*given))
+    dialog.sheet.reveal(100_000, 1)
+    dialog.sheet.grab()
+    assert 1 <= len(blocks) <= 2
 
 
 def test_a_choice_made_while_reading_is_the_one_shown(qtbot, gate, settle):
     dialog = DataDialog("x\n1,234\n2,345\n", None)
     qtbot.addWidget(dialog)
-    dialog.decimal.setCurrentText("Comma (1,5)")
-    dialog.decimal.setCurrentText("Point (1.5)")
+    dialog.form.chosen.emit("decimal", "comma")
+    dialog.form.chosen.emit("decimal", "point")
     assert not dialog.use.isEnabled()
 
     gate.set()
@@ -124,19 +272,18 @@ def test_a_choice_made_while_reading_is_the_one_shown(qtbot, gate, settle):
     assert dialog.reading.values.tolist() == [1234, 2345]
 
 
-def test_closing_while_reading_leaves_no_thread_running(qtbot, gate, settle):
-    dialog = DataDialog("x\n" + "1.5\n" * 200_000, None)
+def test_closing_does_not_wait_for_the_reading(qtbot, gate):
+    dialog = DataDialog("x\n1.5\n", None)
     qtbot.addWidget(dialog)
-    dialog.skip_text.click()
-    gate.set()
     dialog.reject()
-    assert not any(job.isRunning() for job in dialog.findChildren(Job))
-    settle(dialog)
+    assert abandoned_jobs()
+    gate.set()
+    qtbot.waitUntil(lambda: not abandoned_jobs())
 
 
 def test_a_missing_file_is_explained(tmp_path, opened):
     dialog = opened(tmp_path / "absent.csv")
-    assert "absent.csv" in dialog.question.text()
+    assert "absent.csv" in dialog.view.mistake.text()
     assert not dialog.use.isEnabled()
 
 
@@ -146,7 +293,7 @@ def test_users_text_is_plain_and_every_control_has_a_name(opened):
     assert {label.textFormat() for label in dialog.findChildren(QLabel) if not label.buddy()} == {
         Qt.TextFormat.PlainText
     }
-    for kind in (QComboBox, QTableView, DotPlot):
+    for kind in (QComboBox, QLineEdit, QTableView, DotPlot):
         assert all(widget.accessibleName() for widget in dialog.findChildren(kind))
 
 

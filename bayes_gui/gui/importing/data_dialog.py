@@ -1,45 +1,31 @@
-"""Choose the values in a file or in pasted text, and see them as they were read."""
+"""Choose the values in a file or in pasted text, on a view of the sheet itself."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import (
-    QSignalBlocker,
-    Qt,
-)
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
     QDialog,
     QDialogButtonBox,
-    QFormLayout,
     QHBoxLayout,
-    QLabel,
     QProgressBar,
-    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
 
-from bayes_gui.datafiles import (
-    Decisions,
-    Preview,
-    Reading,
-    Undecided,
-    open_source,
-    preview,
-)
-from bayes_gui.gui.importing.reading_view import Digest, ReadingView, plain_label
-from bayes_gui.gui.job import Job, join_jobs
-from bayes_gui.text.language import N_, _
+from bayes_gui.datafiles import Decisions, Reading, Undecided, open_source
+from bayes_gui.gui.controls import Note
+from bayes_gui.gui.importing.choices_form import ChoicesForm
+from bayes_gui.gui.importing.preview import Choices, Preview, cell_of, column_at, preview
+from bayes_gui.gui.importing.questions import QuestionList, questions_of
+from bayes_gui.gui.importing.reading_view import ReadingView
+from bayes_gui.gui.importing.sheet_view import SheetView
+from bayes_gui.gui.job import Job, abandon_jobs
+from bayes_gui.text.language import _
 
-_ADVICE = {
-    "decimal": N_("Choose the decimal mark."),
-    "skip_text": N_("Correct it, or tick “Skip cells that are not numbers”."),
-    "summary_rows": N_("Choose whether to skip or keep totals and means."),
-    "header": N_("Choose what the first row holds."),
-}
+_SIZE, _FRAME = QSize(1060, 700), QSize(20, 60)
 
 
 class DataDialog(QDialog):
@@ -54,165 +40,142 @@ class DataDialog(QDialog):
             if isinstance(source, Path)
             else _("Pasted data")
         )
-        self._open = cache(partial(open_source, source))
-        self._busy = self._stale = False
+        self._open = lru_cache(maxsize=1)(partial(open_source, source))
+        self._choices = Choices()
+        self._shown = Preview(self._choices)
+        self._busy = False
 
-        self.sheet, self.column, self.minus = _choice(), _choice(), _choice()
-        automatic = (_("Automatic"), None)
-        self.header = _choice(automatic, (_("Names"), True), (_("Values"), False))
-        self.decimal = _choice(automatic, (_("Point (1.5)"), "point"), (_("Comma (1,5)"), "comma"))
-        self.summary_rows = _choice((_("Ask"), None), (_("Skip"), "skip"), (_("Keep"), "keep"))
-        self.skip_text = QCheckBox(_("Skip cells that are not &numbers"))
-        self.view = ReadingView()
-        self.question = plain_label()
-        self.question.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.question.setMargin(40)
-        self.question.setFrameShape(QLabel.Shape.StyledPanel)
+        self.form, self.questions = ChoicesForm(), QuestionList()
+        self.sheet, self.view = SheetView(), ReadingView()
         self._progress = QProgressBar(minimum=0, maximum=0, textVisible=False)
         self._progress.setAccessibleName(_("Reading…"))
         self._progress.setMaximumWidth(160)
-        self._buttons = QDialogButtonBox()
-        self.use = self._buttons.addButton(
-            _("&Use these values"), self._buttons.ButtonRole.AcceptRole
-        )
-        self._buttons.addButton(_("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self._buttons = buttons = QDialogButtonBox()
+        self.use = buttons.addButton(_("&Use these values"), buttons.ButtonRole.AcceptRole)
+        buttons.addButton(_("Cancel"), buttons.ButtonRole.RejectRole)
         self._lay_out()
 
-        self._buttons.accepted.connect(self.accept)
-        self._buttons.rejected.connect(self.reject)
-        self.sheet.currentIndexChanged.connect(self._change_sheet)
-        for choice in (self.column, self.minus, self.header, self.decimal, self.summary_rows):
-            choice.currentIndexChanged.connect(self._read)
-        self.skip_text.toggled.connect(self._read)
-        self.question.setText(_("Reading…"))
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.form.chosen.connect(self._choose)
+        self.questions.answered.connect(self._choose)
+        self.sheet.cell_chosen.connect(lambda row, column: self._choose("column", (row, column)))
+        self.sheet.rows_chosen.connect(self._choose_rows)
+        self.sheet.cells.toggled.connect(self._toggle)
+        self.view.title.setText(_("Reading…"))
         self._read()
 
+    def accept(self) -> None:
+        self.form.rows.flush()  # What was just typed may change the values.
+        self.form.missing.flush()
+        if self.use.isEnabled():
+            super().accept()
+
     def done(self, result: int) -> None:
-        self._stale = False
-        join_jobs(self)
+        abandon_jobs(self)
         super().done(result)
 
     def _lay_out(self) -> None:
-        self._form = QFormLayout()
-        self._form.setVerticalSpacing(8)
-        self._form.addRow(plain_label(_("What to read"), bold=True))
-        self._add_choice(_("&Sheet"), self.sheet)
-        self._add_choice(_("&Column"), self.column)
-        self._add_choice(_("&Minus"), self.minus)
-        self.minus.setToolTip(_("For paired data: subtract this column, row by row."))
-        how = plain_label(_("How to read it"), bold=True)
-        how.setContentsMargins(0, 16, 0, 0)
-        self._form.addRow(how)
-        self._add_choice(_("&First row"), self.header)
-        self._add_choice(_("&Decimal mark"), self.decimal)
-        self._add_choice(_("&Totals and means"), self.summary_rows)
-        self._form.addRow(self.skip_text)
-        self._form.setRowVisible(self.sheet, False)
-
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.question)
-        self._pages.addWidget(self.view)
+        hint = Note()
+        hint.say(_("Click a column, drag over rows, or untick a value to leave it out."))
+        middle = QVBoxLayout()
+        middle.setSpacing(8)
+        middle.addWidget(self.questions)
+        middle.addWidget(self.sheet, 1)
+        middle.addWidget(hint)
+        middle.addSpacing(4)
+        middle.addWidget(self.view)
         body = QHBoxLayout()
         body.setSpacing(24)
-        body.addLayout(self._form)
-        body.addWidget(self._pages, 1)
-        foot = QHBoxLayout()
-        foot.addWidget(self._progress)
-        foot.addWidget(self._buttons, 1)
-        layout = QVBoxLayout(self)
+        body.addWidget(self.form)
+        body.addLayout(middle, 1)
+        bottom = QHBoxLayout()
+        bottom.addWidget(self._progress)
+        bottom.addWidget(self._buttons, 1)
+        self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(18, 18, 18, 14)
         layout.setSpacing(14)
         layout.addLayout(body, 1)
-        layout.addLayout(foot)
+        layout.addLayout(bottom)
         self.use.setDefault(True)
-        self.resize(960, 580)
+        self.resize(self.screen().availableSize().boundedTo(_SIZE + _FRAME) - _FRAME)
 
-    def _add_choice(self, label: str, choice: QComboBox) -> None:
-        self._form.addRow(label, choice)
-        choice.setAccessibleName(label.replace("&", ""))
-
-    def _change_sheet(self) -> None:
-        _offer(self.column, [], None)
-        _offer(self.minus, [], None)
+    def _choose(self, name: str, value: Any) -> None:
+        """An answer about one sheet or column is not taken for an answer about the next."""
+        choices, decisions = self._choices, self._choices.decisions
+        if name == "sheet":
+            choices = Choices(sheet=value)
+        elif name == "column":
+            if not self._is_another_column(*value):
+                return
+            decisions = replace(decisions, missing=(), success="", unticked=frozenset())
+            choices = replace(choices, column=value, decisions=decisions)
+        elif name in ("minus", "exposure"):
+            partners: dict[str, Any] = {"minus": None, "exposure": None, name: value}
+            choices = replace(choices, **partners)
+        else:
+            value = getattr(Decisions(), name) if value is None else value
+            choices = replace(choices, decisions=replace(decisions, **{name: value}))
+        self._choices = choices
+        self.sheet.cells.unticked = choices.decisions.unticked
+        self.sheet.viewport().update()
         self._read()
+
+    def _is_another_column(self, row: int, index: int) -> bool:
+        column = column_at(self._shown.columns, (row, index))
+        chosen = column_at(self._shown.columns, self._choices.column) or self._shown.column
+        return column is not None and column is not chosen
+
+    def _choose_rows(self, first: int, last: int) -> None:
+        self.form.rows.show_value(f"{first + 1}-{last + 1}")
+        self._choose("rows", self.form.rows.text())
+
+    def _toggle(self, row: int) -> None:
+        self._choose("unticked", self._choices.decisions.unticked ^ {row})
 
     def _read(self) -> None:
         """One job at a time: choices made meanwhile discard its result and start another."""
         self.use.setEnabled(False)
-        self._stale = self._busy
         if self._busy:
             return
         self._busy = True
         self._progress.show()
-        open_once = self._open
-        chosen = self.sheet.currentData(), self.column.currentData(), self.minus.currentData()
-        decisions = Decisions(
-            self.decimal.currentData(),
-            self.skip_text.isChecked(),
-            self.summary_rows.currentData(),
-            self.header.currentData(),
-        )
-
-        def work() -> tuple[Iterable[str], Preview, Digest | None]:
-            result = preview(open_once(), *chosen, decisions)
-            digest = Digest(result.outcome) if isinstance(result.outcome, Reading) else None
-            return open_once().sheet_names, result, digest
-
-        job = Job(work, self)
+        open_once, choices = self._open, self._choices
+        job = Job(lambda: preview(open_once(choices.decisions.encoding), choices), self)
         job.succeeded.connect(self._arrive)
-        job.failed.connect(self._arrive)
+        job.failed.connect(lambda error: self._arrive(Preview(choices, error=error)))
         job.start()
 
-    def _arrive(self, result: tuple[Iterable[str], Preview, Digest | None] | Exception) -> None:
+    def _arrive(self, shown: Preview) -> None:
         self._busy = False
         self._progress.hide()
-        if self._stale:
+        if shown.choices is not self._choices:
             self._read()
-        elif isinstance(result, Exception):
-            self._ask(result)
-        else:
-            self._show(*result)
-
-    def _show(self, sheets: Iterable[str], result: Preview, digest: Digest | None) -> None:
-        columns = [(label, index) for index, label in enumerate(result.columns)]
-        _offer(self.sheet, [(name, name) for name in sheets], result.sheet)
-        _offer(self.column, columns, result.column)
-        _offer(self.minus, [(_("Nothing"), None), *columns], result.minus)
-        self._form.setRowVisible(self.sheet, bool(self.sheet.itemText(0)))
-        self.minus.setEnabled(len(columns) > 1)
-        if digest:
-            self.reading = digest.reading
-            self.view.show_digest(digest)
-            self._pages.setCurrentWidget(self.view)
+            return
+        earlier, self._shown = self._shown, shown
+        self.form.show_preview(shown)
+        self.sheet.show_preview(shown)
+        self.view.show_preview(shown)
+        focus = self.focusWidget()
+        was_answering = focus is not None and self.questions.isAncestorOf(focus)
+        self.questions.ask([*questions_of(shown)])
+        if shown.reading:
+            self.reading = shown.reading
             self.use.setEnabled(True)
-        elif isinstance(result.outcome, Exception):
-            self._ask(result.outcome)
+        self._point_at_what_is_new(earlier)
+        if was_answering:
+            self._focus_next_step()
 
-    def _ask(self, error: Exception) -> None:
-        message = str(error)
-        if isinstance(error, Undecided):
-            message = f"{error.problem}\n\n{_(_ADVICE[error.field])}"
-            control: QWidget = getattr(self, error.field)
-            control.setAccessibleDescription(error.problem)
-            # Someone stepping through the columns by keyboard keeps their place.
-            if not (self.column.hasFocus() or self.minus.hasFocus() or self.sheet.hasFocus()):
-                control.setFocus()
-        self.question.setText(message)
-        self._pages.setCurrentWidget(self.question)
+    def _point_at_what_is_new(self, earlier: Preview) -> None:
+        error, column = self._shown.error, self._shown.column
+        self._layout.activate()  # The questions have just changed the room for the sheet.
+        if isinstance(error, Undecided) and error.cells:
+            index, rows = next(iter(error.cells.items()))
+            self.sheet.reveal(rows[0], index)
+        elif column and not (earlier.column and cell_of(earlier.column) == cell_of(column)):
+            self.sheet.reveal(max(column.table.start, self.sheet.rowAt(0)), column.index)
 
-
-def _choice(*items: tuple[str, object]) -> QComboBox:
-    choice = QComboBox()
-    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    choice.setMinimumContentsLength(16)
-    for text, value in items:
-        choice.addItem(text, value)
-    return choice
-
-
-def _offer(choice: QComboBox, items: Sequence[tuple[str, object]], chosen: object) -> None:
-    with QSignalBlocker(choice):
-        choice.clear()
-        for text, value in items:
-            choice.addItem(text, value)
-        choice.setCurrentIndex(next((i for i, item in enumerate(items) if item[1] == chosen), 0))
+    def _focus_next_step(self) -> None:
+        """Someone who answers by keyboard goes on to the next question, or else to the end."""
+        waiting = [card for card in self.questions.cards if not card.question.given]
+        (next(iter(waiting[0].buttons.values())) if waiting else self.use).setFocus()

@@ -75,10 +75,10 @@ class DotPlot(QWidget):
         super().__init__()
         self._stacks: Stacks | None = None
         self.setAccessibleName(_("Dot plot of the values"))
-        self.setMinimumHeight(130)
+        self.setMinimumHeight(100)
 
     def sizeHint(self) -> QSize:
-        return QSize(480, 160)
+        return QSize(360, 116)
 
     def show_stacks(self, stacks: Stacks) -> None:
         self._stacks = stacks

@@ -1,165 +1,89 @@
-"""Values as they were read: their summary, a dot plot, and what was skipped."""
+"""What was read: its summary, a dot plot, and how much was left out."""
 
-from collections.abc import Callable, Sequence
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-)
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QHeaderView,
-    QLabel,
-    QTableView,
-    QVBoxLayout,
-    QWidget,
-)
-
-from bayes_gui.datafiles import (
-    Reading,
-)
-from bayes_gui.experiment.data import summarise
+from bayes_gui.datafiles import Reading, Undecided
+from bayes_gui.datafiles.reading import excerpt, listing
+from bayes_gui.experiment.data import Summary
+from bayes_gui.gui.controls import Note
 from bayes_gui.gui.importing.dot_plot import DotPlot, Stacks
+from bayes_gui.gui.importing.preview import Preview
 from bayes_gui.text.language import _
-
-_ROOT = QModelIndex()
-_Index = QModelIndex | QPersistentModelIndex
-
-
-class Digest:
-    """A reading with all that is slow to work out about it, for the worker's thread to make."""
-
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
-        self.summary = summarise(reading.values)
-        self.stacks = Stacks.of(reading.values)
 
 
 class ReadingView(QWidget):
-    """The summary, the dot plot, the values and the skipped cells."""
-
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.summary, self.remarks = (
-            plain_label(bold=True),
-            plain_label(),
-            plain_label(),
-        )
+        self.title, self.summary = plain_label(bold=True), plain_label()
         font = self.title.font()
         font.setPointSizeF(font.pointSizeF() * 1.3)
         self.title.setFont(font)
+        self.remarks, self.mistake = Note(), Note(mistake=True)
         self.plot = DotPlot()
-        self.values, self.skipped = _table(_("Values as read")), _table(_("Skipped cells"))
-        self._skipped_title = plain_label(bold=True)
-        tables = QGridLayout()
-        tables.addWidget(plain_label(_("Values as read"), bold=True), 0, 0)
-        tables.addWidget(self._skipped_title, 0, 1)
-        tables.addWidget(self.values, 1, 0)
-        tables.addWidget(self.skipped, 1, 1)
-        tables.setColumnStretch(0, 2)
-        tables.setColumnStretch(1, 3)
-        layout = QVBoxLayout(self)
+        policy = self.plot.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # The sheet must not jump under the mouse.
+        self.plot.setSizePolicy(policy)
+        self.plot.hide()
+        text = QVBoxLayout()
+        text.setSpacing(4)
+        for label in (self.title, self.summary, self.mistake, self.remarks):
+            text.addWidget(label)
+        text.addStretch()
+        layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(8)
-        for widget in (self.title, self.summary, self.plot, self.remarks):
-            layout.addWidget(widget)
-        layout.addLayout(tables, 1)
+        layout.setSpacing(18)
+        layout.addLayout(text, 1)
+        layout.addWidget(self.plot, 1)
 
-    def show_digest(self, digest: Digest) -> None:
-        reading, summary = digest.reading, digest.summary
-        name = reading.name or _("Values")
-        self.title.setText((f"{name} ({reading.unit})" if reading.unit else name)[:120])
-        figures = [
-            _("Count {count:,}").format(count=summary.n),
-            _("Mean {mean:.10g}").format(mean=summary.mean),
-        ]
-        if summary.sd is not None:
-            figures.append(_("SD {sd:.6g}").format(sd=summary.sd))
-        self.summary.setText("   ·   ".join(figures))
-        self.plot.show_stacks(digest.stacks)
-        self.remarks.setText("\n".join([*_far_out(digest), *reading.remarks]))
-        self.remarks.setVisible(bool(self.remarks.text()))
-
-        def value(index: int) -> Sequence[str]:
-            return str(reading.rows[index]), f"{reading.values[index]:.15g}"
-
-        def skipped(index: int) -> Sequence[str]:
-            cell = reading.skipped[index]
-            return cell.address, cell.text, cell.reason.label
-
-        count, listed = sum(reading.skipped_counts.values()), len(reading.skipped)
-        title = (
-            _("Skipped cells: {count:,}")
-            if count == listed
-            else _("Skipped cells: {count:,} ({listed} listed)")
-        )
-        self._skipped_title.setText(title.format(count=count, listed=listed))
-        _fill(self.values, _Rows([_("Row"), _("Value")], summary.n, value))
-        _fill(self.skipped, _Rows([_("Cell"), _("Content"), _("Reason")], listed, skipped))
+    def show_preview(self, preview: Preview) -> None:
+        reading, error = preview.reading, preview.error
+        is_asking = isinstance(error, Undecided) or getattr(error, "field", "") == "success"
+        self.mistake.say(str(error) if error and not is_asking else "")
+        self.plot.setVisible(preview.stacks is not None)
+        if reading and preview.summary and preview.stacks:
+            self.plot.show_stacks(preview.stacks)
+            name = reading.name or _("Values")
+            self.title.setText(excerpt(f"{name} ({reading.unit})" if reading.unit else name, 80))
+            self.summary.setText("   ·   ".join(_figures(reading, preview.summary)))
+            lines = [*_left_out(reading), *_far_out(reading, preview.stacks), *reading.remarks]
+            self.remarks.say("\n".join(lines))
+        else:
+            self.title.setText(_("No values yet"))
+            self.summary.setText(_("Answer the questions above the sheet.") if is_asking else "")
+            self.remarks.say("")
+        self.summary.setVisible(bool(self.summary.text()))
 
 
-def _far_out(digest: Digest) -> list[str]:
-    reading, far = digest.reading, digest.stacks.far_indices
+def _figures(reading: Reading, summary: Summary) -> list[str]:
+    figures = [_("Count {count:,}").format(count=summary.n)]
+    if success := reading.extras.get("success"):
+        successes = _("“{word}” {count:,} ({share:.1%})")
+        count = int(reading.values.sum())
+        return [*figures, successes.format(word=excerpt(success), count=count, share=summary.mean)]
+    figures.append(_("Mean {mean:.10g}").format(mean=summary.mean))
+    if "exposures" in reading.extras:
+        total = reading.extras["exposures"].sum()
+        figures.append(_("Total exposure {total:.10g}").format(total=total))
+    elif summary.sd is not None:
+        figures.append(_("SD {sd:.6g}").format(sd=summary.sd))
+    return figures
+
+
+def _left_out(reading: Reading) -> list[str]:
+    return [
+        _("Skipped {count:,}: {reason}").format(count=count, reason=reason.label.lower())
+        for reason, count in reading.skipped.items()
+    ]
+
+
+def _far_out(reading: Reading, stacks: Stacks) -> list[str]:
     places = [
         _("{value:g} in row {row}").format(value=reading.values[index], row=reading.rows[index])
-        for index in far[:3]
+        for index in stacks.far_indices
     ]
-    listed = ", ".join(places + ["…"] * (len(far) > 3))
-    return [_("Far from the rest, but included: {values}").format(values=listed)] if far else []
-
-
-class _Rows(QAbstractTableModel):
-    """Text made only for the rows on show, so a million cost no more than ten."""
-
-    def __init__(
-        self, headings: list[str], count: int, row: Callable[[int], Sequence[str]]
-    ) -> None:
-        super().__init__()
-        self._headings, self._count, self._row = headings, count, row
-
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._count
-
-    def columnCount(self, parent: _Index = _ROOT) -> int:
-        return len(self._headings)
-
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        shown = role == Qt.ItemDataRole.DisplayRole
-        return self._row(index.row())[index.column()] if shown else None
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> str | None:
-        shown = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self._headings[section] if shown else None
-
-
-def _table(name: str) -> QTableView:
-    table = QTableView(showGrid=False, wordWrap=False)
-    table.setAccessibleName(name)
-    table.setAlternatingRowColors(True)
-    table.setTabKeyNavigation(False)
-    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-    table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-    table.verticalHeader().hide()
-    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
-    heading = table.horizontalHeader()
-    heading.setStretchLastSection(True)
-    heading.setHighlightSections(False)
-    heading.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-    heading.setDefaultSectionSize(table.fontMetrics().horizontalAdvance("0" * 10))
-    return table
-
-
-def _fill(table: QTableView, rows: _Rows) -> None:
-    previous = table.model()
-    rows.setParent(table)
-    table.setModel(rows)
-    if previous:
-        previous.deleteLater()
+    message = _("Far from the rest, but included: {values}")
+    return [message.format(values=listing(places, 3))] if places else []
 
 
 def plain_label(text: str = "", bold: bool = False) -> QLabel:

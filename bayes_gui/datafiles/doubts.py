@@ -1,0 +1,162 @@
+"""Which of a column's values to leave out: as the user decided, or else to be asked."""
+
+import re
+from collections.abc import Collection, Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import shortest
+
+from . import words
+from .decisions import NO_CODES, Decisions, Undecided
+from .footer import note_rows, summary_rows
+from .numerals import MARKS, Notation
+from .outcomes import Vocabulary
+from .reading import Reason, excerpt, listing
+from .scan import CODES, EMPTY_ROW, OUTSIDE, TWO_WAYS, VALUE, Scan
+
+_CODE = re.compile(r"-?(9{2,}[78]?(\.9+|\.25)?|8{3,}|7{3,})|-(1|9|88|77|9\.9+|32768)")
+
+
+def settle(scan: Scan, decisions: Decisions) -> Iterator[Undecided]:
+    """Applies the decisions to the scan's states, and yields each doubt, answered or not.
+
+    A cell in doubt is left out meanwhile, so that it raises no second doubt.
+    """
+    summaries = _classify(scan, decisions)
+    states, chosen = scan.states, decisions.row_range
+    for part in (states[: chosen.start], states[chosen.stop :]):
+        part[:] = np.where(part == VALUE, CODES[Reason.UNCHOSEN], OUTSIDE)
+    entries = (VALUE, TWO_WAYS, Reason.TEXT, Reason.RAGGED)
+    states[_among(scan, [*decisions.unticked], *entries)] = CODES[Reason.UNTICKED]
+
+    if (rows := _among(scan, scan.column.table.sheet.hidden_rows, *entries)).size:
+        problem = _("Cell {cell} is in a hidden row, perhaps because of a filter.")
+        yield _doubt(problem, scan, rows, "hidden_rows")
+        if decisions.hidden_rows != "keep":
+            states[rows] = CODES[Reason.HIDDEN]
+    if (rows := scan.where(TWO_WAYS)).size:  # Asked even when text is skipped: they are numbers.
+        problem = _("Cell {cell} holds “{text}”, which could have decimals or thousands.")
+        yield _doubt(problem, scan, rows, "decimal")
+    if (rows := _among(scan, [*summaries], VALUE)).size:
+        problem = (
+            _("Cell {cell} is labelled “{label}”, so it may not be a measurement.")
+            if (label := summaries[rows[0]])
+            else _("Cell {cell} holds “{text}”, which may be a summary of the values above it.")
+        )
+        yield _doubt(problem, scan, rows, "summary_rows", label=excerpt(label))
+        if decisions.summary_rows != "keep":
+            states[rows] = CODES[Reason.SUMMARY]
+    yield from _settle_codes(scan, decisions.missing)
+    if (rows := scan.where(Reason.TEXT, Reason.RAGGED)).size:
+        yield _doubt(_text_problem(scan, int(rows[0])), scan, rows, "skip_text")
+
+
+def _classify(scan: Scan, decisions: Decisions) -> dict[int, str]:
+    """Marks third words, notes and blank lines, and gives the summaries.
+
+    These are judged by the whole table, so that leaving out one value hides none of them.
+    """
+    states, summaries, rows = scan.states, {}, scan.where(VALUE)
+    if isinstance(scan.notation, Vocabulary):
+        places = scan.values[rows].astype(np.intp)
+        pair = np.argsort(-np.bincount(places), kind="stable")[:2]
+        states[rows[~np.isin(places, pair)]] = CODES[Reason.TEXT]
+        rows = scan.where(VALUE)
+    else:
+        summaries = summary_rows(scan)
+    if summaries and decisions.summary_rows != "keep":
+        rows = rows[~np.isin(rows, [*summaries])]
+    if rows.size:
+        states[note_rows(scan, int(rows[-1]))] = CODES[Reason.NOTE]
+        if scan.column.table.width == 1:  # An empty line between its values is a blank cell.
+            inside = states[rows[0] : rows[-1]]
+            inside[inside == EMPTY_ROW] = CODES[Reason.BLANK]
+    return summaries
+
+
+def _among(scan: Scan, rows: ArrayLike, *states: int | Reason) -> NDArray[np.intp]:
+    rows = np.asarray(rows, np.intp)
+    return np.intersect1d(rows, scan.where(*states), assume_unique=True) if rows.size else rows
+
+
+def _settle_codes(scan: Scan, missing: Collection[str]) -> Iterator[Undecided]:
+    rows = scan.where(VALUE)
+    values = scan.values[rows]
+    given = [code for code in missing if code.lower() != NO_CODES]
+    if isinstance(scan.notation, Vocabulary):
+        keys = {*map(words.folded, given)}
+        codes = [
+            float(i) for i, word in enumerate(scan.notation.words) if words.folded(word) in keys
+        ]
+    else:
+        if codes := _likely_codes(values):
+            options = [*map(shortest, codes)]
+            problem = _("Cell {cell} holds “{text}”, which may stand for a missing value.")
+            yield _doubt(problem, scan, rows[np.isin(values, codes)], "missing", options)
+        if missing:
+            codes = [next(_numbers(code), np.nan) for code in given]
+    scan.states[rows[np.isin(values, codes)]] = CODES[Reason.CODE]
+    if keys := {words.folded(code) for code in given if not any(_numbers(code))}:
+        rows = scan.where(Reason.TEXT)
+        scan.states[[r for r in rows if words.folded(scan.text(r)) in keys]] = CODES[Reason.CODE]
+
+
+def _numbers(text: str) -> Iterator[float]:
+    return filter(np.isfinite, (Notation(mark, True).value(text) for mark in MARKS))
+
+
+def _likely_codes(values: NDArray[np.float64]) -> list[float]:
+    """Numbers such as -999 and 99, if they lie well clear of the others."""
+    if not values.size or not any(
+        _CODE.fullmatch(shortest(v)) for v in (values.min(), values.max())
+    ):
+        return []
+    distinct, counts = np.unique(values, return_counts=True)
+    ends = {*distinct[:5].tolist(), *distinct[-5:].tolist()}
+    suspects = [value for value in sorted(ends) if _CODE.fullmatch(shortest(value))]
+    rest = np.setdiff1d(distinct, suspects)
+    if not rest.size:
+        return []
+    low, high = float(rest[0]), float(rest[-1])
+    with np.errstate(over="ignore"):
+        widest_step = float(np.diff(rest).max(initial=0))
+
+    def is_code(value: float) -> bool:
+        gap, recurs = max(low - value, value - high), counts[distinct == value][0] > 1
+        if abs(value) < 90 and len(rest) < 3:
+            return False
+        is_clear = gap > high - low or (recurs and gap > 3 * widest_step)
+        return is_clear or (value < -1 and low >= 0)
+
+    return [*filter(is_code, suspects)]
+
+
+def _text_problem(scan: Scan, row: int) -> str:
+    if scan.states[row] == CODES[Reason.RAGGED]:
+        return _("The row of cell {cell} has too many or too few cells for the table.")
+    if scan.text(row).startswith("="):
+        return _("Cell {cell} holds the formula “{text}”, whose result was not saved.")
+    if isinstance(scan.notation, Vocabulary):
+        return _("Cell {cell} holds “{text}”, which is neither of the column's two words.")
+    return _("Cell {cell} holds “{text}”, which is not a number like the others.")
+
+
+def _doubt(
+    problem: str,
+    scan: Scan,
+    rows: NDArray[np.intp],
+    field: str,
+    options: Collection[str] = (),
+    label: str = "",
+) -> Undecided:
+    first, *others = cells = rows.tolist()
+    problem = problem.format(cell=scan.address(first), text=excerpt(scan.text(first)), label=label)
+    if others:
+        more = listing([*map(scan.address, others[:3])], 3, len(others))
+        problem += " " + _("Likewise {count:,} more: {cells}.").format(
+            count=len(others), cells=more
+        )
+    return Undecided(problem, field, {scan.column.index: cells}, options)

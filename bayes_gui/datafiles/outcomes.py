@@ -1,0 +1,76 @@
+"""Columns of two words, such as yes and no."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayes_gui.text.outcomes import PAIRS
+
+from .numerals import is_number
+from .sheet import Row, cell_at
+from .words import folded, is_missing
+
+_MISSING_OR_OUTCOME = ("-", "none", "missing")
+
+
+class Vocabulary:
+    """Reads a column of words as `Notation` reads numbers: each word is its place in `words`."""
+
+    def __init__(self, sample: Iterable[str]) -> None:
+        self.words: list[str] = []
+        self._places: dict[str, int] = {}
+        cells = [cell for cell in sample if not is_number(cell)]
+        self._counts = Counter(folded(cell) for cell in cells if not is_missing(cell))
+        # Beside only one word, a dash may well be the other.
+        self._others = _MISSING_OR_OUTCOME if len(self._counts) == 1 else ()
+        self._counts.update(key for key in map(folded, cells) if key in self._others)
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether the sample is of two words but for a few strays, or of one from a known pair."""
+        counts, pair = self._counts, dict(self._counts.most_common(2))
+        is_known = _is_known({*pair})
+        if len(counts) < 2:
+            return is_known and counts.total() > 1
+        strays = counts.total() - sum(pair.values())
+        return strays * (3 if is_known else 10) <= counts.total() and (
+            is_known or counts.total() > 2
+        )
+
+    def values(self, cells: list[str]) -> NDArray[np.float64]:
+        places = {cell: self._place(cell) for cell in dict.fromkeys(cells)}
+        return np.fromiter(map(places.get, cells), np.float64, len(cells))
+
+    def _place(self, cell: str) -> float:
+        key = folded(cell)
+        if is_number(cell) or (is_missing(cell) and key not in self._others):
+            return math.nan
+        if self._places.setdefault(key, len(self.words)) == len(self.words):
+            self.words.append(cell.strip())
+        return self._places[key]
+
+
+def rows_of_outcomes(head: dict[int, Row]) -> tuple[int, list[int]]:
+    """In a table without numbers, a column of outcomes and the rows that hold them."""
+    best: tuple[int, list[int]] = 0, []
+    for column in range(max(map(len, head.values()), default=0)):
+        cells = {index: folded(cell_at(row, column)) for index, row in head.items()}
+        cells = {index: key for index, key in cells.items() if key}
+        rows, uses = [*cells], Counter(cells.values())
+        common = max(reversed(uses), key=uses.__getitem__, default="")
+        # A title or a name comes once, before the outcomes.
+        while rows and uses[word := cells[rows[0]]] == 1 and not _is_known({word, cells[rows[-1]]}):
+            may_be_other_word = len(uses) == 2 and len(rows) < len(cells)
+            if _is_known({word, common}) or (may_be_other_word and not _is_known({common})):
+                break
+            del uses[word], rows[0]
+        if len(rows) > len(best[1]) and Vocabulary(cell_at(head[i], column) for i in rows).is_pair:
+            best = column, rows
+    return best
+
+
+def _is_known(words: set[str]) -> bool:
+    return any(words <= {*pair} for pair in PAIRS)

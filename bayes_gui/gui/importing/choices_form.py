@@ -1,0 +1,140 @@
+"""What to read and how, as fields beside the sheet."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+
+from bayes_gui.datafiles.columns import Column
+from bayes_gui.datafiles.text import Text
+from bayes_gui.gui.controls import Entry, describe
+from bayes_gui.gui.importing.preview import Preview, cell_of
+from bayes_gui.gui.importing.questions import ANSWERS
+from bayes_gui.gui.importing.reading_view import plain_label
+from bayes_gui.text.language import N_, _
+
+_SEPARATORS = {
+    N_("Tab"): "tab",
+    N_("Comma"): "comma",
+    N_("Semicolon"): "semicolon",
+    N_("Bar"): "bar",
+    N_("Spaces"): "space",
+    N_("None: one column"): "none",
+}
+_ENCODINGS = {
+    "UTF-8": "utf-8",
+    "UTF-16": "utf-16",
+    N_("Western (1252)"): "cp1252",
+    N_("Western (Mac)"): "mac-roman",
+    N_("Central European (1250)"): "cp1250",
+    N_("Cyrillic (1251)"): "cp1251",
+    N_("Greek (1253)"): "cp1253",
+    N_("Turkish (1254)"): "cp1254",
+    N_("Japanese (Shift JIS)"): "cp932",
+    N_("Japanese (EUC)"): "euc-jp",
+    N_("Chinese (GB)"): "gb18030",
+    N_("Chinese (Big5)"): "cp950",
+    N_("Korean (949)"): "cp949",
+}
+_FIXED_CHOICES = {"separator": _SEPARATORS, "encoding": _ENCODINGS} | {
+    name: ANSWERS[name] for name in ("decimal", "header", "row_names")
+}
+
+
+class ChoicesForm(QWidget):
+    """`chosen` gives the name of a field of `Choices` or of `Decisions`, and its new value."""
+
+    chosen = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lists: dict[str, QComboBox] = {}
+        self._values: dict[str, list[object]] = {}
+        self.rows, self.missing = Entry(), Entry()
+        self._form = QFormLayout(self, verticalSpacing=8)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.addRow(plain_label(_("What to read"), bold=True))
+        self._add_list("sheet", _("&Sheet"), _("The sheet of the workbook."))
+        self._add_list("column", _("&Column"), _("Or click a column of the sheet."))
+        self._add_list(
+            "minus", _("&Minus"), _("For paired data: subtract this column, row by row.")
+        )
+        self._add_list("exposure", _("E&xposure"), _("For counts: the time or area of each."))
+        self._add(self.rows, _("&Rows"), _("Such as 6-17. Or drag over rows of the sheet."))
+        how = plain_label(_("How to read it"), bold=True)
+        how.setContentsMargins(0, 16, 0, 0)
+        self._form.addRow(how)
+        self._add_list("separator", _("Se&parator"), _("What parts the cells of a line."))
+        self._add_list("encoding", _("&Encoding"), _("Choose another if the text is garbled."))
+        self._add_list("decimal", _("&Decimal mark"), _("What comes before a number's decimals."))
+        self._add_list("header", _("&First row"), _("What the table's first row holds."))
+        self._add_list(
+            "row_names",
+            _("U&nnamed column"),
+            _("The column with no name, if the header is one short."),
+        )
+        self._add(self.missing, _("M&issing codes"), _("Such as -999. Part several with spaces."))
+        self.rows.setPlaceholderText(_("All"))
+        self.rows.setClearButtonEnabled(True)
+        self.rows.entered.connect(lambda: self.chosen.emit("rows", self.rows.text().strip()))
+        self.missing.entered.connect(
+            lambda: self.chosen.emit("missing", tuple(self.missing.text().split()))
+        )
+        for name, answers in _FIXED_CHOICES.items():
+            items = ((_(text), value) for text, value in answers.items())
+            self._offer(name, [(_("Automatic"), None), *items], None)
+        self._form.setRowVisible(self.lists["sheet"], False)
+
+    def show_preview(self, preview: Preview) -> None:
+        source, decisions, column = preview.source, preview.choices.decisions, preview.column
+        is_workbook = source is not None and not isinstance(source, Text)
+        if source:
+            hidden = _("{sheet} (hidden)")
+            sheets = [
+                (name if name in source.visible_sheets else hidden.format(sheet=name), name)
+                for name in source.sheet_names
+            ]
+            self._offer("sheet", sheets, preview.sheet_name)
+        readable = [c for c in preview.columns if c.is_numeric or c.is_worded or c is column]
+        partners = [c for c in readable if column and c.table is column.table and c is not column]
+        partners = [c for c in partners if c.is_numeric and column and column.is_numeric]
+        self._offer_columns("column", readable, column)
+        self._offer_columns("minus", [None, *partners], preview.minus)
+        self._offer_columns("exposure", [None, *partners], preview.exposure)
+        for name in _FIXED_CHOICES:
+            self._select(name, getattr(decisions, name))
+        self.rows.show_value(decisions.rows, keep_typing=True)
+        self.missing.show_value(" ".join(decisions.missing), keep_typing=True)
+        is_pasted = isinstance(source, Text) and source.pasted
+        self._form.setRowVisible(self.lists["sheet"], is_workbook)
+        self._form.setRowVisible(self.lists["separator"], not is_workbook)
+        self._form.setRowVisible(self.lists["encoding"], not (is_workbook or is_pasted))
+
+    def _add(self, field: QWidget, label: str, tip: str) -> None:
+        self._form.addRow(label, field)
+        describe(field, label.replace("&", ""), tip)
+
+    def _add_list(self, name: str, label: str, tip: str) -> None:
+        self.lists[name] = box = QComboBox(minimumContentsLength=16)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.activated.connect(lambda index: self.chosen.emit(name, self._values[name][index]))
+        self._add(box, label, tip)
+
+    def _offer_columns(
+        self, name: str, columns: Iterable[Column | None], chosen: Column | None
+    ) -> None:
+        items = [(c.label, cell_of(c)) if c else (_("Nothing"), None) for c in columns]
+        self._offer(name, items, chosen and cell_of(chosen))
+        self.lists[name].setEnabled(any(cell for _label, cell in items))
+
+    def _offer(self, name: str, items: Iterable[tuple[str, object]], chosen: object) -> None:
+        self._values[name] = []
+        self.lists[name].clear()
+        for text, value in items:
+            self.lists[name].addItem(text)
+            self._values[name].append(value)
+        self._select(name, chosen)
+
+    def _select(self, name: str, value: object) -> None:
+        values = self._values[name]
+        self.lists[name].setCurrentIndex(values.index(value) if value in values else -1)

@@ -1,0 +1,76 @@
+"""Subtotals and footers are left out, and the values around them are not."""
+
+import statistics
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bayes_gui.datafiles import Undecided
+
+MASSES = [5.12, 4.98, 5.21, 5.05, 4.91, 5.33, 5.08, 5.17, 4.95, 5.26, 5.02, 5.14]
+NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lee"]
+LABELS = {
+    "numbers": [str(number) for number in range(1, 13)],
+    "codes": [f"S{number}" for number in range(1, 13)],
+    "dates": [f"2026-03-{day:02}" for day in range(1, 13)],
+    "names": NAMES,
+    "groups": ["control"] * 6 + ["treated"] * 6,
+}
+MEAN, SD = f"{statistics.mean(MASSES):.3f}", f"{statistics.stdev(MASSES):.4f}"
+FOOTERS = {
+    "unknown last": [("Mean", MEAN), ("SD", SD), ("Skewness", 0.21), ("Kurtosis", -0.9)],
+    "unknown between": [("Average", MEAN), ("Spread", 0.42), ("SEM", 0.037)],
+    "symbols": [("x̄", "5.10"), ("s", SD), ("%RSD", 2.5)],
+    "count first": [("n", 12), ("Mean", MEAN), ("SD", SD), ("95% CI", 0.08)],
+    "another language": [("Среднее", MEAN), ("СКО", SD)],
+    "another language, count first": [("Anzahl", 12), ("MW", MEAN), ("Stabw", SD)],
+    "no labels": [("", MEAN), ("", SD)],
+    "after a gap": [("", ""), ("Humidity", 40), ("Pressure", 1013)],
+}
+
+
+def table(rows):
+    return "id,mass\n" + "".join(f"{label},{value}\n" for label, value in rows)
+
+
+@pytest.mark.parametrize("labels", LABELS.values(), ids=LABELS)
+@pytest.mark.parametrize("footer", FOOTERS.values(), ids=FOOTERS)
+def test_a_footer_is_asked_about_and_skipped_whole(read, labels, footer):
+    content = table([*zip(labels, MASSES, strict=True), *footer])
+    with pytest.raises(Undecided, match="--summary-rows"):
+        read(content, column="mass")
+    assert read(content, column="mass", summary_rows="skip").values.tolist() == MASSES
+
+
+@pytest.mark.parametrize("labels", LABELS.values(), ids=LABELS)
+@pytest.mark.parametrize("place", [3, 6, 10, 11])
+@pytest.mark.parametrize("summaries", [[("Subtotal", 30)], [("Mean", 5.1), ("SD", 0.1)]])
+def test_a_subtotal_drops_only_itself(read, labels, place, summaries):
+    rows = [*zip(labels, MASSES, strict=True)]
+    rows[place:place] = summaries
+    assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
+
+
+@pytest.mark.parametrize("row", ["2026,Subtotal,3000,", ",,3000,Subtotal", "2026,小計,3000,"])
+def test_a_deep_subtotal_is_found_whichever_column_has_its_label(read, row):
+    half = "2026,north,1.5,ok\n" * 9000
+    content = f"year,site,x,note\n{half}{row}\n{half}"
+    with pytest.raises(Undecided, match="C9002"):
+        read(content, column="x")
+    assert read(content, column="x", summary_rows="skip").values.tolist() == [1.5] * 18_000
+
+
+def test_leaving_out_a_value_does_not_hide_an_unlabelled_sum(read):
+    with pytest.raises(Undecided, match="A5"):
+        read("x\n1.1\n2.2\n4.4\n7.7\n", unticked=frozenset({1}))
+
+
+@given(
+    st.lists(st.integers(400, 600), min_size=12, max_size=12),
+    st.sampled_from([*LABELS.values()]),
+)
+def test_plain_data_are_never_taken_for_a_footer(read, hundredths, labels):
+    values = [number / 100 + 0.001 for number in hundredths]
+    rows = [(label, f"{value:.3f}") for label, value in zip(labels, values, strict=True)]
+    assert read(table(rows), column="mass").values.tolist() == pytest.approx(values, rel=1e-15)
