@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import click
 
 from bayes_gui.cli import data_flags
+from bayes_gui.declaration import Settings
 from bayes_gui.experiment.compare import COMPARISONS, compare
-from bayes_gui.experiment.declaration import Settings
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.storage import saved

@@ -7,8 +7,6 @@ from math import sqrt
 
 import numpy as np
 
-from bayes_gui.experiment.data import DRAW_STREAM, Summary, generator
-from bayes_gui.experiment.priors import Prior
 from bayes_gui.experiment.settings import UNKNOWN, Experiment
 from bayes_gui.inference.distributions import Distribution, Normal, Student
 from bayes_gui.inference.exact import Exact, in_conflict, solve
@@ -18,6 +16,8 @@ from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.quadrature import Quadrature, central_interval
 from bayes_gui.inference.sampling import Sampler, Tally
 from bayes_gui.inference.trace import Bins, Tracer
+from bayes_gui.models.data import DRAW_STREAM, Summary, generator
+from bayes_gui.models.priors import Prior
 from bayes_gui.text.language import _
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from math import floor, log10
 from typing import Any
 
-from bayes_gui.experiment.declaration import chosen
-from bayes_gui.experiment.priors import FAMILIES, Prior
+from bayes_gui.declaration import chosen
 from bayes_gui.experiment.settings import MOST_CASES, UNKNOWN, Experiment
 from bayes_gui.inference.methods import AUTO, METHODS
+from bayes_gui.models.priors import FAMILIES, Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import rounded

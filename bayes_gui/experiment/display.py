@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bayes_gui.experiment.declaration import SMALLEST, Settings, between, one_of, setting
+from bayes_gui.declaration import SMALLEST, Settings, between, one_of, setting
 from bayes_gui.text.language import N_
 
 VIEWS = {

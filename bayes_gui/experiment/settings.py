@@ -7,8 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import model_validator
 
-from bayes_gui.experiment.data import Noise, Summary, Values
-from bayes_gui.experiment.declaration import (
+from bayes_gui.declaration import (
     SMALLEST,
     Settings,
     between,
@@ -20,8 +19,9 @@ from bayes_gui.experiment.declaration import (
     setting,
     whole_number,
 )
-from bayes_gui.experiment.priors import Prior
 from bayes_gui.inference.methods import AUTO, METHODS
+from bayes_gui.models.data import Noise, Summary, Values
+from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import plain

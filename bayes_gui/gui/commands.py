@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
-from bayes_gui.experiment.data import Values
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui import dialogs
@@ -15,6 +14,7 @@ from bayes_gui.gui.exporting.outputs import Outputs
 from bayes_gui.gui.job import Job, abandon_jobs
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
+from bayes_gui.models.data import Values
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import stamp
 from bayes_gui.storage.opening import example, is_saved, opening_view

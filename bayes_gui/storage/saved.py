@@ -9,12 +9,12 @@ from xml.etree import ElementTree
 import numpy as np
 import tomli_w
 
+from bayes_gui.declaration import checked, checked_whole
 from bayes_gui.experiment.cases import build_cases
-from bayes_gui.experiment.data import Noise
-from bayes_gui.experiment.declaration import checked, checked_whole
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.limits import MOST_BYTES
+from bayes_gui.models.data import Noise
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
-from bayes_gui.experiment.declaration import (
+from bayes_gui.declaration import (
     Settings,
     between,
     checked,

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.display import VIEWS, Display
-from bayes_gui.experiment.priors import FAMILIES, Prior
 from bayes_gui.experiment.runner import complete, stream
 from bayes_gui.experiment.verdict import judge
 from bayes_gui.inference.methods import METHODS
+from bayes_gui.models.priors import FAMILIES, Prior
 from bayes_gui.report.formats import written
 from bayes_gui.report.paragraph import methods_text
 from bayes_gui.views import catalogue

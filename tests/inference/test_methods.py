@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from scipy import optimize, special, stats
 
 from bayes_gui import Experiment, InputError, run
-from bayes_gui.experiment.priors import Prior
 from bayes_gui.experiment.runner import complete
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.inference.moments import Moments
+from bayes_gui.models.priors import Prior
 
 SAMPLERS = [name for name, method in METHODS.items() if method.sampler]
 CLASSIC = {"n": 5, "mean": 3, "sigma": 1, "priors": "cauchy(0,1)"}

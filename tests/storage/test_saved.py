@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayes_gui import Experiment, InputError, run
-from bayes_gui.experiment.data import Noise
 from bayes_gui.experiment.display import Display
+from bayes_gui.models.data import Noise
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import replacing
 

@@ -12,8 +12,8 @@ from bayes_gui.datafiles.measure import Measurement
 from bayes_gui.datafiles.sheet import Sheet
 from bayes_gui.datafiles.source import no_numbers
 from bayes_gui.datafiles.text import Text
-from bayes_gui.experiment.data import Summary, summarise
 from bayes_gui.gui.importing.dot_plot import Stacks
+from bayes_gui.models.data import Summary, summarise
 from bayes_gui.text.errors import InputError
 
 Cell = tuple[int, int]

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from bayes_gui.datafiles import Reading, Undecided
 from bayes_gui.datafiles.reading import excerpt, listing
-from bayes_gui.experiment.data import Summary
 from bayes_gui.gui.controls import Note
 from bayes_gui.gui.importing.dot_plot import DotPlot, Stacks
 from bayes_gui.gui.importing.preview import Preview
+from bayes_gui.models.data import Summary
 from bayes_gui.text.language import _
 
 

@@ -6,7 +6,6 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox
 
 from bayes_gui.experiment.compare import compare_only, natural_units
-from bayes_gui.experiment.data import Values
 from bayes_gui.experiment.settings import UNKNOWN, Experiment
 from bayes_gui.gui.controls import (
     TYPING_PAUSE_MS,
@@ -21,6 +20,7 @@ from bayes_gui.gui.controls import (
     single_shot,
 )
 from bayes_gui.gui.state.draft import Draft, DraftForm
+from bayes_gui.models.data import Values
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import parse_values, shortest, significant, to_precision

@@ -7,12 +7,12 @@ from math import inf, isfinite
 
 from PySide6.QtWidgets import QCheckBox
 
+from bayes_gui.declaration import checked
 from bayes_gui.experiment.compare import natural_units
-from bayes_gui.experiment.declaration import checked
-from bayes_gui.experiment.priors import FAMILIES, PARAMETERS, Prior
 from bayes_gui.gui.controls import Choice, NumberEntry, ValueSlider, button, describe
 from bayes_gui.gui.panel.prior_preview import PriorPreview
 from bayes_gui.gui.state.draft import Draft, DraftForm
+from bayes_gui.models.priors import FAMILIES, PARAMETERS, Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

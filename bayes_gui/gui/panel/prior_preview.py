@@ -5,10 +5,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from bayes_gui.experiment.priors import Prior
 from bayes_gui.gui.look import current_theme
 from bayes_gui.inference.arrays import relative
 from bayes_gui.inference.quadrature import central_interval, log_density
+from bayes_gui.models.priors import Prior
 from bayes_gui.render.lettering import write
 from bayes_gui.render.shapes import Shape
 from bayes_gui.render.theme import font, pen

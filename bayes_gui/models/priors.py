@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
 
-from bayes_gui.experiment.declaration import LARGEST, SMALLEST, checked, chosen
+from bayes_gui.declaration import LARGEST, SMALLEST, checked, chosen
 from bayes_gui.inference.distributions import Cauchy, Distribution, Flat, Laplace, Normal, Student
 from bayes_gui.inference.quadrature import central_interval
 from bayes_gui.text.errors import InputError

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import SFC64, Generator, SeedSequence
 from numpy.typing import ArrayLike
 
-from bayes_gui.experiment.declaration import LARGEST
+from bayes_gui.declaration import LARGEST
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.limits import MOST_VALUES
 from bayes_gui.text.errors import InputError

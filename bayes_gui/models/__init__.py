@@ -1,0 +1,1 @@
+"""The models: each turns data and a prior into a target."""
