@@ -75,5 +75,7 @@ _FLAG_ADVICE = {
     "hidden_rows": N_("Decide with --hidden-rows skip or --hidden-rows keep."),
     "missing": N_("Leave such cells out with {flags}, or keep them with --missing none."),
     "header": N_("Say whether it holds names with --header yes or --header no."),
-    "row_names": N_("Give --row-names yes if it is the first, or --row-names no if the last."),
+    "row_names": N_(
+        "If the first column has no name give --row-names yes; if the last, --row-names no."
+    ),
 }

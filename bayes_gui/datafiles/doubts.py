@@ -126,8 +126,8 @@ def _likely_codes(values: NDArray[np.float64]) -> list[float]:
 
     def is_code(value: float) -> bool:
         gap, recurs = max(low - value, value - high), counts[distinct == value][0] > 1
-        if abs(value) < 90 and len(rest) < 3:
-            return False
+        if value == -1 and len(rest) < 2:
+            return False  # The two sides of a coin.
         is_clear = gap > high - low or (recurs and gap > 3 * widest_step)
         return is_clear or (value < -1 and low >= 0)
 

@@ -14,9 +14,10 @@ from . import words
 from .numerals import is_number
 from .reading import Reason
 from .scan import CODES, EMPTY_ROW, VALUE, Scan
-from .sheet import filled
+from .sheet import cell_at, filled
 
 _MOST_FOOTER_ROWS = 20
+_MOST_CUT_OFF = 8
 _PATTERN_ROWS = 60
 _MOST_NOTES = 200
 _WORDS = "a"
@@ -45,9 +46,9 @@ def _label(scan: Scan, row: int) -> str:
     """The text before the value; or after it, or above it, where there is no room before."""
     cells, index = scan.row(row), scan.column.index
     has_room = any(filled(each[:index]) for each in scan.column.table.sample[:3])
-    beside = cells[:index] if has_room else cells[index + 1 : index + 2]
-    if not has_room and scan.column.is_aside(cells, index + 1):
-        beside = ()
+    after = cell_at(cells, index + 1).strip()  # A lone N there is a "no", not a count.
+    is_label_after = not has_room and len(after) > 1 and not scan.column.is_aside(cells, index + 1)
+    beside = [after] if is_label_after else cells[:index]
     texts = [cell.strip() for cell in beside if not (is_number(cell) or words.is_missing(cell))]
     if not texts and 0 < row < len(scan.states) and scan.states[row - 1] == CODES[Reason.TEXT]:
         return "" if words.is_attempted_value(above := scan.text(row - 1).strip()) else above
@@ -66,48 +67,52 @@ def _names_summary(label: str) -> bool:
 
 
 def _footer(scan: Scan, rows: NDArray[np.intp], totals: dict[int, str]) -> dict[int, str]:
+    """The longest run of last rows that starts with a summary and has no data in it."""
     labels = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
     patterns = {row: _pattern(scan, row, label) for row, label in labels.items()}
-    uses = Counter(labels.values())
-    colons_are_rare = sum(label.endswith(":") for label in labels.values()) * 2 < len(labels)
-    named = {
-        row
-        for row, label in labels.items()
-        if row in totals
-        or (uses[label] == 1 and (_names_summary(label) or (colons_are_rare and label[-1:] == ":")))
-    }
+    series = {each for each, uses in Counter(patterns.values()).items() if uses > 2 and "0" in each}
+    named = {*totals, *_named_as_summaries(labels)}
     gaps = [row for row in [*labels][1:] if scan.states[row - 1] == EMPTY_ROW]
     values = scan.values[rows]
     for length in range(min(_MOST_FOOTER_ROWS, len(rows) - 1), 0, -1):
-        tail, data = {row: labels[row] for row in [*labels][-length:]}, values[:-length]
+        tail, data = dict([*labels.items()][-length:]), values[:-length]
+        start, *rest = tail
         above = [row for row in [*labels][:-length] if row not in totals]
-        usual, start = {patterns[row] for row in above}, min(tail)
-        alike = [row for row in tail if row not in named and row > start and patterns[row] in usual]
-        is_cut_off = gaps == [start] or words.is_rule(tail[start])
-        shapes = {words.shape(labels[row]) for row in above} | {""}
-        if (
-            is_cut_off
-            and length * 3 <= len(rows)
-            and shapes.isdisjoint(map(words.shape, tail.values()))
-        ):
+        usual = series | {patterns[row] for row in above}
+        like_data = [row for row in rest if row not in named and patterns[row] in usual]
+        is_cut_off = (gaps == [start] or words.is_rule(tail[start])) and length <= _MOST_CUT_OFF
+        shapes = {"", *(words.shape(labels[row]) for row in above)}
+        are_strange = shapes.isdisjoint(map(words.shape, tail.values()))
+        is_new = patterns[start] not in usual
+        is_totalled = not is_new and not totals.keys().isdisjoint(rest)
+        if is_cut_off and are_strange and length * 3 <= len(rows) and not is_totalled:
             return tail  # A few afterthoughts, such as the room's temperature.
-        if start in named:
-            # One label may be a person's, such as Max.
+        has_pattern = len(usual) <= max(len(above) / 4, 1)
+        is_apart = (is_new and has_pattern) or (is_cut_off and (is_new or not patterns[start]))
+        if start in named:  # One label alone may be a person's, such as Max.
             known = [*filter(_names_summary, tail.values())]
             is_sure = len(known) > 1 and any(map(words.is_statistic_label, known))
-        elif _summarises(values[-length:], data, is_cut_off or patterns[start] not in usual):
-            is_sure, alike = True, [] if is_cut_off and length <= len(data) + 1 else alike
+        elif _summarises(values[-length:], data, is_apart):
+            is_sure, like_data = True, [] if is_cut_off and is_apart else like_data
         else:
             continue
         # Where labels have no pattern, only its value can tell Skewness from Bob.
-        if not alike or (
+        if not like_data or (
             is_sure
-            and all(patterns[row] in ("", _WORDS) for row in alike)
-            and not any(row > alike[0] for row in totals)
-            and not _are_within_reach(scan.values[alike], data)
+            and all(patterns[row] in ("", _WORDS) for row in like_data)
+            and not any(row > like_data[0] for row in totals)
+            and not _are_within_reach(scan.values[like_data], data)
         ):
             return {row: label if row in named else "" for row, label in tail.items()}
     return {}
+
+
+def _named_as_summaries(labels: dict[int, str]) -> list[int]:
+    uses = Counter(labels.values())
+    with_colon = [row for row, label in labels.items() if label.endswith(":")]
+    rows = [row for row, label in labels.items() if _names_summary(label)]
+    rows += with_colon if len(with_colon) * 2 < len(labels) else []
+    return [row for row in rows if uses[labels[row]] == 1]
 
 
 def _are_within_reach(values: NDArray[np.float64], data: NDArray[np.float64]) -> bool:

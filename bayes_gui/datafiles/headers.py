@@ -24,16 +24,9 @@ def with_header(table: Table, decisions: Decisions, wanted: Collection[str]) -> 
     above = [index for index in head if table.top <= index < first and filled(head[index])]
     if header is False:
         return replace(table, start=min(above, default=first))
-    names_at = _names_row(table, above, wanted)
+    names_at = _names_row(table, above, wanted, is_promised=bool(header))
     named = names_at is not None and all(cell_at(head[names_at], c) for c in table.measured[1:])
-    if (
-        header
-        and names_at is None
-        and above
-        and len(filled(head[above[-1]])) >= len(table.measured)
-    ):
-        names_at = above[-1]
-    elif not named and (header or _first_row_is_names(table, decisions.row_range)):
+    if not named and (header or _first_row_is_names(table, decisions.row_range)):
         names_at = first
         table = replace(table, measured=numeric_columns(table.sample[1:]))
     if names_at is None:
@@ -48,11 +41,14 @@ def with_header(table: Table, decisions: Decisions, wanted: Collection[str]) -> 
         elif not _is_subheading(head[index], names, table):
             break
         start = index + 1
+    names, units = _spread(names, table), _spread(units, table)
     table = replace(table, start=start, names_at=names_at, names=names, units=units)
     return _fitted(table, decisions.row_names)
 
 
-def _names_row(table: Table, above: list[int], wanted: Collection[str]) -> int | None:
+def _names_row(
+    table: Table, above: list[int], wanted: Collection[str], is_promised: bool
+) -> int | None:
     """Of the rows above the first value, the one with the most names; the lowest on a tie."""
 
     def merit(index: int) -> tuple[int, ...]:
@@ -63,17 +59,16 @@ def _names_row(table: Table, above: list[int], wanted: Collection[str]) -> int |
         plain = not any(_DESCRIPTION.search(c) or any(map(is_number, c.split())) for c in row)
         return fits, names_any(row, wanted), names, not _is_units(row, table), plain, index
 
-    # R leaves out the heading of its row names, so its names stand one column to the left.
-    candidates = [
-        index
-        for index in above
-        if any(_could_name(cell_at(table.head[index], column)) for column in table.measured)
-        or len(_spread(table.head[index], table)) in (table.width - 1, len(table.head[index]) + 2)
-    ]
+    def reaches(row: Row) -> bool:
+        # R leaves out the heading of its row names, so its names stand one column to the left.
+        over = [cell_at(row, column) for column in table.measured]
+        return len(row) == table.width - 1 or any(map(_could_name, over)) or is_promised
+
+    candidates = [index for index in above if reaches(_spread(table.head[index], table))]
     sound = [index for index in candidates if not _is_failed_data(table.head[index], table)]
     # 5-HT or a date looks like a failed value, and is a name only for want of a better one.
     odd = [i for i in candidates[:1] if all(map(_could_name, filter(None, table.head[i])))]
-    return max(sound or odd, key=merit, default=None)
+    return max(sound or odd or (candidates if is_promised else []), key=merit, default=None)
 
 
 def _could_name(cell: str) -> bool:
@@ -139,7 +134,7 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
 
 def _spread(names: Row, table: Table) -> Row:
     """Spaces part a date from its time, for which a header may have one name."""
-    model = table.sheet.row(table.start) if table.sheet.separator == SPACES else ()
+    model = table.head[table.start] if table.sheet.separator == SPACES else ()
     times = [c for c in range(1, len(model)) if words.is_time(model[c])]
     times = [column for column in times if words.is_moment(model[column - 1])]
     spread = [*names]
@@ -151,9 +146,6 @@ def _spread(names: Row, table: Table) -> Row:
 def _fitted(table: Table, row_names: bool | None) -> Table:
     """The table with each name over its own column."""
     rows = [row for row in table.sample if is_data(row)]
-    first = next((i for i in table.head if i >= table.start and is_data(table.head[i])), 0)
-    body = replace(table, start=first)
-    table = replace(table, names=_spread(table.names, body), units=_spread(table.units, body))
     names, last = table.names, table.width - 1
     overhang = [row[last] for row in rows if cell_at(row, last).strip()]
     # An extra cell of digits may be the tail of a decimal comma, which makes its row ragged.
@@ -169,9 +161,8 @@ def _fitted(table: Table, row_names: bool | None) -> Table:
         return table if len(names) == table.width else replace(table, names=(), units=())
     if len(names) == 1:
         return table
-    return replace(
-        table, width=len(names), measured=(*(c for c in table.measured if c < len(names)),)
-    )
+    measured = tuple(column for column in table.measured if column < len(names))
+    return replace(table, width=len(names), measured=measured)
 
 
 def _has_row_names(table: Table, rows: list[Row]) -> bool:
@@ -185,9 +176,7 @@ def _has_row_names(table: Table, rows: list[Row]) -> bool:
     is_from_r = table.sheet.separator in (SPACES, "\t") and counts(labels)
     if is_from_r and not words.is_corner_label(table.names[0]):
         return True
-    problem = _(
-        "The rows from {row} on have one cell more than the header, so a column has no name."
-    )
+    problem = _("From row {row} on there is one cell more than the header has names.")
     cells = {column: [table.start] for column in (0, table.width - 1)}
     raise Undecided(problem.format(row=table.start + 1), "row_names", cells)
 

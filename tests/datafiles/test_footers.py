@@ -52,6 +52,25 @@ def test_a_subtotal_drops_only_itself(read, labels, place, summaries):
     assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
 
 
+def test_a_new_series_of_labels_after_a_subtotal_is_data(read):
+    rows = [*zip([*"123456", *LABELS["codes"][:6]], MASSES, strict=True)]
+    rows.insert(6, ("Subtotal", 30.6))
+    assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
+
+
+@pytest.mark.parametrize(
+    ("content", "values"),
+    [
+        ("id,x\n1,2\n2,7\n3,3\n\n4,4\n5,9\nTotal,25\n", [2, 7, 3, 4, 9]),
+        ("id,x\nA1,5\nctl,6\nx7y,6\n", [5, 6, 6]),
+        ("x,ok\n86,Y\n43,Y\n83,N\n", [86, 43, 83]),
+        ("x\n1\n5\n9\n-----\n15\n", [1, 5, 9]),
+    ],
+)
+def test_a_value_near_the_mean_needs_a_further_sign_to_be_skipped(read, content, values):
+    assert read(content, column="x", summary_rows="skip").values.tolist() == values
+
+
 @pytest.mark.parametrize("row", ["2026,Subtotal,3000,", ",,3000,Subtotal", "2026,小計,3000,"])
 def test_a_deep_subtotal_is_found_whichever_column_has_its_label(read, row):
     half = "2026,north,1.5,ok\n" * 9000

@@ -42,7 +42,8 @@ class Question:
 def questions_of(preview: Preview) -> Iterator[Question]:
     for doubt in preview.doubts:
         given = preview.choices.decisions.answer(doubt)
-        yield Question(doubt.problem, doubt.field, _answers(doubt), given)
+        prompt = _("Which column has no name?") if doubt.field == "row_names" else ""
+        yield Question(f"{doubt.problem} {prompt}".strip(), doubt.field, _answers(doubt), given)
     if words := preview.words:
         if len(words) == 1:  # It may be the failure, with no success in the file.
             words = [*words, *(win for win, loss in PAIRS if loss == folded(words[0]))][:2]
