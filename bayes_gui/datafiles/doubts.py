@@ -83,8 +83,7 @@ def _among(scan: Scan, rows: ArrayLike, *states: int | Reason) -> NDArray[np.int
 
 
 def _settle_codes(scan: Scan, missing: Collection[str]) -> Iterator[Undecided]:
-    rows = scan.where(VALUE)
-    values = scan.values[rows]
+    is_value = scan.states == VALUE
     given = [code for code in missing if code.lower() != NO_CODES]
     if isinstance(scan.notation, Vocabulary):
         keys = {*map(words.folded, given)}
@@ -92,13 +91,14 @@ def _settle_codes(scan: Scan, missing: Collection[str]) -> Iterator[Undecided]:
             float(i) for i, word in enumerate(scan.notation.words) if words.folded(word) in keys
         ]
     else:
-        if codes := _likely_codes(values):
+        if codes := _likely_codes(scan.values[is_value]):
             options = [*map(shortest, codes)]
             problem = _("Cell {cell} holds “{text}”, which may stand for a missing value.")
-            yield _doubt(problem, scan, rows[np.isin(values, codes)], "missing", options)
+            rows = np.flatnonzero(is_value & np.isin(scan.values, codes))
+            yield _doubt(problem, scan, rows, "missing", options)
         if missing:
             codes = [next(_numbers(code), np.nan) for code in given]
-    scan.states[rows[np.isin(values, codes)]] = CODES[Reason.CODE]
+    scan.states[is_value & np.isin(scan.values, codes)] = CODES[Reason.CODE]
     if keys := {words.folded(code) for code in given if not any(_numbers(code))}:
         rows = scan.where(Reason.TEXT)
         scan.states[[r for r in rows if words.folded(scan.text(r)) in keys]] = CODES[Reason.CODE]

@@ -73,7 +73,7 @@ def _footer(scan: Scan, rows: NDArray[np.intp], totals: dict[int, str]) -> dict[
     series = {each for each, uses in Counter(patterns.values()).items() if uses > 2 and "0" in each}
     named = {*totals, *_named_as_summaries(labels)}
     gaps = [row for row in [*labels][1:] if scan.states[row - 1] == EMPTY_ROW]
-    values = scan.values[rows]
+    values = scan.values[scan.states == VALUE]
     for length in range(min(_MOST_FOOTER_ROWS, len(rows) - 1), 0, -1):
         tail, data = dict([*labels.items()][-length:]), values[:-length]
         start, *rest = tail
@@ -125,7 +125,7 @@ def _summarises(tail: NDArray[np.float64], above: NDArray[np.float64], apart: bo
     value, count = float(tail[0]), len(above)
     if value == count and len(tail) > 1 and _summarises(tail[1:], above, apart):
         return True
-    finer = _decimals(value) > max(map(_decimals, above[-100:].tolist()))
+    finer = all(_decimals(value) > _decimals(other) for other in above[-100:].tolist())
     if count < (2 if apart else 3) or not (apart or finer or len(tail) == 1):
         return False
     with np.errstate(over="ignore", invalid="ignore"):

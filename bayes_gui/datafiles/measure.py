@@ -1,5 +1,6 @@
 """From a column, or a pair of them, to a reading; or to the questions that stand in the way."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from bayes_gui.text.language import _
 from bayes_gui.text.outcomes import read_outcomes
 
 from .columns import Column
-from .decisions import Decisions
+from .decisions import DecimalMark, Decisions
 from .doubts import settle
 from .outcomes import Vocabulary
 from .reading import MOST_QUOTED, Reading, Reason, excerpt, too_many_values
@@ -25,7 +26,12 @@ class Measurement:
     """
 
     def __init__(
-        self, column: Column, minus: Column | None, exposure: Column | None, decisions: Decisions
+        self,
+        column: Column,
+        minus: Column | None,
+        exposure: Column | None,
+        decisions: Decisions,
+        scan: Callable[[Column, DecimalMark | None], Scan] = scan,
     ) -> None:
         partner, field = (minus, "minus") if minus else (exposure, "exposure_column")
         if minus and exposure:
@@ -83,8 +89,9 @@ class Measurement:
     def _account(self) -> tuple[dict[Reason, int], dict[Reason, list[str]]]:
         """A row counts once for each reason, though both of its cells have it."""
         counts, quoted = {}, {}
+        odd = np.flatnonzero(self.scans[0].states != VALUE)
         for reason, code in CODES.items():
-            rows = np.flatnonzero(np.logical_or.reduce([s.states == code for s in self.scans]))
+            rows = odd[np.logical_or.reduce([each.states[odd] == code for each in self.scans])]
             if rows.size:
                 counts[reason] = rows.size
                 quoted[reason] = [

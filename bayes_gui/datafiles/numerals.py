@@ -106,8 +106,9 @@ class Notation:
     def values(self, cells: list[str]) -> NDArray[np.float64]:
         """`value` of each cell, with the plain ones left to `float`, which is far quicker."""
         values = np.full(len(cells), np.nan) if self.symbol else _floats(self._for_float(cells))
-        for index in np.flatnonzero(~np.isfinite(values)).tolist():
-            values[index] = self.value(cells[index]) if cells[index] else math.nan
+        if (rest := np.flatnonzero(~np.isfinite(values))).size:
+            value = lru_cache(typed=True)(self.value)
+            values[rest] = [value(cells[index]) for index in rest.tolist()]
         return values
 
     def _for_float(self, cells: list[str]) -> list[str]:
@@ -124,7 +125,7 @@ class Notation:
 def _floats(cells: list[str]) -> NDArray[np.float64]:
     """`float` of each cell, or NaN where it fails."""
     with suppress(ValueError):
-        return np.fromiter(map(float, cells), np.float64, len(cells))
+        return np.fromiter(cells, np.float64, len(cells))
     values: list[float] = []
     remaining = iter(cells)
     while len(values) < len(cells):

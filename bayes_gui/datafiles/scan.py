@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial, reduce
 from itertools import islice
 
 import numpy as np
@@ -36,7 +37,7 @@ class Scan:
 
     def where(self, *states: int | Reason) -> NDArray[np.intp]:
         codes = [CODES[state] if isinstance(state, Reason) else state for state in states]
-        return np.flatnonzero(np.logical_or.reduce([self.states == code for code in codes]))
+        return np.flatnonzero(reduce(np.logical_or, (self.states == code for code in codes)))
 
     def row(self, row: int) -> Row:
         return self.column.table.sheet.row(row)
@@ -63,19 +64,22 @@ def scan(column: Column, decimal: DecimalMark | None) -> Scan:
             later = Notation.of([*sample, *marked], neighbours, None)
             notation = replace(later, symbol=notation.symbol)
         values[top + first : top + first + len(cells)] = found = notation.values(cells)
-        may_be_grouped = isinstance(notation, Notation) and not notation.grouped
+        state_of = lru_cache(typed=True)(partial(_state_of_text, notation))  # Such cells recur.
         for index in np.flatnonzero(np.isnan(found)).tolist():
-            if not words.is_missing(cells[index]):
-                state = TWO_WAYS if may_be_grouped and reads_two_ways(cells[index]) else None
-                states[top + first + index] = state or CODES[Reason.TEXT]
-            else:
-                is_empty = not "".join(block.row(first + index)).strip()
-                states[top + first + index] = EMPTY_ROW if is_empty else CODES[Reason.BLANK]
+            state = state_of(cells[index])
+            is_empty = state == CODES[Reason.BLANK] and not filled(block.row(first + index))
+            states[top + first + index] = EMPTY_ROW if is_empty else state
         for index, reason in _odd_rows(table, block):
             states[top + index] = CODES[reason]
         totals |= {top + index: label for index, label in _total_labels(column, block)}
     states[: table.start] = states[table.stop :] = OUTSIDE
     return Scan(column, values, states, notation, totals)
+
+
+def _state_of_text(notation: Notation | Vocabulary, cell: str) -> int:
+    if isinstance(notation, Notation) and not notation.grouped and reads_two_ways(cell):
+        return TWO_WAYS
+    return CODES[Reason.BLANK if words.is_missing(cell) else Reason.TEXT]
 
 
 def _marked(cells: list[str]) -> list[str]:

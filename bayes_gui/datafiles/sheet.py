@@ -102,7 +102,7 @@ class Sheet:
         """Those that hold any of these rows, each after the number of its first row."""
         for index, top in enumerate(self._tops):
             if top < stop and top + self.heights[index] > start:
-                yield top, self._block(index)
+                yield top, self.make_block(index)
 
     def sample(self, top: int = 0) -> dict[int, Row]:
         """Enough rows from `top` on to judge the layout by."""

@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QTableView
 
 from bayes_gui.datafiles import text
-from bayes_gui.gui.importing import data_dialog
 from bayes_gui.gui.importing.data_dialog import DataDialog
 from bayes_gui.gui.importing.dot_plot import DotPlot, Stacks
+from bayes_gui.gui.importing.preview import Previewer
 from bayes_gui.gui.job import Job, abandoned_jobs
 from bayes_gui.gui.look import current_theme
 
@@ -41,13 +41,13 @@ def opened(qtbot, settle):
 @pytest.fixture
 def gate(monkeypatch):
     """Holds every reading back until it is set."""
-    gate, preview = threading.Event(), data_dialog.preview
+    gate, preview = threading.Event(), Previewer.preview
 
     def held(*arguments):
         assert gate.wait(5)
         return preview(*arguments)
 
-    monkeypatch.setattr(data_dialog, "preview", held)
+    monkeypatch.setattr(Previewer, "preview", held)
     return gate
 
 
@@ -248,7 +248,7 @@ def test_sheets_columns_and_partners_can_be_chosen(tmp_path, opened, pick):
     assert (settings["values"].tolist(), settings["exposures"].tolist()) == ([3, 8], [5, 7])
 
 
-def test_a_doubt_deep_in_a_long_file_is_shown_by_splitting_few_lines(opened, monkeypatch):
+def test_a_doubt_deep_in_a_long_file_is_shown_by_splitting_few_lines(opened, answer, monkeypatch):
     dialog = opened("id\tx\n" + "a\t1.5\n" * 200_000 + "b\t<2\n" + "c\t2.5\n" * 1000)
     assert dialog.sheet.viewport().rect().contains(area(dialog, 200_001, 1))
 
@@ -257,6 +257,9 @@ def test_a_doubt_deep_in_a_long_file_is_shown_by_splitting_few_lines(opened, mon
     dialog.sheet.reveal(100_000, 1)
     dialog.sheet.grab()
     assert 1 <= len(blocks) <= 2
+    answer(dialog, "Leave out")
+    assert len(dialog.reading.values) == 201_000
+    assert len(blocks) < 10  # Of 20.
 
 
 def test_a_choice_made_while_reading_is_the_one_shown(qtbot, gate, settle):

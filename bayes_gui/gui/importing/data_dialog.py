@@ -1,7 +1,7 @@
 """Choose the values in a file or in pasted text, on a view of the sheet itself."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.datafiles import Decisions, Reading, Undecided, open_source
+from bayes_gui.datafiles import Decisions, Reading, Undecided
 from bayes_gui.gui.controls import Note
 from bayes_gui.gui.importing.choices_form import ChoicesForm
-from bayes_gui.gui.importing.preview import Choices, Preview, cell_of, column_at, preview
+from bayes_gui.gui.importing.preview import Choices, Preview, Previewer, cell_of, column_at
 from bayes_gui.gui.importing.questions import QuestionList, questions_of
 from bayes_gui.gui.importing.reading_view import ReadingView
 from bayes_gui.gui.importing.sheet_view import SheetView
@@ -40,7 +40,7 @@ class DataDialog(QDialog):
             if isinstance(source, Path)
             else _("Pasted data")
         )
-        self._open = lru_cache(maxsize=1)(partial(open_source, source))
+        self._previewer = Previewer(source)
         self._choices = Choices()
         self._shown = Preview(self._choices)
         self._busy = False
@@ -98,6 +98,7 @@ class DataDialog(QDialog):
         layout.addLayout(body, 1)
         layout.addLayout(bottom)
         self.use.setDefault(True)
+        self.sheet.setFocus()
         self.resize(self.screen().availableSize().boundedTo(_SIZE + _FRAME) - _FRAME)
 
     def _choose(self, name: str, value: Any) -> None:
@@ -140,8 +141,8 @@ class DataDialog(QDialog):
             return
         self._busy = True
         self._progress.show()
-        open_once, choices = self._open, self._choices
-        job = Job(lambda: preview(open_once(choices.decisions.encoding), choices), self)
+        choices = self._choices
+        job = Job(partial(self._previewer.preview, choices), self)
         job.succeeded.connect(self._arrive)
         job.failed.connect(lambda error: self._arrive(Preview(choices, error=error)))
         job.start()

@@ -1,14 +1,19 @@
 """All that the dialog shows for one set of choices. Slow, so it is made on a worker's thread."""
 
+from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayes_gui.datafiles import Decisions, Reading, Source, Undecided
+from bayes_gui.datafiles import Decisions, Reading, Source, Undecided, open_source
 from bayes_gui.datafiles.columns import Column, candidates, find_columns
+from bayes_gui.datafiles.decisions import DecimalMark
 from bayes_gui.datafiles.measure import Measurement
+from bayes_gui.datafiles.scan import Scan, scan
 from bayes_gui.datafiles.sheet import Sheet
 from bayes_gui.datafiles.source import no_numbers
 from bayes_gui.datafiles.text import Text
@@ -53,57 +58,75 @@ class Preview:
     error: Exception | None = None
 
 
-def preview(source: Source, choices: Choices) -> Preview:
-    shown = Preview(choices, source)
-    try:
-        _find_sheet(shown, source)
-        _measure(shown)
-    except InputError as error:
-        shown.error = error
-        if isinstance(error, Undecided) and error not in shown.doubts:
-            shown.doubts.append(error)
-    if not shown.sheet and isinstance(source, Text):
-        with suppress(InputError):  # How to part the lines is what is in doubt: show them whole.
-            shown.sheet = source.sheet("", Decisions(separator="none"))
-    if shown.sheet:
+class Previewer:
+    """Remembers its last passes down the file, so that answers and ticks show at once."""
+
+    def __init__(self, file_or_text: Path | str) -> None:
+        self._open = lru_cache(maxsize=1)(partial(open_source, file_or_text))
+        self._sheet = lru_cache(maxsize=1)(self._split)
+        self._scans: dict[Hashable, Scan] = {}
+
+    def preview(self, choices: Choices) -> Preview:
+        shown = Preview(choices, self._open(choices.decisions.encoding))
+        try:
+            self._find_sheet(shown)
+            self._measure(shown)
+        except InputError as error:
+            shown.error = error
+            if isinstance(error, Undecided) and error not in shown.doubts:
+                shown.doubts.append(error)
         with suppress(InputError):
-            firsts = [rows[0] for doubt in shown.doubts for rows in doubt.cells.values()]
-            rows = [*shown.sheet.sample().values(), *map(shown.sheet.row, firsts)]
-            shown.width = max(map(len, rows), default=0)
-    return shown
+            if not shown.sheet and isinstance(shown.source, Text):
+                # How to part the lines is what is in doubt: show them whole.
+                shown.sheet = shown.source.sheet("", Decisions(separator="none"))
+            if shown.sheet:
+                firsts = [rows[0] for doubt in shown.doubts for rows in doubt.cells.values()]
+                rows = [*shown.sheet.sample().values(), *map(shown.sheet.row, firsts)]
+                shown.width = max(map(len, rows), default=0)
+        return shown
+
+    def _split(self, name: str, decisions: Decisions) -> Sheet:
+        return self._open(decisions.encoding).sheet(name, decisions)
+
+    def _find_sheet(self, shown: Preview) -> None:
+        """The chosen sheet, or else the first that has something to read."""
+        chosen, decisions = shown.choices.sheet, shown.choices.decisions
+        splitting = Decisions(decisions.encoding, decisions.separator, decisions.decimal)
+        for name in self._open(decisions.encoding).visible_sheets if chosen is None else [chosen]:
+            shown.sheet_name = name
+            shown.sheet = self._sheet(name, splitting)
+            shown.columns = find_columns(shown.sheet, decisions)
+            if shown.columns:
+                shown.sheet = shown.columns[0].table.sheet  # A lone row has become a column.
+                return
+        raise no_numbers()
+
+    def _measure(self, shown: Preview) -> None:
+        choices, columns = shown.choices, shown.columns
+        likely = min(candidates(columns) or columns, key=lambda column: column.counts_rows)
+        shown.column = column = column_at(columns, choices.column) or likely
+        partners = [each for each in columns if each.table is column.table and each is not column]
+        if not column.is_worded:
+            shown.minus = column_at(partners, choices.minus)
+            shown.exposure = column_at(partners, choices.exposure)
+        measured = Measurement(column, shown.minus, shown.exposure, choices.decisions, self._scan)
+        shown.states = {scan.column.index: scan.states for scan in measured.scans}
+        shown.doubts, shown.words = measured.doubts, measured.words
+        shown.reading = measured.reading()
+        shown.summary = summarise(shown.reading.values)
+        shown.stacks = Stacks.of(shown.reading.values)
+
+    def _scan(self, column: Column, decimal: DecimalMark | None) -> Scan:
+        table = column.table
+        body = table.sheet, table.start, table.stop, table.width, tuple(table.names)
+        key = body, column.index, column.is_worded, decimal
+        found = self._scans.pop(key, None) or scan(column, decimal)
+        self._scans = dict([*self._scans.items()][-1:]) | {key: found}  # A column and its partner.
+        return replace(found, column=column, states=found.states.copy())
 
 
 def cell_of(column: Column) -> Cell:
     return column.table.start, column.index
-
-
-def _find_sheet(shown: Preview, source: Source) -> None:
-    """The chosen sheet, or else the first that has something to read."""
-    choices = shown.choices
-    for name in source.visible_sheets if choices.sheet is None else [choices.sheet]:
-        shown.sheet_name = name
-        shown.sheet = source.sheet(name, choices.decisions)
-        shown.columns = find_columns(shown.sheet, choices.decisions)
-        if shown.columns:
-            shown.sheet = shown.columns[0].table.sheet  # A lone row has become a column.
-            return
-    raise no_numbers()
-
-
-def _measure(shown: Preview) -> None:
-    choices, columns = shown.choices, shown.columns
-    likely = min(candidates(columns) or columns, key=lambda column: column.counts_rows)
-    shown.column = column = column_at(columns, choices.column) or likely
-    partners = [each for each in columns if each.table is column.table and each is not column]
-    if not column.is_worded:
-        shown.minus = column_at(partners, choices.minus)
-        shown.exposure = column_at(partners, choices.exposure)
-    measurement = Measurement(column, shown.minus, shown.exposure, choices.decisions)
-    shown.states = {scan.column.index: scan.states for scan in measurement.scans}
-    shown.doubts, shown.words = measurement.doubts, measurement.words
-    shown.reading = measurement.reading()
-    shown.summary = summarise(shown.reading.values)
-    shown.stacks = Stacks.of(shown.reading.values)
 
 
 def column_at(columns: list[Column], cell: Cell | None) -> Column | None:
