@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from bayes_gui.limits import MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
+from bayes_gui.text.numbers import shortest
 from bayes_gui.text.outcomes import read_outcomes
 
 from .columns import Column
@@ -50,6 +51,8 @@ class Measurement:
         first, self.words = self.scans[0], []
         if isinstance(first.notation, Vocabulary):
             self.words = [first.notation.words[int(i)] for i in np.unique(first.values[self.rows])]
+        elif decisions.success and not partner:  # Numbers as codes for outcomes, such as 1 and 2.
+            self.words = [*map(shortest, np.unique(first.values[self.rows]).tolist())]
 
     def reading(self) -> Reading:
         """Raises the first doubt that has no answer."""

@@ -44,6 +44,12 @@ def test_numbers_come_first_unless_a_success_is_named(read):
     assert read(content, success="m").values.tolist() == [0, 1, 0]
 
 
+def test_two_numbers_are_outcomes_if_one_is_named_the_success(read):
+    assert read("x\n1\n0\n0\n1\n1\n", success="0").values.tolist() == [0, 1, 1, 0, 0]
+    with pytest.raises(InputError, match="two words"):
+        read("x\n1\n5\n2\n", success="1")
+
+
 def test_the_second_word_may_come_late(read):
     assert read("x\n" + "no\n" * 40_000 + "yes\n").values.sum() == 1
 
