@@ -100,8 +100,8 @@ def _settle_codes(scan: Scan, missing: Collection[str]) -> Iterator[Undecided]:
             codes = [next(_numbers(code), np.nan) for code in given]
     scan.states[is_value & np.isin(scan.values, codes)] = CODES[Reason.CODE]
     if keys := {words.folded(code) for code in given if not any(_numbers(code))}:
-        rows = scan.where(Reason.TEXT)
-        scan.states[[r for r in rows if words.folded(scan.text(r)) in keys]] = CODES[Reason.CODE]
+        texts = scan.where(Reason.TEXT).tolist()
+        scan.states[[r for r in texts if words.folded(scan.text(r)) in keys]] = CODES[Reason.CODE]
 
 
 def _numbers(text: str) -> Iterator[float]:

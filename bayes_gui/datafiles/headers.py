@@ -14,6 +14,7 @@ from .separator import SPACES
 from .sheet import Row, cell_at, filled
 from .tables import Table, is_data, names_any, numeric_columns
 
+_MODEL_ROWS = 20
 _YEAR = re.compile(r"(19|20)\d\d")
 _DESCRIPTION = re.compile(r"[{?？]|(\S+ ){5}")  # A survey's question, or its machine-made key.
 
@@ -83,9 +84,9 @@ def _is_failed_data(row: Row, table: Table) -> bool:
         return False
     if not all(map(words.is_rule, cells)) and not any(map(words.is_name, cells)):
         return not _is_units(row, table)
-    model = table.head[table.start]
+    models = [each for each in table.sample[:_MODEL_ROWS] if is_data(each)] or table.sample[:1]
     labels = (column for column in filled(row) if column not in table.measured)
-    return any(words.shape(row[c]) == words.shape(cell_at(model, c)) for c in labels)
+    return any(words.shape(row[c]) == words.shape(cell_at(m, c)) for c in labels for m in models)
 
 
 def _is_units(row: Row, table: Table) -> bool:
@@ -99,7 +100,8 @@ def _is_subheading(row: Row, names: Row, table: Table) -> bool:
     cells = [row[column] for column in filled(row)]
     if all(map(words.is_rule, cells)):
         return True
-    describes = any(map(_DESCRIPTION.search, cells)) or len(set(cells)) >= len(names) > 2
+    phrases = sum(" " in cell.strip() for cell in cells)
+    describes = any(map(_DESCRIPTION.search, cells)) or phrases > max(len(cells) / 2, 1)
     is_indented = filled(row)[0] > filled(names)[0]
     return all(map(words.is_name, cells)) and (
         is_indented or (describes and not _is_failed_data(row, table))

@@ -50,6 +50,14 @@ def test_two_numbers_are_outcomes_if_one_is_named_the_success(read):
         read("x\n1\n5\n2\n", success="1")
 
 
+@pytest.mark.parametrize("age", ["about 31", "unknown", "who knows?"])
+def test_a_first_row_without_numbers_is_not_taken_for_more_header(read, age):
+    content = f"who,came,age\nAnn,yes,{age}\nBob,no,45\nCy,yes,28\n"
+    assert read(content, column="came").values.tolist() == [1, 0, 1]
+    with pytest.raises(Undecided, match="C2"):
+        read(content)
+
+
 def test_the_second_word_may_come_late(read):
     assert read("x\n" + "no\n" * 40_000 + "yes\n").values.sum() == 1
 
