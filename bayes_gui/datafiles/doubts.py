@@ -17,7 +17,9 @@ from .outcomes import Vocabulary
 from .reading import Reason, excerpt, listing
 from .scan import CODES, EMPTY_ROW, OUTSIDE, TWO_WAYS, VALUE, Scan
 
-_CODE = re.compile(r"-?(9{2,}[78]?(\.9+|\.25)?|8{3,}|7{3,})|-(1|9|88|77|9\.9+|32768)")
+_CODE = re.compile(
+    r"-?(9{2,}[78]?(\.9+|\.25)?|8{3,}|7{3,})|-(1|9|88|77|9\.9+|32768)|-?9\.9\d*e\+?\d\d"
+)
 
 
 def settle(scan: Scan, decisions: Decisions) -> Iterator[Undecided]:
@@ -119,7 +121,7 @@ def _likely_codes(values: NDArray[np.float64]) -> list[float]:
     suspects = [value for value in sorted(ends) if _CODE.fullmatch(shortest(value))]
     rest = np.setdiff1d(distinct, suspects)
     if not rest.size:
-        return []
+        return [value for value in suspects if value <= -99]
     low, high = float(rest[0]), float(rest[-1])
     with np.errstate(over="ignore"):
         widest_step = float(np.diff(rest).max(initial=0))

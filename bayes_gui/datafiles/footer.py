@@ -89,11 +89,14 @@ def _footer(scan: Scan, rows: NDArray[np.intp], totals: dict[int, str]) -> dict[
             return tail  # A few afterthoughts, such as the room's temperature.
         has_pattern = len(usual) <= max(len(above) / 4, 1)
         is_apart = (is_new and has_pattern) or (is_cut_off and (is_new or not patterns[start]))
+        is_odd = is_new and has_pattern and 1 < length < len(data)
         if start in named:  # One label alone may be a person's, such as Max.
             known = [*filter(_names_summary, tail.values())]
             is_sure = len(known) > 1 and any(map(words.is_statistic_label, known))
         elif _summarises(values[-length:], data, is_apart):
             is_sure, like_data = True, [] if is_cut_off and is_apart else like_data
+        elif is_odd and not _are_within_reach(values[[-length]], data):
+            is_sure = False  # Neither its label nor its value is like the data's.
         else:
             continue
         # Where labels have no pattern, only its value can tell Skewness from Bob.

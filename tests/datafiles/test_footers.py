@@ -52,6 +52,14 @@ def test_a_subtotal_drops_only_itself(read, labels, place, summaries):
     assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
 
 
+@pytest.mark.parametrize("footer", [[("s", SD), ("x̄", MEAN)], [("LOD", 0.01), ("LOQ", 0.03)]])
+def test_last_rows_unlike_the_data_in_label_and_value_are_a_footer(read, footer):
+    content = table([*zip(LABELS["codes"], MASSES, strict=True), *footer])
+    with pytest.raises(Undecided, match="B14"):
+        read(content)
+    assert read(content, summary_rows="skip").values.tolist() == MASSES
+
+
 def test_a_new_series_of_labels_after_a_subtotal_is_data(read):
     rows = [*zip([*"123456", *LABELS["codes"][:6]], MASSES, strict=True)]
     rows.insert(6, ("Subtotal", 30.6))

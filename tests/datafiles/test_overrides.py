@@ -75,6 +75,12 @@ def test_a_number_among_its_like_is_no_code(read, values):
     assert read("x\n" + "\n".join(map(str, values))).values.tolist() == values
 
 
+@pytest.mark.parametrize("cells", ["1.2 9.99e37 1.4", "-9999 -9999"])
+def test_an_overflow_mark_or_a_column_of_nothing_but_codes_is_asked_about(read, cells):
+    with pytest.raises(Undecided, match="--missing"):
+        read("x\n" + cells.replace(" ", "\n"))
+
+
 def test_any_number_or_word_can_be_declared_missing(read):
     result = read("x\n1,5\n0\nND\n-9,9\n2,5\n", missing=["0", "nd", "-9,9"])
     assert (result.values.tolist(), result.skipped) == ([1.5, 2.5], {Reason.CODE: 3})
