@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Iterable
 from numbers import Real
-from typing import Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
 
 from bayes_gui.text.errors import InputError
+from bayes_gui.text.expression import calculate
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import parse_number, shortest
+from bayes_gui.text.numbers import shortest
 
 # Squares of ratios of such numbers still fit a float.
 LARGEST, SMALLEST = 1e60, 1e-60
+T = TypeVar("T")
 
 
 def setting(default: Any, label: str, help: str) -> Any:
@@ -21,7 +23,7 @@ def setting(default: Any, label: str, help: str) -> Any:
 
 def checked(value: object, low: float = -LARGEST, high: float = LARGEST) -> float:
     """A number within bounds, from a number or from typed text."""
-    number = parse_number(value) if isinstance(value, str) else value
+    number = calculate(value) if isinstance(value, str) else value
     if isinstance(number, bool) or not isinstance(number, Real):
         raise InputError(_("“{text}” is not a number.").format(text=str(value)[:40]))
     if not low <= number <= high:  # type: ignore[operator]
@@ -40,11 +42,12 @@ def checked_whole(value: object, low: int, high: int) -> int:
     return int(number)
 
 
-def chosen(value: object, names: Iterable[str]) -> str:
+def chosen(value: object, names: Iterable[str], field: str = "") -> str:
     name = str(value).strip().lower()
     if name not in names:
         raise InputError(
-            _("“{text}” is not one of {names}.").format(text=name[:40], names=", ".join(names))
+            _("“{text}” is not one of {names}.").format(text=name[:40], names=", ".join(names)),
+            field,
         )
     return name
 
@@ -52,6 +55,15 @@ def chosen(value: object, names: Iterable[str]) -> str:
 def one_line(text: object) -> str:
     """Without the control characters that would break a table or an XML file."""
     return " ".join(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", str(text)).split())[:200]
+
+
+def each(parse: Callable[[Any], T], items: Any) -> tuple[T, ...]:
+    """A list of settings, or one by itself."""
+    many = isinstance(items, Iterable) and not isinstance(items, str)
+    parsed = tuple(map(parse, items if many else [items]))
+    if not parsed:
+        raise InputError(_("Enter at least one value."))
+    return parsed
 
 
 def parsed_by(parse: Callable[[Any], object], optional: bool = False) -> PlainValidator:
@@ -68,6 +80,9 @@ def whole_number(low: int, high: int, optional: bool = False) -> PlainValidator:
 
 def one_of(names: Iterable[str]) -> PlainValidator:
     return parsed_by(lambda value: chosen(value, names))
+
+
+Line = Annotated[str, parsed_by(one_line)]
 
 
 class Settings(BaseModel):
@@ -88,9 +103,13 @@ class Settings(BaseModel):
                 raise InputError(_("There is no such setting."), field) from None
             raise InputError(_("This is the wrong kind of value."), field) from None
 
+    def settings(self) -> dict[str, Any]:
+        """What would make it again."""
+        return dict(self)
+
     def but(self, **changes: Any) -> Self:
         """A validated copy with some settings changed."""
-        return type(self)(**{**dict(self), **changes})
+        return type(self)(**{**self.settings(), **changes})
 
     @classmethod
     def label(cls, name: str) -> str:

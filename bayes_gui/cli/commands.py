@@ -104,7 +104,7 @@ def run_command(form: str | None, language: str | None, **flags: Any) -> None:
     run = _compute(experiment)
     if form == "json":
         set_language("en")
-    text = written(run.results(), form or "text", display.accuracy)
+    text = written(run.results(), form or "text", display)
     click.echo(text.rstrip("\n").encode())  # As bytes, for the same line ends everywhere.
 
 
@@ -112,7 +112,7 @@ def run_command(form: str | None, language: str | None, **flags: Any) -> None:
 @click.argument("out", type=click.Path(path_type=Path))
 @with_settings
 @click.option("--preset", type=choice(*PRESETS), help="A ready-made size.")
-@with_options(*declared(Page))
+@with_options(*declared(Page.model_fields))
 @click.option("--each-draw", is_flag=True, help="In a .csv, every draw and its log weight.")
 @click.option("--force", is_flag=True, help="Replace a file that may hold measurements.")
 def export_command(
@@ -121,7 +121,7 @@ def export_command(
     """Write OUT: a .png, .svg, .pdf, .gif, .mp4, .csv (the traces) or .toml (the experiment)."""
     set_language(language or system_language())
     suffix = out.suffix.lower()
-    page = Page(**{**(PRESETS[preset].size if preset else {}), **given(flags, Page)})
+    page = Page(**{**(PRESETS[preset].size if preset else {}), **given(flags, Page.model_fields)})
     _check_target(out, flags["file"], force, page.embed_data)
     experiment, display = gather(flags)
     with _tidy_if_terminated():

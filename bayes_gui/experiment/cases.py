@@ -1,140 +1,184 @@
-"""The one to eight problems of an experiment, each with its exact answer."""
+"""The one to eight cases of an experiment: what sets each apart, and each one solved."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import product
-from math import sqrt
 
-import numpy as np
-
-from bayes_gui.experiment.settings import UNKNOWN, Experiment
-from bayes_gui.inference.distributions import Distribution, Normal, Student
-from bayes_gui.inference.exact import Exact, in_conflict, solve
-from bayes_gui.inference.methods import METHODS, resolve
-from bayes_gui.inference.methods.variational import Variational
-from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.quadrature import Quadrature, central_interval
-from bayes_gui.inference.sampling import Sampler, Tally
-from bayes_gui.inference.trace import Bins, Tracer
-from bayes_gui.models.data import DRAW_STREAM, Summary, generator
+from bayes_gui.experiment.method_choice import AUTO, MethodChoice
+from bayes_gui.experiment.settings import Experiment, sampled_by, traits_of
+from bayes_gui.experiment.solution import Solution
+from bayes_gui.experiment.suggested import made_by
+from bayes_gui.inference.cancelling import Wish, check, never
+from bayes_gui.inference.exact.answer import Exact
+from bayes_gui.inference.method import Kind, Method, Sampler, Task
+from bayes_gui.inference.methods import METHODS
+from bayes_gui.inference.tally import Tally
+from bayes_gui.inference.target import Copies, Target
+from bayes_gui.inference.trace import Tracer
+from bayes_gui.models.data import DRAW_STREAM, Data, Noise, generator
+from bayes_gui.models.model import Model
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.language import _
 
+_CLASSIC, _ROBUST = "likelihood", "adaptive"
+
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Plan:
+    """A case before anything is computed."""
+
     experiment: Experiment
     place: int
-    differs_by: tuple[str, ...]
-    data_set: tuple[int, int]
-    """The size, and which of the simulated sets of that size."""
-    data: Summary
-    repeat: int
+    at: dict[str, int]
+    """Its place in each of the experiment's lists."""
+    variant: str
+    model: Model
+    size: int
+    noise: Noise | None
     prior: Prior
-    asked_method: str
+    choice: MethodChoice
+    copies: int
 
-    @cached_property
-    def likelihood(self) -> Distribution:
-        """The likelihood of μ, normalised."""
-        n, mean, sd = self.data
-        if self.experiment.sigma == UNKNOWN:
-            assert sd is not None
-            return Student(mean, sd / sqrt(n), df=n - 1)
-        return Normal(mean, self.experiment.sigma / sqrt(n))
-
-    @cached_property
-    def posterior(self) -> Posterior:
-        return Posterior(self.prior.distribution, self.likelihood)
-
-    @cached_property
-    def quadrature(self) -> Quadrature:
-        return Quadrature(self.posterior)
-
-    @cached_property
-    def exact(self) -> Exact:
+    @property
+    def from_data(self) -> bool:
+        """Whether the app derived its prior from the data."""
         experiment = self.experiment
-        return solve(self.quadrature, self.prior.distribution, experiment.level, experiment.null)
+        recipe = dict(experiment.suggested).get(str(self.prior))
+        made = recipe and made_by(recipe, experiment.problem, experiment.own_prior)
+        return bool(made and made.from_data)
+
+
+@dataclass(frozen=True, eq=False)
+class Case(Plan):
+    solution: Solution
+
+    @property
+    def data(self) -> Data:
+        return self.solution.data
+
+    @property
+    def exact(self) -> Exact:
+        return self.solution.exact
 
     @cached_property
-    def confidence_interval(self) -> tuple[float, float]:
-        """The classical z or t interval."""
-        return central_interval(self.likelihood, self.experiment.level)
+    def target(self) -> Target:
+        single = self.solution.target
+        if self.copies == 1:
+            return single
+        assert isinstance(single, Copies)
+        return Copies(single.density, single.unknowns[0].symbol, self.copies)
 
     @cached_property
-    def conflict(self) -> bool:
-        return in_conflict(self.prior.distribution, self.likelihood)
+    def method_name(self) -> str:
+        """The method that runs, which is never `auto`."""
+        if self.choice.name != AUTO:
+            return self.choice.name
+        return _CLASSIC if self.solution.suits_the_likelihood else _ROBUST
 
     @cached_property
-    def method(self) -> str:
-        return resolve(self.asked_method, self.quadrature)
-
-    @cached_property
-    def bins(self) -> Bins:
-        """The stretch worth plotting, as offsets from the origin: the posterior's bulk, and the
-        likelihood's too if that leaves the posterior large enough to see."""
-        first, lower, upper, last = self.quadrature.quantiles(0.0005, 0.025, 0.975, 0.9995)
-        core = upper - lower
-        low, high = max(first, lower - core / 2), min(last, upper + core / 2)
-        likelihood = self.posterior.likelihood
-        reach = 2.5 * min(likelihood.scale, core)
-        wider = min(low, likelihood.loc - reach), max(high, likelihood.loc + reach)
-        if wider[1] - wider[0] < 12 * core:
-            low, high = wider
-        finest = min(core / 16, *(mode.width / 2 for mode in self.posterior.modes))
-        return Bins(float(low), float(high), int(np.clip((high - low) / finest, 24, 96)))
+    def method(self) -> Method:
+        method = METHODS[self.method_name]
+        return method.stand_in(traits_of(self.model, self.prior, self.copies)) or method
 
     def sampler(self) -> Sampler | None:
-        """A fresh one, which repeats this case's draws."""
-        kind, experiment = METHODS[self.method].sampler, self.experiment
-        rng = generator(experiment.seed, DRAW_STREAM, self.place)
-        return kind(self.posterior, rng, experiment.draws) if kind else None
+        """A fresh one, which repeats this case's draws; None if the method makes no draws."""
+        started = None if self.method.kind is Kind.APPROXIMATION else self._start(never)
+        return started if isinstance(started, Sampler) else None
 
-    def tracer(self) -> Tracer:
-        sampler = self.sampler()
-        if sampler is None:
-            return Variational(self.posterior, self.experiment.draws)
-        return Tally(sampler, self.bins)
+    def tracer(self, cancelled: Wish = never) -> Tracer:
+        started = self._start(cancelled)
+        return Tally(started, self.solution.bins) if isinstance(started, Sampler) else started
 
     @property
     def label(self) -> str:
         """Just what sets this case apart."""
-        if self.differs_by in ((), ("size",)):
-            return _("Data size: {n}").format(n=self.data.n)
-        return " · ".join(self._describe(name) for name in self.differs_by)
+        varying = self.experiment.varying
+        if varying in ((), ("size",)):
+            return self.model.case_label(self.data)
+        return " · ".join(map(self._describe, varying))
 
     @property
     def title(self) -> str:
         """The label, except that the user's one data set is better told by its prior."""
-        if self.differs_by or self.experiment.simulated:
+        if self.experiment.varying or self.experiment.simulated:
             return self.label
-        return _("Prior: {prior}").format(prior=self.prior.label())
+        return _("Prior: {prior}").format(prior=self.prior.label()) if self.model.families else ""
+
+    def _start(self, cancelled: Wish) -> Sampler | Tracer:
+        experiment = self.experiment
+        rng = generator(experiment.seed, DRAW_STREAM, self.place)
+        return self.method.start(
+            Task(self.target, rng, experiment.draws, self.choice.options, cancelled)
+        )
 
     def _describe(self, difference: str) -> str:
-        if difference == "size":
-            return f"N = {self.data.n}"
-        if difference == "repeat":
-            return _("Repeat {number}").format(number=self.repeat + 1)
-        if difference == "method":
-            asked = METHODS.get(self.asked_method)
-            return _(asked.label) if asked else _("Automatic")
-        return self.prior.label()
+        match difference:
+            case "size":
+                return f"N = {self.size}"
+            case "variant":
+                return self.variant
+            case "repeat":
+                return _("Repeat {number}").format(number=self.at["repeat"] + 1)
+            case "copies":
+                return (_("{count} copies") if self.copies > 1 else _("1 copy")).format(
+                    count=self.copies
+                )
+            case "prior":
+                label = self.prior.label()
+                return (
+                    _("{prior}, from the data").format(prior=label)
+                    if self.solution.from_data
+                    else label
+                )
+        choices = self.experiment.parsed_methods
+        alike = [set(other.given) for other in choices if other.name == self.choice.name]
+        options = self.choice.describe(
+            {key for key, _value in set.union(*alike) - set.intersection(*alike)}
+        )
+        name = _("Automatic") if self.choice.name == AUTO else _(self.method.label)
+        return (
+            options
+            if options and len(alike) == len(choices)
+            else f"{name}, {options}".removesuffix(", ")
+        )
 
 
-def build_cases(experiment: Experiment) -> tuple[Case, ...]:
+def plan_cases(experiment: Experiment) -> Iterator[Plan]:
     """In reading order: the longest list runs along each row."""
-    sizes = experiment.case_sizes
-    lengths, differs_by = experiment.list_lengths, experiment.varying
-    order = [*(name for name in lengths if name not in differs_by), *reversed(differs_by)]
-    priors, summary = experiment.parsed_priors, cache(experiment.summary)
-    cases = []
+    lengths, varying = experiment.list_lengths, experiment.varying
+    order = [*(name for name in lengths if name not in varying), *reversed(varying)]
+    variants, priors = experiment.problem.variants(), experiment.parsed_priors
+    choices = experiment.parsed_methods
     for place, indices in enumerate(product(*(range(lengths[name]) for name in order))):
         at = dict(zip(order, indices, strict=True))
+        (variant, model), prior, choice = (
+            variants[at["variant"]],
+            priors[at["prior"]],
+            choices[at["method"]],
+        )
+        sizes = experiment.sizes_of(model)
         size = sizes[at["size"]]
         # A size that is listed twice gets fresh data the second time.
-        data_set = size, at["repeat"] + experiment.repeats * sizes[: at["size"]].count(size)
-        data = data_set, summary(*data_set), at["repeat"]
-        prior, method = priors[at["prior"]], experiment.methods[at["method"]]
-        cases.append(Case(experiment, place, differs_by, *data, prior, method))
+        repeat = at["repeat"] + experiment.repeats * sizes[: at["size"]].count(size)
+        noise = experiment.noise_of(size, repeat) if experiment.simulated else None
+        model, copies = sampled_by(choice, model, prior), experiment.copies[at["copies"]]
+        yield Plan(experiment, place, at, variant, model, size, noise, prior, choice, copies)
+
+
+def build_cases(experiment: Experiment, cancelled: Wish = never) -> tuple[Case, ...]:
+    """With their exact answers, which can take a while."""
+    solutions: dict[object, Solution] = {}
+    cases = []
+    for plan in plan_cases(experiment):
+        check(cancelled)
+        key = plan.model, plan.size, plan.noise, plan.prior
+        if key not in solutions:
+            data = plan.model.data(plan.size, plan.noise)
+            solutions[key] = Solution.solved(
+                plan.model, data, plan.prior, experiment.level, plan.from_data, cancelled
+            )
+        cases.append(Case(**vars(plan), solution=solutions[key]))
     return tuple(cases)
 
 

@@ -1,44 +1,63 @@
 """Useful values for whatever the plots should differ by."""
 
 from collections.abc import Callable
-from math import floor, log10
-from typing import Any
+from contextlib import suppress
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from bayes_gui.declaration import chosen
-from bayes_gui.experiment.settings import MOST_CASES, UNKNOWN, Experiment
-from bayes_gui.inference.methods import AUTO, METHODS
-from bayes_gui.models.priors import FAMILIES, Prior
+from bayes_gui.experiment.cases import plan_cases
+from bayes_gui.experiment.method_choice import AUTO, MethodChoice
+from bayes_gui.experiment.settings import MOST_CASES, MOST_COPIES, Experiment
+from bayes_gui.experiment.suggested import FACTORS, made_by
+from bayes_gui.inference.methods import METHODS
+from bayes_gui.models.model import SIMULATED, VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import rounded
 
-COMPARISONS = {
-    "size": N_("Data size"),
-    "prior": N_("Prior"),
-    "scale": N_("Prior scale"),
-    "method": N_("Method"),
-    "repeat": N_("Repeat"),
-}
+Changes = dict[str, Any]
+_STEPPER = "metropolis"
+
+
+class Comparison(NamedTuple):
+    label: str
+    fills: str
+    """Which of the experiment's lists."""
+    fill: Callable[[Experiment, int], Changes]
+    applies: Callable[[Experiment], bool] = lambda experiment: True
 
 
 def differences(experiment: Experiment) -> list[str]:
-    """`experiment.varying`, with priors that differ only in scale told apart."""
-    priors = experiment.parsed_priors
-    one_shape = all("scale" in prior.named for prior in priors) and (
-        len({prior.but(scale=1) for prior in priors}) == 1
-    )
-    return ["scale" if name == "prior" and one_shape else name for name in experiment.varying]
+    """The comparisons that an experiment makes, the longest first."""
+    priors, choices = experiment.parsed_priors, experiment.parsed_methods
+    shapes = {prior.but(scale=1) if "scale" in prior.named else prior for prior in priors}
+    scaled = any(recipe in FACTORS for _prior, recipe in experiment.suggested)
+    stepped = all("step" in dict(choice.given) for choice in choices)
+    finer = {
+        "prior": "scale"
+        if scaled or (len(shapes) == 1 and "scale" in priors[0].named)
+        else "prior",
+        "method": "step" if stepped and len({c.but(step=None) for c in choices}) == 1 else "method",
+    }
+    return [finer.get(name, name) for name in experiment.varying if name in COMPARISONS]
 
 
 def compare_only(experiment: Experiment, *comparisons: str) -> Experiment:
     """The experiment with these comparisons in place of its own."""
-    priors = experiment.priors
-    if "scale" in differences(experiment):
-        priors = priors[(len(priors) - 1) // 2 :]  # Where the scales were spread from.
+    made, choices, prior = differences(experiment), experiment.parsed_methods, experiment.own_prior
+    if "scale" in made and not experiment.suggested:
+        prior = experiment.parsed_priors[(len(experiment.priors) - 1) // 2]
+    method = (
+        choices[0].but(step=None) if "step" in made else choices[0] if len(choices) == 1 else AUTO
+    )
     single = experiment.but(
         sizes=experiment.case_sizes[:1] if experiment.simulated else None,
-        priors=priors[:1],
-        methods=experiment.methods if len(experiment.methods) == 1 else AUTO,
+        priors=prior,
+        methods=method,
+        copies=experiment.copies[:1],
         repeats=1,
     )
     return compare(single, *comparisons)
@@ -46,100 +65,109 @@ def compare_only(experiment: Experiment, *comparisons: str) -> Experiment:
 
 def compare(experiment: Experiment, *comparisons: str) -> Experiment:
     """Fill the named lists, sharing out the room that the other lists leave."""
-    names = list(dict.fromkeys(chosen(name, COMPARISONS) for name in comparisons))
-    if {"prior", "scale"} <= {*names}:
-        raise InputError(_("Compare either priors or prior scales, not both."))
-    fields = {"size": "sizes", "prior": "priors", "scale": "priors", "method": "methods"}
-    lengths = {
-        "sizes": len(experiment.sizes or [0]),
-        "priors": len(experiment.priors),
-        "methods": len(experiment.methods),
-        "repeats": experiment.repeats,
-    }
-    filled = [fields.get(name, "repeats") for name in names]
-    room = MOST_CASES
-    for field in lengths.keys() - filled:
-        room //= lengths[field]
-    changes: dict[str, Any] = {}
-    for place, (name, field) in enumerate(zip(names, filled, strict=True)):
-        count = room >> (len(names) - 1 - place)
-        if count < 2:
+    wanted = [
+        COMPARISONS[name] for name in dict.fromkeys(chosen(n, COMPARISONS) for n in comparisons)
+    ]
+    filled = {comparison.fills for comparison in wanted}
+    if len(filled) < len(wanted):
+        raise InputError(_("These two comparisons fill the same list. Choose one."))
+    lengths = experiment.list_lengths | {"size": len(experiment.sizes or [0])}
+    room = MOST_CASES // prod(length for name, length in lengths.items() if name not in filled)
+    counts = {}
+    for place, comparison in enumerate(wanted, 1):
+        counts[comparison] = room // 2 ** (
+            len(wanted) - place
+        )  # Each later one needs room for two.
+        if counts[comparison] < 2:
             raise InputError(_("There is no room to compare that too: the limit is 8 cases."))
-        room //= count
-        changes[field] = _FILLERS[name](experiment, count)
-    return experiment.but(**changes)
+        room //= counts[comparison]
+    if wanted:  # Each list starts from one entry, so that there is room at every stage.
+        firsts: Changes = {"sizes": None} if "size" in filled else {}
+        firsts |= {"priors": experiment.own_prior} if "prior" in filled else {}
+        firsts |= {"methods": experiment.methods[0]} if "method" in filled else {}
+        firsts |= {"copies": 1} if "copies" in filled else {}
+        experiment = experiment.but(**firsts, **{"repeats": 1} if "repeat" in filled else {})
+    # Methods are chosen last, since which of them apply depends on the rest.
+    for comparison in sorted(wanted, key=lambda comparison: comparison.fills == "method"):
+        experiment = experiment.but(**comparison.fill(experiment, counts[comparison]))
+    return experiment
 
 
-def natural_units(experiment: Experiment) -> tuple[float, float]:
-    """A round centre and spread for a prior, in the data's own units."""
+def _sizes(experiment: Experiment, count: int) -> Changes:
     if experiment.simulated:
-        return 0.0, experiment.true_sigma if experiment.sigma == UNKNOWN else experiment.sigma
-    data = experiment.summary(max(experiment.case_sizes))
-    spread = rounded((data.sd or 1.0) if experiment.sigma == UNKNOWN else experiment.sigma)
-    return round(data.mean, -floor(log10(spread))), spread
-
-
-def _sizes(experiment: Experiment, count: int) -> list[int] | None:
-    if experiment.simulated:
-        return None  # The classic sizes, which thin themselves out.
-    if experiment.values is None:
+        return {"sizes": None}  # The classic sizes, which thin themselves out.
+    if experiment.source != VALUES:
         raise InputError(_("A summary has only one size, n."), "sizes")
-    total = len(experiment.values)
-    least = min(total, 4)
-    return sorted({round(least * (total / least) ** (i / (count - 1))) for i in range(count)})
+    total = min(variant.size for _label, variant in experiment.problem.variants())
+    return {"sizes": sorted({*np.geomspace(min(total, 4), total, count).round().tolist()})}
 
 
-def _priors(experiment: Experiment, count: int) -> list[Prior]:
-    first = experiment.parsed_priors[0]
-    centre, spread = natural_units(experiment)
-    centre, spread = first.named.get("loc", centre), first.named.get("scale", spread)
-    wide, tight = rounded(10 * spread, 3), rounded(spread / 10, 3)
-    if experiment.simulated:
-        others = [
-            ("normal", centre, spread),
-            ("normal", centre, wide),
-            ("normal", centre, tight),
-            ("student", centre, spread),
-            ("laplace", centre, spread),
-            ("uniform", centre, wide),
-        ]
-    else:
-        null = experiment.null
-        sceptic = rounded(max(abs(centre - null), 2 * spread))
-        others = [
-            ("normal", centre, spread),
-            ("cauchy", null, sceptic),
-            ("normal", centre, wide),
-            ("normal", null, sceptic),
-            ("normal", rounded(centre - spread, 15), spread),
-            ("normal", rounded(centre + spread, 15), spread),
-        ]
-    if "prior" not in experiment.methods:
-        others.append(("flat", centre, spread))
-    others += [("cauchy", centre, spread), ("cauchy", centre, wide)]
-    first, *rest = list(dict.fromkeys([first, *(Prior.around(*o) for o in others)]))[:count]
-    return [first, *sorted(rest, key=lambda p: (list(FAMILIES).index(p.family), p.arguments))]
+def _suggest(experiment: Experiment, recipes: list[str], count: int) -> dict[str, str]:
+    """Up to so many that differ from the user's own, and that every case can take."""
+    own, marks = experiment.own_prior, dict[str, str]()
+    if not experiment.problem.families:
+        raise InputError(_("A formula has no prior: write it into the log density."), "priors")
+    for recipe in recipes:
+        made = made_by(recipe, experiment.problem, own)
+        if len(marks) < count and made and made.prior != own:
+            with suppress(InputError):
+                experiment.but(priors=made.prior)
+                marks.setdefault(str(made.prior), recipe)
+    return marks
 
 
-def _scales(experiment: Experiment, count: int) -> list[Prior]:
-    prior = experiment.parsed_priors[0]
-    if "scale" not in prior.named:
-        prior = Prior.around("normal", *natural_units(experiment))
-    factors = sorted([1, 10, 0.1, 100, 0.3, 3, 0.03, 30][:count])
-    return [prior.but(scale=rounded(prior.named["scale"] * factor, 12)) for factor in factors]
+def _priors(experiment: Experiment, count: int) -> Changes:
+    own = experiment.own_prior
+    marks = _suggest(experiment, list(experiment.problem.suggestions(own)), count - 1)
+    return {"priors": [own, *marks], "suggested": marks}
 
 
-def _methods(experiment: Experiment, count: int) -> list[str]:
-    methods = list(METHODS)
-    if not all(prior.distribution.proper for prior in experiment.parsed_priors):
-        methods.remove("prior")
-    return methods[:count]
+def _scales(experiment: Experiment, count: int) -> Changes:
+    own, marks = experiment.own_prior, _suggest(experiment, list(FACTORS), count - 1)
+    factors = {text: FACTORS[recipe] for text, recipe in marks.items()}
+    factors[str(own)] = 1 if own.widened(1) else np.inf
+    return {"priors": sorted(factors, key=factors.__getitem__), "suggested": marks}
 
 
-_FILLERS: dict[str, Callable[[Experiment, int], object]] = {
-    "size": _sizes,
-    "prior": _priors,
-    "scale": _scales,
-    "method": _methods,
-    "repeat": lambda experiment, count: count,
+def _methods(experiment: Experiment, count: int) -> Changes:
+    return {"methods": [n for n in METHODS if not experiment.refusal(MethodChoice(n))][:count]}
+
+
+def _steps(experiment: Experiment, count: int) -> Changes:
+    """From far too small to far too large, for the first case's posterior."""
+    plan = next(plan_cases(experiment))
+    choice = plan.choice
+    if choice.name == AUTO or "step" not in METHODS[choice.name].options:
+        choice = MethodChoice(_STEPPER)
+    target = plan.model.target(plan.model.data(plan.size, plan.noise), plan.prior)
+    width = target.peaks()[0][0].width
+    largest = 2.5 if "leaps" in METHODS[choice.name].options else 100
+    steps = dict.fromkeys(rounded(width * factor) for factor in np.geomspace(0.02, largest, count))
+    return {"methods": [choice.but(step=step) for step in steps]}
+
+
+def _copies(experiment: Experiment, count: int) -> Changes:
+    usual = {2: (1, 32), 4: (1, 8, 32, 128)}
+    return {"copies": usual.get(count) or np.geomspace(1, MOST_COPIES, count).round().tolist()}
+
+
+def _has_prior(experiment: Experiment) -> bool:
+    return bool(experiment.problem.families)
+
+
+COMPARISONS = {
+    "size": Comparison(
+        N_("Data size"), "size", _sizes, lambda experiment: experiment.source in (SIMULATED, VALUES)
+    ),
+    "prior": Comparison(N_("Prior"), "prior", _priors, _has_prior),
+    "scale": Comparison(N_("Prior scale"), "prior", _scales, _has_prior),
+    "method": Comparison(N_("Method"), "method", _methods),
+    "step": Comparison(N_("Step"), "method", _steps),
+    "copies": Comparison(
+        N_("Copies"),
+        "copies",
+        _copies,
+        lambda experiment: all(t.unknowns == 1 for t in experiment.traits),
+    ),
+    "repeat": Comparison(N_("Repeat"), "repeat", lambda experiment, count: {"repeats": count}),
 }

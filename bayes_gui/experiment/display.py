@@ -1,18 +1,20 @@
 """How a run is shown. Nothing here changes a number or restarts a run."""
 
+import re
 from typing import Annotated
 
-from bayes_gui.declaration import SMALLEST, Settings, between, one_of, setting
+from bayes_gui.declaration import (
+    SMALLEST,
+    Settings,
+    between,
+    each,
+    one_line,
+    one_of,
+    parsed_by,
+    setting,
+)
 from bayes_gui.text.language import N_
 
-VIEWS = {
-    "convergence": N_("Convergence"),
-    "variance": N_("Variance"),
-    "error": N_("Error"),
-    "posterior": N_("Posterior"),
-    "weights": N_("Weights"),
-    "summary": N_("Summary"),
-}
 Y_RANGES = {
     "shared": N_("Shared range"),
     "posterior": N_("Fit each posterior"),
@@ -21,11 +23,14 @@ Y_RANGES = {
 X_SCALES = {"linear": N_("Linear draws"), "log": N_("Log draws")}
 
 
+def _layers(names: object) -> tuple[str, ...]:
+    words = re.findall(r"[\w-]+", names.lower()) if isinstance(names, str) else names
+    return tuple(name for name in each(one_line, words or "none") if name != "none")
+
+
 class Display(Settings):
-    view: Annotated[str, one_of(VIEWS)] = setting(
-        "convergence",
-        N_("View"),
-        N_("convergence, variance, error, posterior, weights or summary."),
+    view: Annotated[str, parsed_by(lambda name: one_line(name).lower())] = setting(
+        "convergence", N_("View"), N_("What the plots show.")
     )
     y_range: Annotated[str, one_of(Y_RANGES)] = setting(
         "shared",
@@ -42,4 +47,14 @@ class Display(Settings):
         None,
         N_("Target error"),
         N_("The table then says how many draws this Monte Carlo error would need."),
+    )
+    hide: Annotated[tuple[str, ...] | None, parsed_by(_layers, optional=True)] = setting(
+        None,
+        N_("Hidden layers"),
+        N_("Such as prior,data; or none. By default your own data hide the sampler's layers."),
+    )
+    diagnostics: bool = setting(
+        False,
+        N_("Sampler diagnostics"),
+        N_("Give a table of your own data, or one for a paper, every column."),
     )

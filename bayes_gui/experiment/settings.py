@@ -1,127 +1,121 @@
-"""The experiment: everything that changes a number."""
+"""The experiment: a model with its data, and the grid of cases in which it is sampled."""
 
 import re
-from collections.abc import Callable, Iterable
+from dataclasses import replace
 from math import prod
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
+import numpy as np
 from pydantic import model_validator
+from pydantic.fields import FieldInfo
 
 from bayes_gui.declaration import (
-    SMALLEST,
     Settings,
     between,
-    checked,
     checked_whole,
     chosen,
+    each,
     one_line,
     parsed_by,
     setting,
     whole_number,
 )
-from bayes_gui.inference.methods import AUTO, METHODS
-from bayes_gui.models.data import Noise, Summary, Values
+from bayes_gui.experiment.method_choice import AUTO, OPTIONS, MethodChoice
+from bayes_gui.experiment.suggested import Marks, refreshed
+from bayes_gui.inference.method import Kind
+from bayes_gui.inference.methods import METHODS
+from bayes_gui.inference.target import Traits
+from bayes_gui.models import MODELS
+from bayes_gui.models.choosing import (
+    USUAL,
+    all_fields,
+    build_model,
+    fields_of,
+    model_meant,
+    with_values_read,
+)
+from bayes_gui.models.data import Noise
+from bayes_gui.models.model import SIMULATED, VALUES, Given, Model, round_units
 from bayes_gui.models.priors import Prior
+from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import plain
-from bayes_gui.text.omissions import OMISSIONS
 
-MOST_CASES = 8
-UNKNOWN: Literal["unknown"] = "unknown"
+MOST_CASES, MOST_COPIES = 8, 128
 CLASSIC_SIZES = (5, 10, 50, 100, 200, 500, 1000, 2000)
 _THINNED_SIZES = (CLASSIC_SIZES, (5, 50, 200, 2000), (5, 2000), (5,))
-T = TypeVar("T")
+_WITHOUT_UNITS = ("draws", "seed", "level")
+ABOUT_THE_VALUES = ("left_out", "data_file", "groups", "pooled", "exposures", "paired", "failure")
+"""What a data file said of its values, which does not hold for other values."""
 
 
-def _each(parse: Callable[[Any], T], items: Any) -> tuple[T, ...]:
-    many = isinstance(items, Iterable) and not isinstance(items, str)
-    parsed = tuple(map(parse, items if many else [items]))
-    if not parsed:
-        raise InputError(_("Enter at least one value."))
-    return parsed
+def _whole_numbers(most: int, optional: bool = False) -> Any:
+    def parse(numbers: object) -> tuple[int, ...]:
+        if isinstance(numbers, str):
+            numbers = re.findall(r"[^\s,;]+", plain(numbers))
+        return each(lambda number: checked_whole(number, 1, most), numbers)
 
-
-def _sizes(sizes: object) -> tuple[int, ...]:
-    if isinstance(sizes, str):
-        sizes = re.findall(r"[^\s,;]+", plain(sizes))
-    return _each(lambda size: checked_whole(size, 1, 10**9), sizes)
+    return parsed_by(parse, optional)
 
 
 def _priors(priors: object) -> tuple[str, ...]:
-    return _each(lambda prior: str(Prior.parse(str(prior))), priors)
+    return each(lambda prior: str(Prior.parse(str(prior))), priors)
 
 
 def _methods(methods: object) -> tuple[str, ...]:
-    return _each(lambda method: chosen(method, [AUTO, *METHODS]), methods)
+    return each(lambda method: str(MethodChoice.parse(str(method))), methods)
 
 
-def _sigma(sigma: object) -> float | str:
-    return UNKNOWN if str(sigma).strip().lower() == UNKNOWN else checked(sigma, SMALLEST)
-
-
-def _left_out(counts: Any) -> tuple[tuple[str, int], ...]:
-    """A bare number counts entries that were text."""
-    reasons = dict(counts) if isinstance(counts, dict | tuple) else {"text": counts}
-    pairs = ((chosen(why, OMISSIONS), checked_whole(n, 0, 10**9)) for why, n in reasons.items())
-    return tuple((why, count) for why, count in pairs if count)
-
-
-Line = Annotated[str, parsed_by(one_line)]
+def _marks(marks: Any) -> Marks:
+    return tuple((one_line(prior), one_line(recipe)) for prior, recipe in dict(marks).items())
 
 
 class Experiment(Settings):
-    """One to eight cases: the product of `sizes`, `repeats`, `priors` and `methods`.
+    """One to eight cases: the product of the lists below and of the model's own variants.
 
-    The data are `values` if given, else the summary `n`, `mean`, `sd`, else simulated.
+    It takes its model's settings along with its own, and gives them back as attributes.
     """
 
-    sizes: Annotated[tuple[int, ...] | None, parsed_by(_sizes, optional=True)] = setting(
+    model: str = setting(
+        USUAL,
+        N_("Model"),
+        N_("mean, proportion, rate, effect or formula. By default, what the other settings mean."),
+    )
+    problem: Annotated[Model, parsed_by(lambda model: model)]
+    """The model, with its settings and data."""
+    sizes: Annotated[tuple[int, ...] | None, _whole_numbers(10**9, optional=True)] = setting(
         None,
         N_("Data sizes"),
         N_("Sizes of the simulated data sets. With your own values: the first so many."),
     )
-    true_mean: Annotated[float, between()] = setting(
-        3.0, N_("True mean"), N_("The mean of the simulated data.")
-    )
-    true_sigma: Annotated[float, between(SMALLEST)] = setting(
-        1.0, N_("True σ"), N_("The SD of the simulated data when σ is treated as unknown.")
-    )
     repeats: Annotated[int, whole_number(1, MOST_CASES)] = setting(
         1, N_("Repeats"), N_("How many times to run each case, with fresh data if it is simulated.")
     )
-    values: Annotated[Values | None, parsed_by(Values.of, optional=True)] = setting(
-        None, N_("Values"), N_("Your observations, with spaces or new lines between them.")
-    )
-    n: Annotated[int | None, whole_number(1, 10**9, optional=True)] = setting(
-        None, N_("Count n"), N_("The number of observations in a summary.")
-    )
-    mean: Annotated[float | None, between(optional=True)] = setting(
-        None, N_("Mean"), N_("The sample mean of a summary.")
-    )
-    sd: Annotated[float | None, between(0, optional=True)] = setting(
-        None, N_("SD"), N_("The sample SD of a summary. It is needed when σ is unknown.")
-    )
-    name: Line = setting("", N_("Name"), N_("What was measured, for the axes."))
-    unit: Line = setting("", N_("Unit"), N_("The unit of the measurements, for the axes."))
-    sigma: Annotated[float | Literal["unknown"], parsed_by(_sigma)] = setting(
-        1.0, N_("σ"), N_("The standard deviation of one observation, or “unknown”.")
-    )
     priors: Annotated[tuple[str, ...], parsed_by(_priors)] = setting(
-        ("cauchy(0,1)",),
+        ("flat",),
         N_("Prior"),
         N_(
             "normal(mean,sd), cauchy(loc,scale), student(df,loc,scale), laplace(loc,scale), "
-            "uniform(low,high) or flat. A suffix such as [0,inf] truncates."
+            "uniform(low,high), flat, beta(a,b), gamma(shape,rate) or lognormal(meanlog,sdlog). "
+            "A suffix such as [0,inf] truncates."
         ),
     )
+    suggested: Annotated[Marks, parsed_by(_marks)] = ()
     methods: Annotated[tuple[str, ...], parsed_by(_methods)] = setting(
         (AUTO,),
         N_("Method"),
         N_(
-            "likelihood, prior, adaptive, qmc, metropolis or variational. "
-            "auto takes likelihood where that is efficient, and adaptive otherwise."
+            "likelihood, prior, adaptive, qmc, metropolis, hmc, gibbs, rejection, laplace, grid, "
+            "variational or importance(normal(2,0.3)). Some take options, as in "
+            "metropolis(step=0.5,chains=1). auto takes likelihood where that is efficient, and "
+            "adaptive otherwise."
         ),
+    )
+    copies: Annotated[tuple[int, ...], _whole_numbers(MOST_COPIES)] = setting(
+        (1,),
+        N_("Copies"),
+        N_("Sample so many independent copies of the problem as one, up to 128."),
     )
     draws: Annotated[int, whole_number(1, 10**9)] = setting(
         1000, N_("Draws"), N_("Monte Carlo draws for each case, from 1 to 1e9.")
@@ -132,89 +126,134 @@ class Experiment(Settings):
     level: Annotated[float, between(0.01, 0.999999)] = setting(
         0.95, N_("Interval level"), N_("The probability inside the credible interval.")
     )
-    null: Annotated[float, between()] = setting(
-        0.0, N_("Limit or null"), N_("The value that P(μ > value) and the Bayes factor refer to.")
-    )
-    left_out: Annotated[tuple[tuple[str, int], ...], parsed_by(_left_out)] = ()
-    """How many entries of the data file were left out for each reason, for the report."""
     noise: tuple[Noise, ...] = ()
     """Simulated sets from a saved file that this version of numpy would not draw again."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _default_by_source(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        """σ = 1 and Cauchy(0, 1) would mean nothing in the user's units."""
-        own = any(settings.get(name) is not None for name in ("values", "n", "mean", "sd"))
-        return {"sigma": UNKNOWN, "priors": ("flat",), **settings} if own else settings
+    def __init__(self, /, **settings: Any) -> None:
+        given = with_values_read({k: v for k, v in settings.items() if v is not None})
+        own = {key: given[key] for key in given.keys() & _own_fields().keys()}
+        name = model_meant(given)
+        problem = build_model(name, {k: v for k, v in given.items() if k not in own})
+        own = {
+            "priors": MODELS[name].default_prior(problem.source),
+            **own,
+            "model": name,
+            "problem": problem,
+        }
+        if own.get("suggested"):
+            lists = _Lists(priors=own["priors"], marks=own["suggested"])
+            own["priors"], own["suggested"] = refreshed(lists.priors, lists.marks, problem)
+        super().__init__(**own)
+
+    if not TYPE_CHECKING:  # Inside the package, the model's settings are read from `problem`.
+
+        def __getattr__(self, name):
+            if name == "null" and self.problem.null is None:
+                return self.problem.tested
+            return self.settings().get(name) if name in all_fields() else super().__getattr__(name)
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        self._check_data()
+        if self.sizes and self.source not in (SIMULATED, VALUES):
+            raise InputError(_("A summary has only one size, n."), "sizes")
         if self.case_count > MOST_CASES:
             raise InputError(
-                _(
-                    "Sizes × repeats × priors × methods make {cases} cases; the limit is {most}."
-                ).format(cases=self.case_count, most=MOST_CASES),
+                _("These lists make {cases} cases together; the limit is {most}.").format(
+                    cases=self.case_count, most=MOST_CASES
+                ),
                 "sizes" if self.sizes else "",
             )
-        if "prior" in self.methods and not all(p.distribution.proper for p in self.parsed_priors):
-            raise InputError(
-                _("A flat prior cannot be drawn from. Choose another prior or method."), "methods"
-            )
-        if self.sigma == UNKNOWN and not all(
-            (self.summary(size).sd or 0) >= SMALLEST for size in self.case_sizes
-        ):
-            if self.n and self.n > 1 and self.sd is None:
-                raise InputError(_("Give the sample SD, or a known σ."), "sd")
-            raise InputError(
-                _("One value, or values that are all equal, cannot tell σ. Give a known σ."),
-                "sigma",
-            )
+        priors = self.parsed_priors
+        for _label, variant in self.problem.variants():
+            variant.check(self.sizes_of(variant), priors)
+        for choice in self.parsed_methods:
+            if refusal := self.refusal(choice):
+                raise refusal
         return self
 
-    def _check_data(self) -> None:
-        summary = {"n": self.n, "mean": self.mean, "sd": self.sd}
-        if any(value is not None for value in summary.values()):
-            if self.values is not None:
-                raise InputError(_("Give either values or a summary, not both."), "values")
-            for name in ("n", "mean"):
-                if summary[name] is None:
-                    raise InputError(_("A summary needs both n and the mean."), name)
-            if self.sizes:
-                raise InputError(_("A summary has only one size, n."), "sizes")
-        if self.values is not None and max(self.case_sizes) > len(self.values):
-            raise InputError(
-                _("There are only {count:,} values.").format(count=len(self.values)), "sizes"
-            )
+    def settings(self) -> dict[str, Any]:
+        """Its own and its model's, flat."""
+        own = {key: getattr(self, key) for key in _own_fields()}
+        return {"model": self.model, **self.problem.settings(), **own}
+
+    def but(self, **changes: Any) -> Self:
+        """A validated copy. Another model starts from its own defaults, and keeps the values."""
+        kept = self.settings()
+        if (name := chosen(changes.get("model", self.model), MODELS, "model")) != self.model:
+            kept = with_model(kept, name)
+        return type(self)(**{**kept, **changes})
+
+    def with_data(self, **changes: Any) -> "Experiment":
+        """Other data: the settings that are in the old data's units go back to their defaults."""
+        return Experiment(**{key: getattr(self, key) for key in _WITHOUT_UNITS} | changes)
+
+    def overridden(self, **changes: Any) -> "Experiment":
+        """As `but`, except that data of another kind replace this experiment's own."""
+        kind, needs = (
+            MODELS[self.model],
+            {k for m in MODELS.values() for s in m.sources.values() for k in s.needs},
+        )
+        data = changes.keys() & needs
+        if data and not (
+            data <= kind.model_fields.keys() and kind.source_of(changes) == self.source
+        ):
+            return self.with_data(**changes)
+        return self.but(**{**dict.fromkeys(ABOUT_THE_VALUES if VALUES in data else ()), **changes})
+
+    def with_default_sizes_implied(self) -> "Experiment":
+        """Sizes that are the default anyway are left unset, so they thin out to make room."""
+        implied = self.but(sizes=None) if self.sizes else self
+        return implied if implied.case_sizes == self.case_sizes else self
 
     @property
-    def source(self) -> Literal["simulated", "values", "summary"]:
-        if self.values is not None:
-            return "values"
-        return "simulated" if self.n is None else "summary"
+    def source(self) -> str:
+        return self.problem.source
 
     @property
     def simulated(self) -> bool:
-        return self.source == "simulated"
+        return self.problem.simulated
+
+    @property
+    def about_sampling(self) -> bool:
+        """Whether the sampling is the point, rather than the answer for someone's data."""
+        chosen = self.methods != (AUTO,) or self.copies != (1,)
+        return chosen or self.simulated or self.problem.numerical
 
     @property
     def parsed_priors(self) -> list[Prior]:
         return [Prior.parse(prior) for prior in self.priors]
 
     @property
+    def own_prior(self) -> Prior:
+        """The user's, among any that the app suggested."""
+        return Prior.parse(next(text for text in self.priors if text not in dict(self.suggested)))
+
+    @property
+    def parsed_methods(self) -> list[MethodChoice]:
+        return [MethodChoice.parse(method) for method in self.methods]
+
+    @property
     def case_sizes(self) -> tuple[int, ...]:
+        return self.sizes_of(self.problem)
+
+    def sizes_of(self, variant: Model) -> tuple[int, ...]:
         """`sizes`, or else all the user's data, or else the classic sizes thinned to leave room."""
         if self.sizes or not self.simulated:
-            return self.sizes or (self.n or len(self.values or ()),)
-        room = max(MOST_CASES // self._cases_a_size, 1)
+            return self.sizes or (variant.size,)
+        room = max(MOST_CASES // prod(self._lengths_but_sizes.values()), 1)
         return next(sizes for sizes in _THINNED_SIZES if len(sizes) <= room)
 
     @property
     def list_lengths(self) -> dict[str, int]:
+        return {"size": len(self.case_sizes), **self._lengths_but_sizes}
+
+    @property
+    def _lengths_but_sizes(self) -> dict[str, int]:
         return {
-            "size": len(self.case_sizes),
+            "variant": len(self.problem.variants()),
             "repeat": self.repeats,
             "prior": len(self.priors),
+            "copies": len(self.copies),
             "method": len(self.methods),
         }
 
@@ -226,37 +265,103 @@ class Experiment(Settings):
 
     @property
     def case_count(self) -> int:
-        return len(self.case_sizes) * self._cases_a_size
+        return prod(self.list_lengths.values())
 
     @property
-    def _cases_a_size(self) -> int:
-        return prod([self.repeats, len(self.priors), len(self.methods)])
+    def traits(self) -> list[Traits]:
+        """Of each variant under each method, with the user's own prior and the most copies."""
+        prior = self.own_prior
+        return [
+            traits_of(sampled_by(choice, variant, prior), prior, max(self.copies))
+            for _label, variant in self.problem.variants()
+            for choice in self.parsed_methods
+        ]
+
+    @property
+    def kinds(self) -> set[Kind]:
+        """Of its methods."""
+        return {
+            METHODS[c.name].kind if c.name != AUTO else Kind.WEIGHTED for c in self.parsed_methods
+        }
+
+    def fair_proposal(self) -> Prior:
+        """Heavy-tailed, around the first case's highest mode."""
+        model, size = self.problem.variants()[0][1], self.case_sizes[0]
+        size = min(size, model.size or size)
+        data = model.data(size, self.noise_of(size, 0) if self.simulated else None)
+        target = model.target(data, self.own_prior)
+        (centre, width), link = target.peaks()[0][0], target.unknowns[0].link
+        low, middle, high = link.value(
+            centre + min(width, 1 if link.margin else width) * np.arange(-1.0, 2)
+        )
+        return Prior.around("student", *round_units(float(middle), float(high - low) / 2))
 
     def noise_of(self, size: int, repeat: int) -> Noise:
         key = (self.seed, size, repeat)
         return next((kept for kept in self.noise if kept[:3] == key), None) or Noise.drawn(*key)
 
-    def summary(self, size: int, repeat: int = 0) -> Summary:
-        if self.values is not None:
-            return self.values.summary(size)
-        if self.mean is not None:
-            return Summary(size, self.mean, self.sd if size > 1 else None)
-        sigma = self.true_sigma if self.sigma == UNKNOWN else self.sigma
-        return self.noise_of(size, repeat).scaled(self.true_mean, sigma)
+    def refusal(self, choice: MethodChoice) -> InputError | None:
+        """Why a method does not apply to every case, if it does not."""
+        for _label, variant in self.problem.variants():
+            for prior in self.parsed_priors:
+                traits = traits_of(sampled_by(choice, variant, prior), prior, max(self.copies))
+                if traits.copies > 1 and traits.unknowns > 1:
+                    return InputError(_("Copies are of a problem with one unknown."), "copies")
+                if traits.unknowns * traits.copies == 1 and any(
+                    OPTIONS[k].second for k, _v in choice.given
+                ):
+                    return InputError(_("This problem has no second unknown."), "methods")
+                if choice.name != AUTO and (
+                    why := METHODS[choice.name].refusal(traits, choice.options)
+                ):
+                    return InputError(why, "methods")
+        return None
 
-    def with_data(self, **changes: Any) -> "Experiment":
-        """Other data: the settings that are in the old data's units go back to their defaults."""
-        kept = {"draws": self.draws, "seed": self.seed, "level": self.level}
-        return Experiment(**{**kept, **changes})
 
-    def overridden(self, **changes: Any) -> "Experiment":
-        """As `but`, except that data of another kind replace this experiment's own."""
-        summary = changes.keys() & {"n", "mean", "sd"}
-        source = "values" if "values" in changes else "summary" if summary else self.source
-        changes |= {"left_out": 0} if "values" in changes else {}
-        return self.but(**changes) if source == self.source else self.with_data(**changes)
+class _Lists(Settings):
+    priors: Annotated[tuple[str, ...], parsed_by(_priors)]
+    marks: Annotated[Marks, parsed_by(_marks)]
 
-    def with_default_sizes_implied(self) -> "Experiment":
-        """Sizes that are the default anyway are left unset, so they thin out to make room."""
-        implied = self.but(sizes=None)
-        return implied if implied.case_sizes == self.case_sizes else self
+
+def _own_fields() -> dict[str, FieldInfo]:
+    return {key: field for key, field in Experiment.model_fields.items() if key != "problem"}
+
+
+def every_setting() -> dict[str, FieldInfo]:
+    """Of the experiment and of every model."""
+    own = _own_fields()
+    return {"model": own["model"], **all_fields(), **own}
+
+
+def with_model(settings: Given, name: str) -> dict[str, Any]:
+    """What of some settings another model keeps: the data, if it takes data of that kind."""
+    source = MODELS[settings["model"]].source_of(settings)
+    data: tuple[str, ...] = ()
+    if source != SIMULATED and source in MODELS[name].sources:
+        data = (
+            *MODELS[name].sources[source].needs,
+            "sd",
+            *SECOND,
+            "name",
+            "unit",
+            "group1",
+            "group2",
+            *ABOUT_THE_VALUES,
+        )
+    kept = (*_WITHOUT_UNITS, *(key for key in data if key in fields_of(name)))
+    return {key: settings[key] for key in kept if key in settings} | {"model": name}
+
+
+def traits_of(model: Model, prior: Prior, copies: int) -> Traits:
+    return replace(model.traits(prior), copies=copies)
+
+
+def sampled_by(choice: MethodChoice, model: Model, prior: Prior) -> Model:
+    """The model, with an unknown that it would integrate out sampled if the method needs it."""
+    if choice.name == AUTO or (whole := model.with_every_unknown()) is model:
+        return model
+    refusal, options = METHODS[choice.name].refusal, choice.options
+    wanted = refusal(model.traits(prior), options) or any(
+        OPTIONS[key].second for key, _v in choice.given
+    )
+    return whole if wanted and not refusal(whole.traits(prior), options) else model

@@ -5,13 +5,15 @@ from math import ulp
 from typing import Literal
 
 from bayes_gui.inference import pareto
-from bayes_gui.inference.exact import Exact
+from bayes_gui.inference.exact.answer import Exact
+from bayes_gui.inference.method import Kind, Method
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import significant
 
 _FEWEST_TO_PRAISE, _FEWEST_TO_ALARM = 200, 1000
 _FEWEST_EFFECTIVE = 50
 _LARGEST_R_HAT = 1.1
+_MOST_DIVERGENT = 0.02
 _NEGLIGIBLE = 0.01  # In posterior SDs. A smaller miss changes no conclusion.
 
 
@@ -25,6 +27,8 @@ class Estimate:
     ess: float | None
     pareto_k: float | None
     r_hat: float | None
+    acceptance: float | None
+    divergences: int | None
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Verdict:
 _TOO_FEW = Verdict("neutral", N_("Too few to judge"))
 
 
-def judge(estimate: Estimate, exact: Exact, method: str, draws: int, final: bool) -> Verdict:
+def judge(estimate: Estimate, exact: Exact, method: Method, draws: int, final: bool) -> Verdict:
     if exact.sd is None or exact.mean is None:
         return Verdict(
             "neutral",
@@ -60,8 +64,11 @@ def judge(estimate: Estimate, exact: Exact, method: str, draws: int, final: bool
                 "(or, with two, a mean). Report the median and the interval, or give σ or a prior."
             ),
         )
-    if method == "variational":
-        assert estimate.mean is not None and estimate.sd is not None
+    if method.kind is Kind.APPROXIMATION:
+        if estimate.mean is None or estimate.sd is None:
+            return Verdict(
+                "neutral", N_("No estimate"), N_("This approximation does not exist here.")
+            )
         gap = max(abs(estimate.mean - exact.mean), abs(estimate.sd - exact.sd)) / exact.sd
         return Verdict(
             "neutral",
@@ -74,12 +81,7 @@ def judge(estimate: Estimate, exact: Exact, method: str, draws: int, final: bool
         return Verdict("good", N_("Converged")) if draws >= _FEWEST_TO_PRAISE else _TOO_FEW
     if not final and draws < _FEWEST_TO_ALARM:
         return _TOO_FEW
-    if method in ("likelihood", "prior") and draws >= _FEWEST_TO_PRAISE:
-        advice = N_("These draws do not cover the posterior well. Try the adaptive method.")
-    elif method == "metropolis":
-        advice = N_("The chains explore slowly. Try more draws, or the adaptive method.")
-    else:
-        advice = N_("Try more draws.")
+    advice = method.advice if draws >= _FEWEST_TO_PRAISE else N_("Try more draws.")
     return Verdict("alarm", fault[0], advice, fault[1])
 
 
@@ -97,6 +99,8 @@ def _fault(
         return N_("Error understated"), None
     if estimate.r_hat is not None and estimate.r_hat > _LARGEST_R_HAT:
         return N_("Chains disagree"), None
+    if (estimate.divergences or 0) > _MOST_DIVERGENT * draws:
+        return N_("Divergent moves: {x}"), estimate.divergences
     if draws >= _FEWEST_TO_PRAISE and (estimate.ess or 0) < _FEWEST_EFFECTIVE:
         return N_("Effective draws: only {x}"), round(estimate.ess or 0)
     # The fit is blind to scale, so it can call a tail heavy where all weights are nearly equal.

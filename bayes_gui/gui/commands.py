@@ -14,7 +14,7 @@ from bayes_gui.gui.exporting.outputs import Outputs
 from bayes_gui.gui.job import Job, abandon_jobs
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
-from bayes_gui.models.data import Values
+from bayes_gui.models.choosing import with_values_read
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import stamp
 from bayes_gui.storage.opening import example, is_saved, opening_view
@@ -41,7 +41,7 @@ def _remember(path: Path) -> None:
 class Commands(QObject):
     """A file that is slow to open gives way to whatever is opened after it."""
 
-    needs_sigma = Signal()
+    needs_answer = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -109,13 +109,14 @@ class Commands(QObject):
         if not self.may_discard():
             return
         workspace, data = self._workspace, reading.settings()
+        data |= {"data_file": source.name} if isinstance(source, Path) else {}
         try:
             experiment = Experiment(**data)
-        except InputError:  # Such as equal values: the panel asks for σ.
+        except InputError:  # The panel asks: for σ if the values are equal, or if they are counts.
             workspace.load(Experiment())
-            self._document.note_typed_data("values", data | {"values": Values(reading.values)})
+            self._document.note_typed_data("values", with_values_read(data))
             workspace.draft.resume("values")
-            self.needs_sigma.emit()
+            self.needs_answer.emit()
         else:
             workspace.load(experiment, Display(view=opening_view(experiment)))
         self._document.mark_read(source.absolute() if isinstance(source, Path) else None)

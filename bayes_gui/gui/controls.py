@@ -1,8 +1,8 @@
 """Small controls. Each signals only what the user does, so showing a value never echoes back."""
 
 import html
-from collections.abc import Callable, Mapping
-from math import floor, log10
+from collections.abc import Callable, Collection, Mapping
+from math import floor, inf, log10
 
 from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QWheelEvent
@@ -74,9 +74,19 @@ class Choice(QComboBox):
     def __init__(self, labels: Mapping[str, str]) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for key, label in labels.items():
-            self.addItem(_(label), key)
+        self._labels: Mapping[str, str] = {}
+        self.offer(labels, next(iter(labels), ""))
         self.activated.connect(lambda: self.chosen.emit(self.currentData()))
+
+    def offer(self, labels: Mapping[str, str], current: str) -> None:
+        if labels != self._labels:
+            self._labels = labels
+            self.clear()
+            for key, label in labels.items():
+                self.addItem(_(label), key)
+            # The list may be wider than the box, whose own text the panel can cut short.
+            self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        self.show_value(current)
 
     def show_value(self, key: str) -> None:
         self.setCurrentIndex(self.findData(key))
@@ -117,7 +127,8 @@ class Entry(QLineEdit):
 
     def _text(self, value: object) -> str:
         if isinstance(value, tuple | list):
-            return ", ".join(map(str, value))
+            words = (shortest(v) if isinstance(v, float) else str(v) for v in value)
+            return ", ".join(words).replace("inf", "normal")
         return "" if value is None else str(value)
 
     def _enter(self) -> None:
@@ -163,13 +174,19 @@ class ValueSlider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(-self._STEPS, self._STEPS)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A drag leaves the playback its keys.
-        self._centre = 0.0
+        self._centre, self._limits = 0.0, (-inf, inf)
         self._spread: float | None = None
         # At most one run a frame, however fast the mouse reports.
         self._frame = single_shot(self, 30, lambda: self.dragged.emit(self._number()))
         self.valueChanged.connect(lambda: self._frame.isActive() or self._frame.start())
 
-    def show_value(self, value: float, spread: float | None = None) -> None:
+    def show_value(
+        self, value: float, spread: float | None = None, limits: tuple[float, float] | None = None
+    ) -> None:
+        """`limits` are the most and least that it may give."""
+        self._limits = limits or (-inf, inf)
+        low, high = self._limits
+        spread = spread and min(spread, (high - low) / 10)
         if not (self.isSliderDown() or self._frame.isActive()) and (
             value != self._number() or (self.value() == 0 and spread != self._spread)
         ):
@@ -185,8 +202,10 @@ class ValueSlider(QSlider):
         if not share:
             return self._centre
         if self._spread is None:
-            return rounded(self._centre * 30**share, 3)
-        return round(self._centre + 10 * self._spread * share, 2 - floor(log10(self._spread)))
+            number = rounded(self._centre * 30**share, 3)
+        else:
+            number = round(self._centre + 10 * self._spread * share, 2 - floor(log10(self._spread)))
+        return min(max(number, self._limits[0]), self._limits[1])
 
 
 class Form(QWidget):
@@ -201,6 +220,7 @@ class Form(QWidget):
         self._grid.setColumnStretch(1, 1)
         self._grid.setColumnStretch(2, 1)
         self._rows: dict[str, list[QWidget]] = {}
+        self._shared: dict[str, bool] = {}
         self.mistakes: dict[str, Note] = {}
 
     def add(self, key: str, label: str, tip: str, *widgets: QWidget, wide: bool = False) -> None:
@@ -224,6 +244,30 @@ class Form(QWidget):
     def reveal(self, key: str, visible: bool) -> None:
         for widget in self._rows[key]:
             widget.setVisible(visible)
+
+    def focus(self, key: str) -> None:
+        for widget in self._rows.get(key, [])[:1]:
+            widget.setFocus()
+
+    def reveal_only(self, keys: Collection[str]) -> None:
+        for key in self._rows:
+            self.reveal(key, key in keys)
+
+    def relabel(self, key: str, label: str, tip: str) -> None:
+        *widgets, caption = self._rows[key]
+        if isinstance(caption, QLabel) and caption.text() != label:
+            caption.setText(label)
+            for widget in widgets:
+                describe(widget, label, tip)
+
+    def share_row(self, key: str, shared: bool) -> None:
+        """Give the second of a row's two controls its half, or hide it and give the first all."""
+        first, second = self._rows[key][:2]
+        if self._shared.get(key) != shared:
+            self._shared[key] = shared
+            self._grid.removeWidget(first)
+            self._grid.addWidget(first, 3 * list(self._rows).index(key) + 1, 1, 1, 2 - shared)
+        second.setVisible(shared and not first.isHidden())
 
     def complain(self, key: str | None, message: str = "") -> None:
         """Show one mistake, or with no key none."""

@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         self.theme_choice = str(preferences.value("theme", "system"))
         self._table_wanted = preferences.value("table", "true") == "true"
         self._lesson_wanted = self.presenting = False
+        self._axes = Display()  # The display, as far as a zoom depends on it.
         self._translator = QTranslator(self)
         self.workspace = workspace = Workspace(self)
         self.document, self.draft = workspace.document, workspace.draft
@@ -69,12 +70,14 @@ class MainWindow(QMainWindow):
         self.document.display_changed.connect(self._change_display)
         self.grid.grabbed.connect(self.document.end_drag)
         self.grid.dragged.connect(self.draft.drag)
+        self.grid.clicked.connect(self.draft.start_chains)
+        self.grid.layer_clicked.connect(self._toggle_layer)
         self.grid.dropped.connect(self.document.end_drag)
         self.grid.menu_wanted.connect(self._show_plot_menu)
         self.player.arrived.connect(self._show_run)
         self.player.moved.connect(self._show_moment)
         self.player.failed.connect(self._fail)
-        self.commands.needs_sigma.connect(lambda: self.panel.data.sigma.setFocus())
+        self.commands.needs_answer.connect(lambda: self.panel.focus_on_mistake())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._build)
         self._build()
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1440, 900)))
@@ -192,7 +195,7 @@ class MainWindow(QMainWindow):
         self._panel_dock.setWidget(self.panel)
         self.view_bar = ViewBar(self.document, self.grid, self._announcement)
         self.playback = PlaybackBar(self.player, self.menus.named)
-        self.results = ResultsTable(self.player, self.document)
+        self.results = ResultsTable(self.player, self.draft)
         stage = QWidget()
         layout = QVBoxLayout(stage)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -239,6 +242,10 @@ class MainWindow(QMainWindow):
         )
         self.setWindowModified(document.modified)
 
+    def _toggle_layer(self, layer: str) -> None:
+        hidden = catalogue.hidden_layers(self.document.experiment, self.document.display)
+        self.document.show(hide=sorted({*hidden} ^ {layer}))
+
     def _show_plot_menu(self, place: int, at: QPoint) -> None:
         plot_menu(self.grid, self.outputs, place).popup(at)
 
@@ -252,8 +259,10 @@ class MainWindow(QMainWindow):
         )
 
     def _change_display(self) -> None:
+        before, self._axes = self._axes, self.document.display.but(hide=None, diagnostics=False)
         self.player.set_display(self.document.display)
-        self.grid.reset_zoom(keep_enlarged=True)
+        if before != self._axes:
+            self.grid.reset_zoom(keep_enlarged=True)
         self._show_run(False)
 
     def _show_run(self, continues: bool) -> None:

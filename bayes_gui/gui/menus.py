@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from bayes_gui.experiment.display import VIEWS
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.commands import Commands, recent_files
 from bayes_gui.gui.exporting.outputs import Outputs
@@ -16,6 +15,7 @@ from bayes_gui.gui.workspace import Workspace
 from bayes_gui.render.grid import Grid
 from bayes_gui.storage.lessons import LESSONS
 from bayes_gui.text.language import LANGUAGES, N_, _, language
+from bayes_gui.views.catalogue import VIEWS
 
 _Key = QKeySequence.StandardKey
 _THEMES = {"system": N_("Follow the system"), "light": N_("Light"), "dark": N_("Dark")}
@@ -117,8 +117,9 @@ class Menus(QMenuBar):
     def _view(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
         grid = window.workspace.grid
-        for number, (name, label) in enumerate(VIEWS.items(), 1):
-            add(name, _(label), partial(self._document.show, view=name), f"Ctrl+{number}")
+        for number, (name, view) in enumerate(VIEWS.items(), 1):
+            keys = [f"Ctrl+{number}"] * (number < 10)
+            add(name, _(view.label), partial(self._document.show, view=name), *keys)
         menu.addSeparator()
         add("zoom_in", _("Zoom in"), partial(grid.zoom, 0.7), "Ctrl++", "Ctrl+=")
         add("zoom_out", _("Zoom out"), partial(grid.zoom, 1 / 0.7), "Ctrl+-")
@@ -155,6 +156,8 @@ class Menus(QMenuBar):
     def _refresh(self) -> None:
         self.named["undo"].setEnabled(bool(self._document.past))
         self.named["redo"].setEnabled(bool(self._document.future))
+        for name, view in VIEWS.items():
+            self.named[name].setVisible(view.applies(self._document.experiment))
 
 
 def plot_menu(grid: Grid, outputs: Outputs, place: int) -> QMenu:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 # Stands for the log of zero, so that differences of two such logs are not NaN.
 LOG_ZERO = -1e300

@@ -1,28 +1,33 @@
-"""Symmetric, single-peaked distributions, optionally truncated: priors and likelihoods alike.
+"""Distributions on the whole line, optionally truncated: priors and likelihoods alike.
 
-Densities are given only as ratios between two points. That needs no normalising constant, and
-stays accurate a billion scales from the centre, where two log densities would cancel.
+Densities are given only as ratios to that at a link's origin. That needs no normalising constant,
+and stays accurate a billion scales from the centre, where two log densities would cancel.
 """
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from math import inf, isfinite, log
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.links import Link
+from bayes_gui.inference.panels import Bump
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Distribution(ABC):
-    loc: float = 0.0
-    scale: float = 1.0
+    """A density of x. Its methods take and give offsets on `link`, and add no Jacobian."""
+
     low: float = -inf
     high: float = inf
+    link: Link = field(default_factory=Link)
+    scale_of_its_own: ClassVar[type[Link]] = Link
+    """The widest link that it can be put on."""
 
     @property
     def decay(self) -> float:
@@ -30,37 +35,97 @@ class Distribution(ABC):
         return inf
 
     @property
+    def power_at_zero(self) -> float:
+        """Just above 0, the density goes like x to this power."""
+        return inf if self.low > 0 else 0.0
+
+    @property
+    def cost(self) -> int:
+        """Of a value, roughly in units of a Normal density's."""
+        return 1
+
+    @property
     def bounded(self) -> bool:
         return isfinite(self.low) and isfinite(self.high)
 
     @property
     def truncated(self) -> bool:
-        return isfinite(self.low) or isfinite(self.high)
+        return self.low > self.scale_of_its_own.low or self.high < self.scale_of_its_own.high
 
     @property
     def proper(self) -> bool:
-        return self.bounded or self.decay > 1
+        return (self.bounded or self.decay > 1) and self.power_at_zero > -1
 
-    def shifted(self, origin: float) -> Self:
-        """The distribution of x − origin."""
-        return replace(self, loc=self.loc - origin, low=self.low - origin, high=self.high - origin)
+    def on(self, link: Link) -> Self:
+        return replace(self, link=link)
 
-    def log_ratio(self, offset: Floats, anchor: float = 0.0) -> Floats:
-        """log p(anchor + offset) − log p(anchor), ignoring the truncation."""
-        return self._log_ratio((anchor - self.loc) / self.scale, offset * (1 / self.scale))
+    def within(self, low: float, high: float) -> Self:
+        return replace(self, low=max(self.low, low), high=min(self.high, high))
 
-    def cut(self, x: Floats, logs: Floats) -> Floats:
-        """`logs`, set in place to −inf wherever `x` is outside the support."""
-        if self.truncated:
-            logs[(x < self.low) | (x > self.high)] = -inf
-        return logs
+    @abstractmethod
+    def log_ratio(self, u: Floats) -> Floats:
+        """The log density less the origin's, ignoring the truncation. A new array."""
 
-    def score(self, x: Floats) -> Floats:
-        """The slope of the log density."""
-        return self._score((x - self.loc) / self.scale) / self.scale
+    @abstractmethod
+    def score(self, u: Floats) -> Floats:
+        """The slope of `log_ratio`."""
+
+    @abstractmethod
+    def bumps(self) -> list[Bump]:
+        """Where it has structure, ignoring the truncation."""
 
     @abstractmethod
     def draw(self, rng: Generator, count: int) -> Floats: ...
+
+
+def too_thin() -> InputError:
+    return InputError(
+        _(
+            "The truncation leaves too thin a slice of the prior to draw from. "
+            "Choose another method."
+        ),
+        "methods",
+    )
+
+
+@dataclass(frozen=True)
+class Peaked(Distribution):
+    """A symmetric, proper distribution with its peak at `loc`."""
+
+    loc: float = 0.0
+    scale: float = 1.0
+
+    def log_ratio(self, u: Floats) -> Floats:
+        z = (self.link.centre - self.loc) / self.scale
+        return self._log_ratio(z, self.link.change(u) * (1 / self.scale))
+
+    def score(self, u: Floats) -> Floats:
+        z = self.link.beyond(u, self.loc) / self.scale
+        return self._score(z) * (self.link.slope(u) / self.scale)
+
+    def bumps(self) -> list[Bump]:
+        return [self.link.bump(self.loc, self.scale)]
+
+    def draw(self, rng: Generator, count: int) -> Floats:
+        if not self.truncated:
+            steps = self._draw(rng, count)
+            steps *= self.scale
+            return self.link.offset_around(self.loc, steps)
+        u = self.link.offset_around(self.loc, self._truncated_quantile(1 - rng.random(count)))
+        return np.clip(u, *self.link.bounds(self.low, self.high))
+
+    def _truncated_quantile(self, u: Floats) -> Floats:
+        """As a distance from `loc`."""
+        # Probabilities are accurate only in the left tail, so mirror the interval into it.
+        side = -1 if self.low - self.loc > self.loc - self.high else 1
+        ends = np.sort(side * (np.array([self.low, self.high]) - self.loc) / self.scale)
+        with np.errstate(all="ignore"):
+            log_below, log_within = self._log_cdf(ends)
+            share_below = np.exp(log_below - log_within)
+            if not share_below < 1 - 1e-10:
+                raise too_thin()
+            log_p = log_within + np.log(share_below + u * (1 - share_below))
+            return side * self.scale * self._quantile_of_log(log_p)
 
     # The standard shape, in z = (x − loc) / scale.
 
@@ -69,36 +134,6 @@ class Distribution(ABC):
 
     @abstractmethod
     def _score(self, z: Floats) -> Floats: ...
-
-
-class Peaked(Distribution):
-    """A proper distribution with its peak at `loc`."""
-
-    def draw(self, rng: Generator, count: int) -> Floats:
-        if not self.truncated:
-            x = self._draw(rng, count)
-            x *= self.scale
-            x += self.loc
-            return x
-        return np.clip(self._truncated_quantile(1 - rng.random(count)), self.low, self.high)
-
-    def _truncated_quantile(self, u: Floats) -> Floats:
-        # Probabilities are accurate only in the left tail, so mirror the interval into it.
-        side = -1 if self.low - self.loc > self.loc - self.high else 1
-        ends = np.sort(side * (np.array([self.low, self.high]) - self.loc) / self.scale)
-        with np.errstate(all="ignore"):
-            log_below, log_within = self._log_cdf(ends)
-            share_below = np.exp(log_below - log_within)
-            if not share_below < 1 - 1e-10:
-                raise InputError(
-                    _(
-                        "The truncation leaves too thin a slice of the prior to draw from. "
-                        "Choose another method."
-                    ),
-                    "methods",
-                )
-            log_p = log_within + np.log(share_below + u * (1 - share_below))
-            return self.loc + side * self.scale * self._quantile_of_log(log_p)
 
     @abstractmethod
     def _draw(self, rng: Generator, count: int) -> Floats: ...
@@ -201,17 +236,20 @@ class Laplace(Peaked):
 
 
 class Flat(Distribution):
-    """Uniform between two bounds, and improper without them. `loc` and `scale` mean nothing."""
+    """Uniform between two bounds, and improper without them."""
 
     @property
     def decay(self) -> float:
         return 0.0
 
+    def log_ratio(self, u: Floats) -> Floats:
+        return np.zeros_like(u)
+
+    def score(self, u: Floats) -> Floats:
+        return np.zeros_like(u)
+
+    def bumps(self) -> list[Bump]:
+        return []
+
     def draw(self, rng: Generator, count: int) -> Floats:
-        return rng.uniform(self.low, self.high, count)
-
-    def _log_ratio(self, z: float, step: Floats) -> Floats:
-        return np.zeros_like(step)
-
-    def _score(self, z: Floats) -> Floats:
-        return np.zeros_like(z)
+        return self.link.offset_around(self.low, (self.high - self.low) * rng.random(count))

@@ -51,6 +51,16 @@ class Moments(NamedTuple):
     def joined(cls, parts: list["Moments"]) -> "Moments":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
+    @property
+    def total(self) -> Floats:
+        """The weight, or NaN where there is none to divide by."""
+        return np.where(self.w > 0, self.w, np.nan)
+
+    @property
+    def effective(self) -> Floats:
+        """Kish's effective sample size."""
+        return np.nan_to_num(self.total**2 / self.ww)
+
     def at(self, index: slice | Integers) -> "Moments":
         return Moments(*(column[index] for column in self))
 

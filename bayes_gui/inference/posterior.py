@@ -1,51 +1,51 @@
-"""A prior times a likelihood, and where its modes are."""
+"""A prior times a likelihood of one unknown, and where its modes are."""
 
 from math import inf, isfinite, log
-from typing import NamedTuple
 
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.distributions import Distribution, Flat, Peaked
+from bayes_gui.inference.density import FAR, Density
+from bayes_gui.inference.distributions import Distribution, Flat
+from bayes_gui.inference.links import Link, narrower
+from bayes_gui.inference.panels import Bump, ladder, mesh
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
+_MOST_MODES = 16
+_HEAVY_DECAY = 5  # A density that falls no faster than this power has no fourth moment.
+_STEEPEST = 1e12  # Two log densities that change so much over a width cancel to four digits.
+_NARROWEST = 1e-13  # Relative to its place. Only a few hundred floats lie within such a peak.
+_NEGLIGIBLE = 1e-7  # A share of the variance that the exact answer can do without.
 
-class Bump(NamedTuple):
-    """A place where a density has structure, and the size of that structure."""
 
-    centre: float
-    width: float
+class Posterior(Density):
+    """Its link is the narrowest that the two factors need, with its origin at the highest mode."""
 
+    def __init__(
+        self, prior: Distribution, likelihood: Distribution, scale: type[Link] = Link
+    ) -> None:
+        scale = narrower(scale, prior.scale_of_its_own, likelihood.scale_of_its_own)
+        self.decay, self.cost = tail_decay(prior, likelihood), likelihood.cost
+        if self.decay <= 1 or prior.power_at_zero + likelihood.power_at_zero <= -1:
+            raise improper()
+        self._use(prior, likelihood, scale())
+        modes = np.array(self._find_modes())
+        self._use(prior, likelihood, scale(modes[0]))
+        ranked = modes[np.argsort(-self._uncut(modes - modes[0]), kind="stable")][:_MOST_MODES]
+        self._use(prior, likelihood, scale(float(ranked[0])))
 
-class Posterior:
-    """The unnormalised posterior of μ.
-
-    `origin` is its highest mode. Every other position here, in `prior` and `likelihood` too, is an
-    offset from it, so a mean of 1e9 costs no digits.
-    """
-
-    def __init__(self, prior: Distribution, likelihood: Distribution) -> None:
-        modes = _find_modes(prior, likelihood)
-        first, steps = modes[0], np.array(modes) - modes[0]
-        heights = prior.log_ratio(steps, first) + likelihood.log_ratio(steps, first)
-        self.origin = modes[int(np.argmax(heights))]
-        self.prior = prior.shifted(self.origin)
-        self.likelihood = likelihood.shifted(self.origin)
-        self.low, self.high = self.prior.low, self.prior.high
-        self.decay = tail_decay(prior, likelihood)
-        self.factors = [
-            Bump(self.clip(factor.loc), min(factor.scale, self.high - self.low))
-            for factor in (self.likelihood, self.prior)
-            if isinstance(factor, Peaked)
-        ] or [Bump(0.0, self.high - self.low)]
+        peaks = [*self.likelihood.bumps(), *self.prior.bumps()]
+        span = self.high - self.low
+        self.factors = [Bump(self.clip(at), min(width, span)) for at, width in peaks] or [
+            Bump(0.0, span if isfinite(span) else 1.0)
+        ]
+        """The peaks of the likelihood, then those of the prior, moved into the support."""
         # A peak outside the range counts too: a heavy tail's scale is the distance to its peak.
-        peaks = [f.loc for f in (self.likelihood, self.prior) if isinstance(f, Peaked)]
-        places = [self.low, self.high, *peaks]
-        self.reach = max(abs(place) for place in places if isfinite(place)) + max(
-            factor.width for factor in self.factors
-        )
-        self.modes = [self._measure(mode - self.origin) for mode in modes]
+        places = [0.0, self.low, self.high, *(peak.centre for peak in peaks)]
+        widths = [factor.width for factor in self.factors]
+        self.reach = max(map(abs, filter(isfinite, places))) + max(widths) + scale.margin
+        self.modes = [self.measure(at - self.link.origin, min(widths)) for at in sorted(ranked)]
         self._check_precision()
 
     @classmethod
@@ -53,77 +53,112 @@ class Posterior:
         """One proper distribution by itself, so that it can be integrated in the same way."""
         return cls(distribution, Flat())
 
-    def clip(self, x: float) -> float:
-        return min(max(x, self.low), self.high)
+    def log_density(self, u: Floats) -> Floats:
+        return self.cut(u, self._uncut(u))
 
-    def log_density(self, x: Floats) -> Floats:
-        """Relative to the origin's, and −inf outside the support."""
-        density = self.prior.log_ratio(x)
-        density += self.likelihood.log_ratio(x)
-        return self.prior.cut(x, density)
+    def score(self, u: Floats) -> Floats:
+        return self.prior.score(u) + self.likelihood.score(u) + self.link.bend(u)
 
-    def _measure(self, mode: float) -> Bump:
-        """How far the log density takes to fall by ½. Curvature would miss a flat top or a kink."""
-        at = np.array([mode])
-        slope = abs(float((self.prior.score(at) + self.likelihood.score(at))[0]))
-        finest = min(*(factor.width for factor in self.factors), 1 / slope if slope else inf)
-        steps = ladder(finest / 100, 4 * self.reach, ratio=1.1)
-        fallen = self.log_density(mode + np.stack([steps, -steps])) < self.log_density(at) - 0.5
-        return Bump(mode, float(steps[fallen.argmax(axis=1).max()]))
+    def edges(self) -> Floats:
+        far = FAR * self.reach
+        return mesh([*self.modes, *self.factors], self.clip(-far), self.clip(far), 1.5)
+
+    def cover(self) -> list[Bump]:
+        """The modes, and a prior or likelihood that may hold up a shoulder."""
+        if self.link.margin:  # A log scale is lopsided, so there every factor can help.
+            return self.modes + self.factors
+        bumps = self.modes + [
+            factor
+            for factor in self.factors
+            if all(
+                abs(factor.centre - mode.centre) + factor.width > 4 * mode.width
+                for mode in self.modes
+            )
+        ]
+        # A spike with a Cauchy's tails outlasts the proposal's own, so back it with wider bumps.
+        likelihood = self.factors[0]
+        bumps += [
+            Bump(centre, width * factor)
+            for centre, width in self.modes
+            for factor in (6, 36, 216)
+            if width * factor < likelihood.width and self.prior.decay < 3
+        ]
+        # A handful of values with σ unknown leave the variance to tails that span many decades.
+        if self.likelihood.decay <= _HEAVY_DECAY:
+            furthest = self.reach if self.decay > _HEAVY_DECAY else 1000 * self.reach
+            main = max(self.modes, key=lambda mode: mode.width)
+            widths = ladder(6 * main.width, furthest, ratio=max(6, (furthest / main.width) ** 0.1))
+            bumps += [Bump(main.centre, float(width)) for width in widths]
+        return bumps
+
+    def _use(self, prior: Distribution, likelihood: Distribution, link: Link) -> None:
+        self.link, self.prior, self.likelihood = link, prior.on(link), likelihood.on(link)
+        self.low, self.high = link.bounds(prior.low, prior.high)
+
+    def _uncut(self, u: Floats) -> Floats:
+        density = self.prior.log_ratio(u)
+        density += self.likelihood.log_ratio(u)
+        if self.link.margin:
+            density += self.link.log_slope(u)
+        return density
+
+    def _find_modes(self) -> list[float]:
+        """Every mode lies between the factors' peaks, give or take the link's margin."""
+        bumps = [*self.prior.bumps(), *self.likelihood.bumps()]
+        if self.link.margin:
+            bumps.append(Bump(self.clip(0.0), 1.0))
+        peaks = [self.clip(bump.centre) for bump in bumps] or [self.low]
+        left = self.clip(min(peaks) - self.link.margin)
+        right = self.clip(max(peaks) + self.link.margin)
+        if left == right:
+            return [left]
+
+        def turns(grid: Floats) -> list[tuple[float, float]]:
+            with np.errstate(over="ignore"):
+                rising = self.score(grid) > 0
+            rising[0], rising[-1] = True, False
+            return [(grid[i], grid[i + 1]) for i in np.flatnonzero(rising[:-1] & ~rising[1:])]
+
+        def narrow(low: float, high: float) -> float:
+            for _round in range(7):
+                low, high = turns(np.append(low + (high - low) * _FRACTIONS, high))[0]
+            return float(high if high == right else low)
+
+        steps = ladder(min(bump.width for bump in bumps) / 1000, right - left, ratio=1.05)
+        grid = np.unique([peak + side * steps for peak in peaks for side in (-1, 1)])
+        brackets = turns(np.concatenate([[left], grid[(grid > left) & (grid < right)], [right]]))
+        return sorted({narrow(*bracket) for bracket in brackets})
 
     def _check_precision(self) -> None:
         """Refuse what floats cannot hold: two huge slopes that cancel at the main mode, or a
         peak that matters and lies in the gap between two floats."""
         main = next(mode.width for mode in self.modes if mode.centre == 0)
-        slope = abs(self.likelihood.log_ratio(np.array([main]))[0])
+        slope = abs(self.likelihood.log_ratio(np.array([main, -main]))).min()
         missed = self.log_density(main * np.linspace(-1, 1, 9)).max() > 2
-        blurred = (
+        grain = 1 + abs(self.link.origin) if self.link.margin else 0  # A logarithm is rounded too.
+        log_variances = (
             self.log_density(np.array([centre]))[0]
             + log(width / main)
-            + 2 * log(abs(centre) / main)
+            + 2 * log(max(abs(centre), width) / main)
             for centre, width in self.factors
-            if width < 1e-13 * abs(centre)
+            if width < _NARROWEST * (abs(centre) + grain)
         )
-        if slope > 1e12 or missed or any(log_variance > log(1e-7) for log_variance in blurred):
-            raise InputError(
-                _("The prior and the data are too far apart to compute with. Check their units."),
-                "priors",
-            )
+        if slope > _STEEPEST or missed or any(each > log(_NEGLIGIBLE) for each in log_variances):
+            raise too_far_apart()
 
 
 def tail_decay(prior: Distribution, likelihood: Distribution) -> float:
-    """The posterior falls like |x| to minus this power, so a variance needs more than 3."""
     return inf if prior.bounded else prior.decay + likelihood.decay
 
 
-def ladder(first: float, last: float, ratio: float) -> Floats:
-    """A geometric sequence that starts at `first` and just passes `last`."""
-    logs: Floats = np.arange(log(first), log(max(first, last) * ratio), log(ratio))
-    return np.exp(logs)
+def improper() -> InputError:
+    message = _("With this prior and these data the posterior is improper. Choose a proper prior.")
+    return InputError(message, "priors")
 
 
-def _find_modes(prior: Distribution, likelihood: Distribution) -> list[float]:
-    """Each factor has one peak, so every mode lies between the two, where the slope turns down."""
-    peaked = [factor for factor in (prior, likelihood) if isinstance(factor, Peaked)]
-    peaks = [min(max(factor.loc, prior.low), prior.high) for factor in peaked] or [prior.low]
-    left, right = min(peaks), max(peaks)
-    if left == right:
-        return [left]
-
-    def turns(grid: Floats) -> list[tuple[float, float]]:
-        rising = prior.score(grid) + likelihood.score(grid) > 0
-        rising[0], rising[-1] = True, False
-        return [(grid[i], grid[i + 1]) for i in np.flatnonzero(rising[:-1] & ~rising[1:])]
-
-    def narrow(low: float, high: float) -> float:
-        for _round in range(7):
-            low, high = turns(np.append(low + (high - low) * _FRACTIONS, high))[0]
-        return float(high if high == right else low)
-
-    steps = ladder(min(factor.scale for factor in peaked) / 1000, right - left, ratio=1.05)
-    grid = np.sort(np.concatenate([left + steps, right - steps]))
-    inner = grid[(grid > left) & (grid < right)]
-    return sorted({narrow(*turn) for turn in turns(np.concatenate([[left], inner, [right]]))})
+def too_far_apart() -> InputError:
+    message = _("The prior and the data are too far apart to compute with. Check their units.")
+    return InputError(message, "priors")
 
 
 _FRACTIONS = np.arange(256) / 256

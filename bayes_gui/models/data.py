@@ -1,7 +1,9 @@
-"""Observations, real or simulated, and the three numbers that the model needs of them."""
+"""Observations, real or simulated, and the few numbers that a model needs of them."""
 
-from collections.abc import Iterator
-from math import sqrt
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import erfc, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +11,13 @@ from numpy.random import SFC64, Generator, SeedSequence
 from numpy.typing import ArrayLike
 
 from bayes_gui.declaration import LARGEST
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.arrays import Floats, relative
 from bayes_gui.limits import MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import parse_values
 
-DATA_STREAM, DRAW_STREAM = 0, 1
+DATA_STREAM, DRAW_STREAM, VALUE_STREAM, STUDY_STREAM = range(4)
 
 
 def generator(seed: int, *key: int) -> Generator:
@@ -27,6 +29,23 @@ class Summary(NamedTuple):
     n: int
     mean: float
     sd: float | None
+
+
+@dataclass(frozen=True)
+class Data:
+    """What one case has observed. Each model uses the parts that it needs."""
+
+    n: int | None
+    mean: float | None
+    sd: float | None = None
+    count: int = 0
+    exposure: float = 0.0
+    values: "Values | None" = None
+
+    @property
+    def summary(self) -> Summary:
+        assert self.n is not None and self.mean is not None
+        return Summary(self.n, self.mean, self.sd)
 
 
 def summarise(values: Floats) -> Summary:
@@ -59,11 +78,24 @@ class Noise(NamedTuple):
     def scaled(self, mean: float, sigma: float) -> Summary:
         return Summary(self.n, mean + sigma * self.mean, sigma * self.sd if self.n > 1 else None)
 
+    def tally(self, mean: float, most: float, log_step: Callable[[Floats], Floats]) -> int:
+        """The count as far up its distribution as this set's mean is up its own, so that it moves
+        smoothly with a slider. `log_step` is log P(k + 1)/P(k), and `mean` bounds the variance."""
+        reach = 10 * sqrt(min(mean, max(most - mean, 0))) + 20
+        counts = np.arange(max(int(mean - reach), 0), min(int(mean + reach), most) + 1.0)
+        below = np.cumsum(relative(np.append(0, np.cumsum(log_step(counts[:-1])))))
+        uniform = erfc(-self.mean * sqrt(self.n / 2)) / 2
+        return int(counts[min(below.searchsorted(uniform * below[-1]), len(counts) - 1)])
+
+    def value_stream(self) -> Generator:
+        """For single values that have this set's summary."""
+        return generator(self.seed, VALUE_STREAM, self.n, self.repeat)
+
 
 def _numbers(source: ArrayLike) -> Floats:
     """A copy without any masked values. numpy would make numbers of dates and booleans too."""
     try:
-        given = np.ma.array(source, ndmin=1)
+        given: np.ma.MaskedArray = np.ma.array(source, ndmin=1)
         items = given.compressed() if given.ndim == 1 else given.data
         listed = isinstance(source, list | tuple)
         kinds = {*map(type, source if listed else items)} if listed or items.dtype == object else ()  # type: ignore[arg-type]
@@ -79,7 +111,7 @@ class Values:
 
     def __init__(self, values: ArrayLike) -> None:
         source = parse_values(values) if isinstance(values, str) else values
-        self._summaries: dict[int, Summary] = {}
+        self._parts: dict[tuple[int, int], Values] = {}
         self.array = _numbers(source)
         self.array.flags.writeable = False
         if self.array.ndim != 1:
@@ -99,11 +131,26 @@ class Values:
     def of(cls, values: "ArrayLike | Values") -> "Values":
         return values if isinstance(values, Values) else cls(values)
 
-    def summary(self, size: int) -> Summary:
-        """Of the first so many. Remembered, so that editing a prior is instant on millions."""
-        if size not in self._summaries:
-            self._summaries[size] = summarise(self.array[:size])
-        return self._summaries[size]
+    @cached_property
+    def summary(self) -> Summary:
+        """Remembered, as are `part` and `are_counts`, so that an edit is instant on millions."""
+        return summarise(self.array)
+
+    @cached_property
+    def are_counts(self) -> bool:
+        return bool(self.array.min() >= 0 and (self.array == np.floor(self.array)).all())
+
+    @cached_property
+    def are_binary(self) -> bool:
+        return self.are_counts and bool(self.array.max() <= 1)
+
+    def part(self, start: int, stop: int) -> "Values":
+        if (start, stop) == (0, len(self)):
+            return self
+        if (start, stop) not in self._parts:
+            self._parts = dict([*self._parts.items()][-15:])
+            self._parts[start, stop] = Values(self.array[start:stop])
+        return self._parts[start, stop]
 
     def __len__(self) -> int:
         return len(self.array)
@@ -112,7 +159,9 @@ class Values:
         yield from self.array.tolist()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Values) and np.array_equal(self.array, other.array)
+        return self is other or (
+            isinstance(other, Values) and np.array_equal(self.array, other.array)
+        )
 
     def __hash__(self) -> int:
         return hash((len(self), *self.array[:100]))

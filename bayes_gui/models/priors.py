@@ -1,69 +1,43 @@
-"""Priors by name, as in `student(3,0,1)[0,inf]`. A new family is one line in `FAMILIES`."""
+"""Priors by name, as in `student(3,0,1)[0,inf]`."""
 
 import re
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import inf
-from typing import NamedTuple
+from math import exp, inf, log
 
-from bayes_gui.declaration import LARGEST, SMALLEST, checked, chosen
-from bayes_gui.inference.distributions import Cauchy, Distribution, Flat, Laplace, Normal, Student
-from bayes_gui.inference.quadrature import central_interval
+from bayes_gui.declaration import SMALLEST, checked, chosen
+from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.exact.marginal import central_interval, integrate
+from bayes_gui.models.families import FAMILIES, Arguments
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import parse_number, plain, rounded, shortest
+from bayes_gui.text.expression import calculate, split_arguments
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import plain, rounded, shortest
 
-
-class Parameter(NamedTuple):
-    label: str
-    low: float = -LARGEST
-    high: float = LARGEST
-
-
-PARAMETERS = {
-    "df": Parameter(N_("Degrees of freedom"), 0.01, 1e9),
-    "loc": Parameter(N_("Location")),
-    "scale": Parameter(N_("Scale"), SMALLEST),
-    "low": Parameter(N_("From")),
-    "high": Parameter(N_("To")),
-}
-
-
-class Family(NamedTuple):
-    label: str
-    build: Callable[..., Distribution]
-    parameters: tuple[str, ...]
-
-
-FAMILIES = {
-    "normal": Family(N_("Normal"), Normal, ("loc", "scale")),
-    "cauchy": Family(N_("Cauchy"), Cauchy, ("loc", "scale")),
-    "student": Family(N_("Student-t"), Student, ("df", "loc", "scale")),
-    "laplace": Family(N_("Laplace"), Laplace, ("loc", "scale")),
-    "uniform": Family(N_("Uniform"), Flat, ("low", "high")),
-    "flat": Family(N_("Flat"), Flat, ()),
-}
-_FORM = re.compile(r"([a-z]+) ?(?:\(([^()]*)\))? ?(?:\[([^\[\]]*)\])?")
+_FORM = re.compile(r"([a-z]+) ?(?:\(([^\[\]]*)\))? ?(?:\[([^\[\]]*)\])?")
 
 
 @dataclass(frozen=True)
 class Prior:
     family: str
-    arguments: tuple[float, ...] = ()
+    arguments: Arguments = ()
     low: float = -inf
     high: float = inf
 
     def __post_init__(self) -> None:
-        names = FAMILIES[self.family].parameters
-        if len(self.arguments) != len(names):
-            form = f"{self.family}({','.join(names)})".removesuffix("()")
+        parameters = FAMILIES[self.family].parameters
+        if len(self.arguments) != len(parameters):
+            form = f"{self.family}({','.join(p.word for p in parameters)})".removesuffix("()")
             raise InputError(_("Write this prior as {form}.").format(form=form))
-        for name, value in self.named.items():
-            label, low, high = PARAMETERS[name]
+        for parameter, value in zip(parameters, self.arguments, strict=True):
             try:
-                checked(value, low, high)
+                checked(
+                    value,
+                    SMALLEST if value and not parameter.low else parameter.low,
+                    parameter.high,
+                )
             except InputError as error:
-                raise InputError(f"{_(label)}: {error}") from None
+                raise InputError(f"{_(parameter.label)}: {error}") from None
         for bound in {self.low, self.high} - {-inf, inf}:
             checked(bound)
         if not self.distribution.high - self.distribution.low >= SMALLEST:
@@ -80,40 +54,103 @@ class Prior:
             )
         family = chosen(form[1], FAMILIES)
         arguments, bounds = (
-            tuple(map(parse_number, part.split(";" if ";" in part else ","))) if part else ()
-            for part in (form[2], form[3])
+            tuple(map(calculate, split_arguments(p or ""))) for p in form.groups()[1:]
         )
         if form[3] is not None and len(bounds) != 2:
             raise InputError(_("A truncation has two bounds, as in [0,inf]."))
         return cls(family, arguments, *bounds)
 
     @classmethod
-    def around(cls, family: str, loc: float, scale: float, df: float = 3) -> "Prior":
+    def around(cls, family: str, centre: float, spread: float) -> "Prior":
         """A prior of any family with about this centre and spread."""
-        values = {"df": df, "loc": loc, "scale": scale, "low": loc - scale, "high": loc + scale}
-        return cls(family, tuple(values[name] for name in FAMILIES[family].parameters))
+        arguments = FAMILIES[family].around(centre, spread)
+        return cls(family, _tidy(arguments, 3) if FAMILIES[family].between else arguments)
 
     @property
     def named(self) -> dict[str, float]:
-        return dict(zip(FAMILIES[self.family].parameters, self.arguments, strict=True))
+        keys = (parameter.key for parameter in FAMILIES[self.family].parameters)
+        return dict(zip(keys, self.arguments, strict=True))
 
     @property
     def distribution(self) -> Distribution:
-        whole = FAMILIES[self.family].build(**self.named)
-        return replace(whole, low=max(whole.low, self.low), high=min(whole.high, self.high))
+        return FAMILIES[self.family].build(**self.named).within(self.low, self.high)
+
+    @property
+    def placing(self) -> tuple[float, float] | None:
+        """Its centre and spread, if it has any of its own."""
+        if "loc" in self.named:
+            return self.named["loc"], self.named["scale"]
+        if not (FAMILIES[self.family].between and self.distribution.proper):
+            return None
+        low, median, high = integrate(self.distribution).quantiles(0.16, 0.5, 0.84)
+        return (rounded(median, 3), rounded((high - low) / 2, 3)) if high - low > SMALLEST else None
+
+    @property
+    def peak(self) -> float | None:
+        """Where its density is highest, if it has a peak to move."""
+        match self.named:
+            case {"loc": loc}:
+                return loc
+            case {"a": a, "b": b} if min(a, b) >= 1 and a + b > 2:
+                return (a - 1) / (a + b - 2)
+            case {"shape": shape, "rate": rate} if shape > 1 and rate:
+                return (shape - 1) / rate
+            case {"meanlog": meanlog, "sdlog": sdlog}:
+                return exp(meanlog - sdlog**2)
+        return None
+
+    def with_peak(self, peak: float) -> "Prior":
+        """As firmly held, about another value; or unchanged, if it cannot peak there."""
+        peak = min(max(peak, self.distribution.low), self.distribution.high)
+        with suppress(InputError):
+            match self.named:
+                case {"loc": _loc}:
+                    return self.but(loc=peak)
+                case {"a": a, "b": b}:
+                    new = rounded(1 + peak * (a + b - 2), 4)
+                    return self.but(a=new, b=rounded(a + b - new, 12))
+                case {"shape": shape} if peak > 0:
+                    return self.but(rate=rounded((shape - 1) / peak, 4))
+                case {"sdlog": sdlog} if peak > 0:
+                    return self.but(meanlog=round(log(peak) + sdlog**2, 4))
+        return self
+
+    def widened(self, factor: float) -> "Prior | None":
+        """About the same centre. None if it has no width, or that would pass a limit."""
+        with suppress(InputError):
+            match self.named:
+                case {"loc": _loc, "scale": scale}:
+                    return self.but(scale=rounded(scale * factor, 12))
+                case {"sdlog": sdlog}:
+                    return self.but(sdlog=rounded(sdlog * factor**0.5, 3))
+                case {"a": _a} | {"shape": _a} if all(self.arguments):
+                    return replace(
+                        self, arguments=_tidy(tuple(a / factor for a in self.arguments), 3)
+                    )
+        return None
 
     def but(self, **changes: float) -> "Prior":
         return replace(self, arguments=tuple({**self.named, **changes}.values()))
 
-    def holding_95_between(self, low: float, high: float) -> "Prior":
-        """The untruncated prior of this family (Normal, for a flat one) with that interval."""
+    def holding_95_between(self, low: float, high: float, instead: str = "normal") -> "Prior":
+        """The untruncated prior of this family, or `instead` of a flat one, with that interval."""
         if not checked(low) < checked(high):
             raise InputError(_("The lower bound must be below the upper bound."))
-        family = self.family if self.arguments else "normal"
-        df = self.named.get("df", 3)
-        reach = central_interval(Prior.around(family, 0, 1, df).distribution, 0.95)[1]
+        family = self.family if self.arguments else instead
+        standard = Prior.around(family, 0, 1)
+        if between := FAMILIES[family].between:
+            whole = standard.distribution
+            if not whole.low < low < high < whole.high:
+                raise InputError(
+                    _("Both must lie between {low} and {high}.").format(
+                        low=shortest(whole.low), high=shortest(whole.high).replace("inf", "∞")
+                    )
+                )
+            return Prior(family, _tidy(between(low, high), 6))
+        tails = {"df": self.named["df"]} if "df" in self.named else {}
+        reach = central_interval(standard.but(**tails).distribution, 0.95)[1]
         scale = rounded((high - low) / 2 / reach, 6)
-        return Prior.around(family, rounded((low + high) / 2, 15), scale, df)
+        return Prior.around(family, rounded((low + high) / 2, 15), scale).but(**tails)
 
     def label(self) -> str:
         text = str(self).removeprefix(self.family).replace(",", ", ").replace("[", " [")
@@ -123,3 +160,7 @@ class Prior:
         text = f"{self.family}({','.join(map(shortest, self.arguments))})".removesuffix("()")
         truncated = self.low > -inf or self.high < inf
         return f"{text}[{shortest(self.low)},{shortest(self.high)}]" if truncated else text
+
+
+def _tidy(arguments: Arguments, digits: int) -> Arguments:
+    return tuple(rounded(argument, digits) for argument in arguments)

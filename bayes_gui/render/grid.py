@@ -53,6 +53,7 @@ class Grid(pg.GraphicsView):
     clicked = Signal(int, float, float)
     """The place of a chart that takes clicks, and x and y in its units."""
     menu_wanted = Signal(int, QPoint)
+    layer_clicked = Signal(str)
 
     def __init__(self) -> None:
         super().__init__(background=None)
@@ -66,7 +67,7 @@ class Grid(pg.GraphicsView):
         self._figure: Figure | None = None
         self._unheld: Figure | None = None  # The same, on its own axes.
         self._held: Figure | None = None  # Whose axes stay still during a drag.
-        self._theme, self._presenting = LIGHT, False
+        self._theme, self._presenting, self._on_legend = LIGHT, False, False
         self._scale, self._backdrop, self._stale = 1.0, QPixmap(), QRegion()
         self._cells: dict[int, _Cell] = {}  # By place.
         self._drag = Delay(self, _DRAG_MS, self.dragged.emit)
@@ -149,12 +150,24 @@ class Grid(pg.GraphicsView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
+        on_legend = bool(self._layer_at(event))
+        if on_legend != self._on_legend:
+            self._on_legend = on_legend
+            shapes = Qt.CursorShape
+            self.viewport().setCursor(
+                shapes.PointingHandCursor if on_legend else shapes.ArrowCursor
+            )
         rows = [] if event.buttons() else self.readout(event.position())
         cells = "".join(
             f"<tr><td nowrap>{html.escape(name)}&ensp;<td nowrap align=right>{html.escape(value)}"
             for name, value in rows
         )
         QToolTip.showText(event.globalPosition().toPoint(), cells and f"<table>{cells}", self)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and (layer := self._layer_at(event)):
+            self.layer_clicked.emit(layer)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._click.cancel()
@@ -270,6 +283,10 @@ class Grid(pg.GraphicsView):
 
     def _pixels(self, rect: QRectF) -> QRect:
         return QTransform.fromScale(self._scale, self._scale).mapRect(rect).toAlignedRect()
+
+    def _layer_at(self, event: QMouseEvent) -> str:
+        mark = self.sheet and self.sheet.legend_entry_at(event.position() / self._scale)
+        return mark.role.layer if mark else ""
 
     def _cell_at(self, position: QPointF) -> int | None:
         cells = self.sheet.layout.cells if self.sheet else []

@@ -13,7 +13,7 @@ from bayes_gui.render.layout import MARGIN, SWATCH, Cell, Layout
 from bayes_gui.render.lettering import LINE, write
 from bayes_gui.render.shapes import Shape
 from bayes_gui.render.theme import Theme, font, pen
-from bayes_gui.views.chart import Band, Chart, Dots, Figure, Mark, Moment, Rule
+from bayes_gui.views.chart import Band, Chart, Dots, Figure, Mark, Moment, Path, Rule, Text
 
 
 class FigurePainter:
@@ -45,12 +45,20 @@ class FigurePainter:
             self._paint_axes(painter, chart, cell)
             self._paint_labels(painter, chart, cell)
             with _clipped(painter, cell.area):
-                for shape in self._shapes(i, chart.fixed):
-                    shape.paint(painter, pen(theme, shape.mark.role))
+                self._paint_whole(painter, i, chart.fixed)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark, at in layout.legend:
+            painter.setOpacity(0.35 if mark in self.figure.hidden else 1)
             self._paint_swatch(painter, mark, at)
             write(painter, mark.label, at + QPointF(SWATCH + 6, 0), font(), theme.ink)
+        painter.setOpacity(1)
+
+    def legend_entry_at(self, point: QPointF) -> Mark | None:
+        for mark, at in self.layout.legend:
+            width = SWATCH + 6 + lettering.width(mark.label, font())
+            if QRectF(at.x(), at.y() - LINE / 2, width, LINE).contains(point):
+                return mark
+        return None
 
     def paint_marks(
         self, painter: QPainter, i: int, moment: Moment, strip: tuple[float, float] = (-inf, inf)
@@ -58,9 +66,9 @@ class FigurePainter:
         chart, area = self.figure.charts[i], self.layout.cells[i].area
         with _clipped(painter, area):
             for shape in self._growing[i]:
-                shape.paint(painter, pen(self.theme, shape.mark.role), moment.draws, strip)
-            for shape in self._shapes(i, chart.moving(moment.index) if chart.moving else ()):
-                shape.paint(painter, pen(self.theme, shape.mark.role))
+                shape.paint(painter, self._pen(shape.mark), chart.reached(moment), strip)
+            if chart.moving:
+                self._paint_whole(painter, i, chart.moving(moment.index))
             if chart.note:
                 self._paint_note(painter, chart.note, area)
 
@@ -73,8 +81,10 @@ class FigurePainter:
             )
             return
         caption = moment.captions[chart.place]
-        lead = f"{caption.method} · "
-        if caption.method and lettering.width(lead + caption.verdict, font()) <= room:
+        leads = (f"{name} · " for name in caption.names)
+        if lead := next(
+            (x for x in leads if lettering.width(x + caption.verdict, font()) <= room), ""
+        ):
             write(painter, lead, at, font(), self.theme.muted)
             at += QPointF(lettering.width(lead, font()), 0)
         verdict = lettering.elide(caption.verdict, font(), room)
@@ -90,11 +100,39 @@ class FigurePainter:
         chart, area = self.figure.charts[i], self.layout.cells[i].area
         if chart.moving:
             return area
-        first, last = sorted([before.draws, after.draws])
+        first, last = sorted([chart.reached(before), chart.reached(after)])
         left = min((shape.start_of_change(first) for shape in self._growing[i]), default=inf)
         right = area.left() + area.width() * float(chart.x.fraction(np.array(last)))
         left, right = max(left - 2, area.left()), min(right + 2, area.right())
         return QRectF(left, area.top(), right - left, area.height()) if left < right else QRectF()
+
+    def _pen(self, mark: Mark) -> QPen:
+        return pen(self.theme, mark.role, mark.size if isinstance(mark, Dots | Path) else 1.0)
+
+    def _paint_whole(self, painter: QPainter, i: int, marks: Sequence[Mark]) -> None:
+        chart, area = self.figure.charts[i], self.layout.cells[i].area
+        for mark in marks:
+            if isinstance(mark, Text):
+                self._paint_text(painter, mark, area)
+            elif isinstance(mark, Rule) or len(mark.x):
+                Shape(mark, area, chart.x, chart.y, self._grain).paint(painter, self._pen(mark))
+
+    def _paint_text(self, painter: QPainter, mark: Text, area: QRectF) -> None:
+        """On a veil of the paper, so that it can be read over a curve."""
+        small, inner = font(11), area.adjusted(3, 0, -3, 0)
+        lines = lettering.wrap(mark.text, small, inner.width(), most=2)
+        top = inner.bottom() - mark.up * inner.height() - (1 - mark.up) * LINE * len(lines)
+        veil = QColor(self.theme.paper)
+        veil.setAlphaF(0.75 * veil.alphaF())
+        for row, line in enumerate(lines):
+            width = lettering.width(line, small)
+            box = QRectF(
+                inner.left() + mark.across * (inner.width() - width), top + row * LINE, width, LINE
+            )
+            painter.fillRect(box, veil)
+            write(
+                painter, line, QPointF(box.left(), box.center().y()), small, self._pen(mark).color()
+            )
 
     def _shapes(self, i: int, marks: Sequence[Mark]) -> list[Shape]:
         chart, area = self.figure.charts[i], self.layout.cells[i].area
@@ -154,7 +192,7 @@ class FigurePainter:
             write(painter, line, at, font(), self.theme.muted, align=0.5)
 
     def _paint_swatch(self, painter: QPainter, mark: Mark, at: QPointF) -> None:
-        stroke, middle = pen(self.theme, mark.role), at + QPointF(SWATCH / 2, 0)
+        stroke, middle = self._pen(mark), at + QPointF(SWATCH / 2, 0)
         painter.setPen(stroke)
         if isinstance(mark, Band):
             painter.fillRect(QRectF(at.x(), at.y() - 5, SWATCH, 10), stroke.color())

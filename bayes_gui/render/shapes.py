@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 from shiboken6 import wrapInstance
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.views.chart import Axis, Band, Dots, Line, Mark, Rule
+from bayes_gui.views.chart import Axis, Band, Dots, Line, Mark, Path, Rule, Text
 
 _FAR = 100.0  # Plot widths. Further points are pulled in, since renderers overflow on them.
 
@@ -25,6 +25,8 @@ class Shape:
         def up(values: Floats) -> Floats:
             return area.bottom() - area.height() * np.clip(y.fraction(values), -_FAR, _FAR)
 
+        if isinstance(mark, Text):
+            return
         if isinstance(mark, Rule):
             at = float((across if mark.vertical else up)(np.array([mark.value]))[0])
             self._rule = (
@@ -35,8 +37,14 @@ class Shape:
             return
         heights = [mark.low, mark.high] if isinstance(mark, Band) else [mark.y]
         points = np.array([across(mark.x), *map(up, heights)])
+        if isinstance(mark, Path):
+            self._points = points
+            return
         drawn = np.isfinite(points).all(axis=0)
         self._points, self._data_x = points[:, drawn], mark.x[drawn]
+        if not drawn.any():
+            self._kept, self._thinned = np.arange(0), self._points
+            return
         thin = _distinct if isinstance(mark, Dots) else _extremes
         self._kept = thin(self._points, grain)
         self._thinned = self._points[:, self._kept]
@@ -52,6 +60,9 @@ class Shape:
         painter.setPen(pen)
         if isinstance(self.mark, Rule):
             painter.drawLine(self._rule)
+            return
+        if isinstance(self.mark, Path):
+            _trace(painter, self._points)
             return
         points = self._thinned if isinstance(self.mark, Dots) else self._part(upto, strip)
         if not points.size:  # pyqtgraph cannot make an empty polygon.
@@ -69,7 +80,7 @@ class Shape:
 
     def start_of_change(self, since: float) -> float:
         """How far left the picture can differ once it is revealed past data x `since`."""
-        if isinstance(self.mark, Rule) or not len(self._kept):
+        if isinstance(self.mark, Rule | Path | Text) or not len(self._kept):
             return inf
         count = int(self._kept.searchsorted(self._data_x.searchsorted(since, "right")))
         return float(self._thinned[0, max(count - 2, 0)])
@@ -106,6 +117,14 @@ def _distinct(points: Floats, grain: float) -> np.ndarray:
     """One dot from each crowd that would overprint."""
     cells = np.floor(points / max(grain, 1.5))
     return np.unique(cells[0] * 1e6 + cells[1], return_index=True)[1]
+
+
+def _trace(painter: QPainter, points: Floats) -> None:
+    """Each unbroken stretch of a path."""
+    lifts = np.flatnonzero(np.isnan(points).any(axis=0))
+    for start, end in zip([0, *(lifts + 1)], [*lifts, points.shape[1]], strict=True):
+        if end - start > 1:
+            _stroke(painter, points[:, start:end])
 
 
 def _stroke(painter: QPainter, points: Floats) -> None:

@@ -22,6 +22,7 @@ class Style(NamedTuple):
     opacity: float = 1.0
     ends_matter: bool = False
     """Then it has no cap, which would reach past them."""
+    square: bool = False
 
 
 STYLES = {
@@ -34,18 +35,33 @@ STYLES = {
     Role.EXACT: Style("green", 1.6, (1.2, 1.6)),
     Role.GUIDE: Style("muted", 1.1, (5, 4)),
     Role.NULL: Style("muted", 1.1, (5, 4)),
-    Role.PRIOR: Style("green", 1.6, (1.2, 1.6)),
-    Role.LIKELIHOOD: Style("red", 1.3, (5, 3)),
+    Role.PRIOR: Style("violet", 1.7, (1.2, 1.6)),
+    Role.LIKELIHOOD: Style("brown", 1.3, (5, 3)),
     Role.POSTERIOR: Style("ink", 1.7),
     Role.MAP: Style("ink", 0.9),
-    Role.MAXIMUM_LIKELIHOOD: Style("red", 1, (7, 2, 1.5, 2)),
+    Role.MAXIMUM_LIKELIHOOD: Style("brown", 1, (7, 2, 1.5, 2)),
     Role.DRAW: Style("ink", 3.2),
     Role.NEWEST: Style("amber", 9),
     Role.POINT: Style("ink", 9),
     Role.TRIAL: Style("amber", 4.5),
     Role.FAILED_TRIAL: Style("red", 7),
-    Role.FIT: Style("blue", 2.4),
-    Role.CHAIN: Style("blue", 1),
+    Role.FIT: Style("amber", 2.4),
+    Role.ACTUAL: Style("blue", 1),
+    Role.PROPOSAL: Style("teal", 1.5, (4, 2)),
+    Role.DATA: Style("ink", 5, opacity=0.6),
+    Role.PREDICTIVE: Style("blue", 1.8),
+    Role.REPLICATE: Style("amber", 5, opacity=0.7),
+    Role.CONTOUR: Style("blue", 1.1, opacity=0.75),
+    Role.WARM_UP: Style("muted", 1, opacity=0.16),
+    Role.CHAIN_1: Style("ink", 1.1),
+    Role.CHAIN_2: Style("pink", 0.9, opacity=0.8),
+    Role.CHAIN_3: Style("olive", 0.9, opacity=0.8),
+    Role.CHAIN_4: Style("sky", 0.9, opacity=0.8),
+    Role.MOVE: Style("amber", 2.6),
+    Role.REJECTED: Style("red", 3.2, opacity=0.55),
+    Role.REJECTED_MOVE: Style("red", 2.6),
+    Role.DIVERGENT: Style("red", 8, square=True),
+    Role.REMARK: Style("muted"),
     Role.CREDIBLE: Style("blue", 4, ends_matter=True),
     Role.CONFIDENCE: Style("muted", 1.6, ends_matter=True),
 }
@@ -61,31 +77,43 @@ class Theme:
     amber: str
     red: str
     green: str
+    violet: str
+    brown: str
+    teal: str
+    pink: str
+    olive: str
+    sky: str
 
     def tone(self, tone: str) -> QColor:
         return QColor({"good": self.green, "alarm": self.red}.get(tone, self.muted))
 
 
 LIGHT = Theme(
-    "#ffffff", "#1b2a41", "#5c6878", "#e6e9ee", "#2f7ed8", "#eb9b1c", "#c8372d", "#00806a"
+    *("#ffffff", "#1b2a41", "#5c6878", "#e6e9ee", "#2f7ed8", "#eb9b1c", "#c8372d", "#00806a"),
+    *("#8046c8", "#94602a", "#0a8ca0", "#d6589f", "#8a9a1e", "#4db2e6"),
 )
-DARK = Theme("#1a1f27", "#e8edf4", "#9aa6b6", "#2c333e", "#5aa7f5", "#f0b04a", "#ff7d70", "#3fd0ad")
+DARK = Theme(
+    *("#1a1f27", "#e8edf4", "#9aa6b6", "#2c333e", "#5aa7f5", "#f0b04a", "#ff7d70", "#3fd0ad"),
+    *("#bb96f5", "#d2a679", "#4fd0e0", "#f08cc4", "#b9c94f", "#8fd3f8"),
+)
+_GREYS = (255, 0, 85, 232, 120, 110, 48, 72, 72, 48, 80, 112, 144, 176)
 THEMES = {
     "light": LIGHT,
     "dark": DARK,
-    "grey": Theme(*(f"#{level * 3}" for level in "ff 00 55 e8 78 6e 30 48".split())),  # noqa: SIM905
+    "grey": Theme(*(f"#{level:02x}{level:02x}{level:02x}" for level in _GREYS)),
     "transparent": Theme(**{**vars(LIGHT), "paper": "#00ffffff", "grid": "#33808890"}),
 }
 
 
 @cache
-def pen(theme: Theme, role: Role) -> QPen:
+def pen(theme: Theme, role: Role, size: float = 1.0) -> QPen:
     """Never cosmetic, so that a line keeps its weight at any resolution."""
     style = STYLES[role]
     colour = QColor(getattr(theme, style.colour))
     colour.setAlphaF(style.opacity)
     cap = Qt.PenCapStyle.FlatCap if style.dashes or style.ends_matter else Qt.PenCapStyle.RoundCap
-    made = QPen(colour, style.width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+    cap = Qt.PenCapStyle.SquareCap if style.square else cap
+    made = QPen(colour, style.width * size, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
     if style.dashes:
         made.setDashPattern(style.dashes)
     return made

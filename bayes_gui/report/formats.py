@@ -1,30 +1,26 @@
-"""Results in any of the forms that can be printed or copied."""
+"""Results in any of the formats that can be printed or copied."""
 
 from collections.abc import Sequence
 
-from bayes_gui.experiment.runner import Result
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.result import Result
+from bayes_gui.report.layouts import as_latex, as_markdown, as_text
 from bayes_gui.report.paragraph import methods_text
-from bayes_gui.report.table import (
-    as_json,
-    as_latex,
-    as_markdown,
-    as_spreadsheet,
-    as_text,
-    remarks,
-    table,
-)
+from bayes_gui.report.records import as_json, as_spreadsheet
+from bayes_gui.report.table import full_table, hypotheses, paper_table, remarks
 
 FORMATS = ("text", "json", "csv", "tsv", "markdown", "latex", "paragraph")
 
 
-def written(results: Sequence[Result], form: str, accuracy: float | None = None) -> str:
+def written(results: Sequence[Result], form: str, display: Display | None = None) -> str:
+    display = display or Display()
     if form == "paragraph":
         return methods_text(results)
     if form == "json":
-        return as_json(results, accuracy)
+        return as_json(results, display.accuracy)
     if form in ("csv", "tsv"):
         return as_spreadsheet(results, "," if form == "csv" else "\t")
-    rows = table(results, accuracy)
     if form == "text":
-        return "\n\n".join([as_text(rows), *remarks(results)])
-    return as_markdown(rows) if form == "markdown" else as_latex(rows)
+        rows = as_text(full_table(results, display))
+        return "\n\n".join([rows, *hypotheses(results), *remarks(results)])
+    return (as_markdown if form == "markdown" else as_latex)(paper_table(results, display))

@@ -1,105 +1,150 @@
-"""The methods paragraph for a paper."""
+"""The methods paragraph for a paper, and the answer in one sentence."""
 
 from collections.abc import Sequence
 
-from bayes_gui.experiment.runner import Result
-from bayes_gui.experiment.settings import UNKNOWN
-from bayes_gui.inference.methods import METHODS
-from bayes_gui.report.table import entries, quantity
+from bayes_gui.experiment.result import Result
+from bayes_gui.inference.method import Kind
+from bayes_gui.report.table import answer_entries, entries, hypotheses
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import percent, shortest
+from bayes_gui.text.numbers import NOTHING, percent, shortest
 from bayes_gui.text.omissions import OMISSIONS
 from bayes_gui.version import VERSION
 
 
+def main_results(results: Sequence[Result]) -> list[Result]:
+    """For each group or variant, the case with the user's own prior and all their data."""
+    own = results[0].case.experiment.own_prior
+    best: dict[str, Result] = {}
+    for result in sorted(results, key=lambda r: (r.case.prior != own, -r.case.size, r.case.copies)):
+        best.setdefault(result.case.variant, result)
+    return sorted(best.values(), key=lambda result: result.case.at["variant"])
+
+
+def plain_answer(result: Result) -> str:
+    """Empty if one number would mislead."""
+    if sum(peak.mass > 0.02 for peak in result.exact.marginal.peaks) > 1:
+        return ""
+    words, model = _words(result, fineness=1), result.case.model
+    centre = words["median" if result.exact.mean is None else "mean"]
+    unit = f" {model.quantity.unit}".rstrip()
+    return model.answer(centre + unit, words["interval"], words["level"], words["above"])
+
+
 def methods_text(results: Sequence[Result]) -> str:
-    experiment = results[0].case.experiment
-    subject = quantity(results[0])
-    sentences = [
-        _("Observations of {name} were modelled as independent and Normal with mean μ.").format(
-            name=subject
-        )
-        if subject
-        else _("Observations were modelled as independent and Normal with mean μ."),
-        _("Their standard deviation σ was unknown, with a prior proportional to 1/σ.")
-        if experiment.sigma == UNKNOWN
-        else _("Their standard deviation was taken as known, σ = {sigma}.").format(
-            sigma=shortest(experiment.sigma)
-        ),
-    ]
-    if experiment.simulated:
-        sentences.append(
-            _("The data were simulated with a true mean of {mean}.").format(
-                mean=shortest(experiment.true_mean)
-            )
-        )
-    if experiment.left_out:
-        reasons = (f"{_(OMISSIONS[why])} ({count:,})" for why, count in experiment.left_out)
+    mains = main_results(results)
+    first, experiment = mains[0], results[0].case.experiment
+    model = experiment.problem
+    sentences = first.case.model.sentences(first.case.data) if len(mains) == 1 else _shared(mains)
+    if model.data_file:
+        sentences.append(_("The data were read from “{name}”.").format(name=model.data_file))
+    if model.left_out:
+        reasons = (f"{_(OMISSIONS[why])} ({count:,})" for why, count in model.left_out)
         sentences.append(_("Left out were {reasons}.").format(reasons=_(", ").join(reasons)))
-    first, *others = results
-    sentences += _describe(first)
-    if others:
-        sentences.append(
-            _("The other cases had these exact medians and intervals: {cases}.").format(
-                cases="; ".join(
-                    "{label}, {median} ({interval})".format(**_words(r)) for r in others
-                )
-            )
-        )
-    if clashing := [result.label for result in results if result.case.conflict]:
-        sentences.append(
-            _("The prior conflicted with the data ({cases}).").format(cases="; ".join(clashing))
-        )
-    sentences.append(
-        _("Computations used bayes-gui {version} with seed {seed}.").format(
-            version=VERSION, seed=experiment.seed
-        )
-    )
-    return " ".join(sentences)
+    for result in mains:
+        said = " ".join([*_describe(result), *result.notes])
+        sentences.append(f"{result.case.variant}: {said}" if len(mains) > 1 else said)
+    sentences += hypotheses(mains) if model.asks_about_null else []
+    sentences += _sampling(first)
+    sentences += _sensitivity([r for r in results if all(r is not main for main in mains)])
+    version = _("Computations used bayes-gui {version} with seed {seed}.")
+    return " ".join([*sentences, version.format(version=VERSION, seed=experiment.seed)])
 
 
-def _words(result: Result) -> dict[str, str]:
-    experiment, prior = result.case.experiment, result.case.prior
-    words = {entry.key: entry.text for entry in entries(result)}
+def _shared(mains: list[Result]) -> list[str]:
+    """The model of each variant, each sentence once. A sentence on one group's data is left out."""
+    each = [result.case.model.sentences(result.case.data) for result in mains]
+    everywhere = [sentence for sentence in each[0][1:] if all(sentence in own for own in each)]
+    return [*dict.fromkeys(own[0] for own in each), *everywhere]
+
+
+def _words(result: Result, fineness: int = 10) -> dict[str, str]:
+    case = result.case
+    model, prior, table = case.model, case.prior, answer_entries(result, fineness)
+    words = {entry.key: entry.text for entry in table}
     return words | {
-        "n": f"{result.n:,}",
+        "data": model.described(case.data),
         "prior": prior.label() if prior.arguments else prior.label().lower(),
-        "level": percent(experiment.level),
-        "null": shortest(experiment.null),
-        "above": words["above"] if words["above"][0] in "<>" else f"= {words['above']}",
-        "how": _(METHODS[result.method].description),
+        "level": percent(case.experiment.level),
+        "symbol": model.quantity.symbol,
+        "companion_symbol": (case.solution.companion or [""])[0] if not model.simulated else "",
+        "classical_name": (case.solution.classical or [""])[0],
+        "limit": shortest(model.limit or 0),
+        **{
+            f"{e.key}_is": f"{e.heading} {'' if e.text[0] in '<>' else '= '}{e.text}" for e in table
+        },
     }
 
 
 def _describe(result: Result) -> list[str]:
-    exact, method = result.exact, METHODS[result.method]
+    exact, model, words = result.exact, result.case.model, _words(result)
+    if not model.families:
+        opening = _("Integrated numerically, {symbol} has")
+    else:
+        opening = _("With {data} and a {prior} prior, the exact posterior of {symbol} has")
     if exact.sd is None:
-        sentences = [
-            _(
-                "With n = {n} and a {prior} prior on μ, the exact posterior has median {median} "
-                "and an equal-tailed {level} credible interval of {interval}."
-            ),
-            _("It has no mean or variance.") if exact.mean is None else _("It has no variance."),
-        ]
-    else:
-        sentences = [
-            _(
-                "With n = {n} and a {prior} prior on μ, the exact posterior has mean {mean} "
-                "(SD {sd}) and an equal-tailed {level} credible interval of {interval}."
-            )
-        ]
-    sentences.append(_("It gives P(μ > {null}) {above}."))
-    if exact.log_bf10 is not None:
-        sentences.append(_("The Bayes factor for this prior over μ = {null} is {bayes_factor}."))
-    if method.sampler is None and result.estimate.mean is not None:
-        sentences.append(_("Using {how} gave a mean of {estimate}."))
-    elif result.estimate.mcse is not None:
-        sentences.append(
-            _("With {draws} draws, {how} gave a mean of {estimate} (Monte Carlo standard error).")
+        figures = _(
+            "{opening} median {median} and an equal-tailed {level} credible interval of {interval}."
         )
-        if not result.reliable:
-            sentences.append(_("That estimate was not judged reliable ({verdict})."))
+        lacks = _("It has no mean or variance.") if exact.mean is None else _("It has no variance.")
     else:
-        sentences.append(_("With {draws} draws, {how} gave no usable estimate ({verdict})."))
-    words = _words(result)
+        figures = _(
+            "{opening} mean {mean} (SD {sd}) and an equal-tailed {level} "
+            "credible interval of {interval}."
+        )
+        lacks = ""
+    asked = model.asks_about_null
+    wanted = {
+        _("Its highest-density region is {hdi}."): ";" in words["hdi"],
+        _("It gives {above_is}."): asked and exact.p_above_null is not None,
+        _("It gives {rope_is}."): exact.p_in_rope is not None,
+        _("The Bayes factor is {bayes_factor_is}."): asked and exact.log_bf10 is not None,
+        _("The next observation exceeds {limit} with probability {next_above}."): (
+            model.null is not None
+            and words["next_above"] != NOTHING
+            and model.on_scale(result.case.data) is not None
+        ),
+        _("The interval for {companion_symbol} is {companion}."): words["companion"] != NOTHING,
+        _("For comparison, {classical_name} is {classical}."): (
+            bool(model.lanes(result.case.prior)) and words["classical"] != NOTHING
+        ),
+    }
+    sentences = [figures, *filter(None, [lacks]), *(text for text, on in wanted.items() if on)]
+    return [sentence.format(**words, opening=opening.format(**words)) for sentence in sentences]
+
+
+def _sampling(result: Result) -> list[str]:
+    """For someone's data the sampler is only a check, so the paragraph keeps to one mean."""
+    estimate, method = result.estimate, result.case.method
+    words = {entry.key: entry.text for entry in entries(result)} | {"how": _(method.description)}
+    if method.kind is Kind.APPROXIMATION and estimate.mean is not None:
+        sentences = [_("Using {how} gave a mean of {estimate}.")]
+    elif result.reliable and not result.case.experiment.about_sampling:
+        sentences = [_("A check with {draws} draws of {how} agreed with it.")]
+    elif estimate.mcse is not None:
+        sentences = [
+            _("With {draws} draws, {how} gave a mean of {estimate} (Monte Carlo standard error).")
+        ]
+        if not result.reliable:
+            sentences.append(_("That estimate was not judged to have converged ({verdict})."))
+    elif result.case.experiment.about_sampling:
+        sentences = [_("With {draws} draws, {how} gave no usable estimate ({verdict}).")]
+    else:
+        sentences = []
     return [sentence.format(**words) for sentence in sentences]
+
+
+def _sensitivity(others: list[Result]) -> list[str]:
+    if not others:
+        return []
+    cases = "; ".join("{label}, {median} ({interval})".format(**_words(r)) for r in others)
+    sentences = [
+        _(
+            "As a sensitivity check, the other cases had these medians and intervals: {cases}."
+        ).format(cases=cases)
+    ]
+    if any(result.case.solution.from_data for result in others):
+        sentences.append(_("Priors marked “from the data” were derived from these same data."))
+    if clashing := [result.label for result in others if result.case.solution.conflict]:
+        sentence = _("The prior conflicted with the data ({cases}).")
+        sentences.append(sentence.format(cases="; ".join(clashing)))
+    return sentences

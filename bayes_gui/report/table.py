@@ -1,16 +1,12 @@
-"""Results as a table to read, copy or save, and as JSON."""
+"""Results as a table to read, and the remarks that go under it."""
 
-import csv
-import io
-import json
-import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import NamedTuple
 
-from bayes_gui.experiment.runner import Result
-from bayes_gui.inference.methods import METHODS
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.result import Result
+from bayes_gui.inference.method import Kind
+from bayes_gui.report.layouts import Table
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import (
     NOTHING,
@@ -22,7 +18,23 @@ from bayes_gui.text.numbers import (
     to_precision,
 )
 
-Table = list[list[str]]
+ABOUT_THE_NULL = ("above", "bayes_factor", "next_above")
+FOR_A_PAPER = (
+    "label",
+    "n",
+    "data_mean",
+    "data_sd",
+    "mean",
+    "sd",
+    "interval",
+    "above",
+    "bayes_factor",
+    "rope",
+)
+DIAGNOSTICS = (
+    *("estimate", "estimate_sd", "ess", "pareto_k", "r_hat", "acceptance", "divergences"),
+    *("method", "draws"),
+)
 
 
 class TableEntry(NamedTuple):
@@ -31,76 +43,165 @@ class TableEntry(NamedTuple):
     text: str
 
 
-def entries(result: Result, accuracy: float | None = None) -> list[TableEntry]:
-    """One row, the exact posterior first. Digits follow the uncertainty."""
-    experiment, exact, estimate = result.case.experiment, result.exact, result.estimate
-    spread = exact.sd or (exact.interval[1] - exact.interval[0]) / 4
+Column = tuple[TableEntry, ...]
 
-    def exactly(value: float | None, within: float = spread / 100) -> str:
+
+def entries(result: Result, accuracy: float | None = None) -> list[TableEntry]:
+    """One row, the exact posterior first."""
+    return [*answer_entries(result, 100), *_estimate_entries(result, accuracy)]
+
+
+def answer_entries(result: Result, fineness: int) -> list[TableEntry]:
+    """Digits go down to the second of the posterior's spread over `fineness`."""
+    case, exact = result.case, result.exact
+    model, solution, spread = case.model, case.solution, exact.spread
+    level, symbol = percent(case.experiment.level), model.quantity.symbol
+    own = not model.simulated
+
+    def exactly(value: float | None, within: float = spread / fineness) -> str:
         return _("none") if value is None else to_precision(value, within)
 
-    # The exact mean has at least the digits of the estimate that it will be compared with.
-    final_error = float(result.trace.error[-1])
-    finest = min(final_error, spread / 100) if final_error > 1e-9 * spread else spread / 100
+    def between(ends: Sequence[float] | None, share: float = 0) -> str:
+        """With the posterior's digits, or else down to a share of its own width."""
+        if not ends:
+            return NOTHING
+        within = (ends[1] - ends[0]) * share if share else spread / fineness
+        shown = (f"{end:,}" if isinstance(end, int) else exactly(end, within) for end in ends)
+        return _("{0} to {1}").format(*shown)
 
+    def chance(p: float | None) -> str:
+        return NOTHING if p is None else probability(p)
+
+    # In the full table, the exact mean has the digits of the estimate that it is compared with.
+    error = float(result.trace.error[-1]) if fineness > 10 else 0
+    finest = min(error, spread / fineness) if error > 1e-9 * spread else spread / fineness
+    classical, other, following = (
+        solution.classical,
+        solution.companion if own else None,
+        exact.next if own else None,
+    )
+    data_spread = (
+        min(spread, (classical.interval[1] - classical.interval[0]) / 4) if classical else spread
+    )
+    null, limit = (shortest(value or 0) for value in (model.tested, model.limit))
+    numerical, difference = model.numerical, bool(model.lanes(case.prior))
+    rows = [
+        ("label", _("Case"), result.label),
+        ("n", "n", f"{result.n:,}" if own and result.n else NOTHING),
+        (
+            "mean",
+            _("Numerical mean") if numerical else _("Exact mean"),
+            exactly(exact.mean, finest),
+        ),
+        ("sd", _("Numerical SD") if numerical else _("Exact SD"), exactly(exact.sd)),
+        ("median", _("Median"), exactly(exact.median)),
+        ("map", _("MAP"), exactly(exact.map)),
+        ("interval", _("{level} interval").format(level=level), between(exact.interval)),
+        (
+            "hdi",
+            _("{level} highest density").format(level=level),
+            "; ".join(map(between, exact.hdi)) if own else NOTHING,
+        ),
+        ("above", f"P({symbol} > {null})", chance(exact.p_above_null)),
+        ("bayes_factor", "BF₁₀", from_log(exact.log_bf10)),
+        ("rope", f"P({symbol} = {null} ± {shortest(model.rope or 0)})", chance(exact.p_in_rope)),
+        (
+            "next",
+            _("Next value, {level}").format(level=level),
+            between(following and following.interval, 0.1),
+        ),
+        (
+            "next_above",
+            _("P(next > {limit})").format(limit=limit),
+            chance(following and following.p_above_null),
+        ),
+        (
+            "companion",
+            _("{symbol}, {level}").format(symbol=other and other[0], level=level),
+            between(other and other[1], 0.1),
+        ),
+        (
+            "classical",
+            classical.name if classical else "",
+            between(classical and classical.interval) if own else NOTHING,
+        ),
+        (
+            "data_mean",
+            _("Sample difference") if difference else _("Sample mean"),
+            to_precision(result.data_mean, data_spread / fineness),
+        ),
+        (
+            "data_sd",
+            _("Sample SD"),
+            significant(result.data_sd, 3 + (fineness > 10)) if own else NOTHING,
+        ),
+    ]
+    return [TableEntry(*row) for row in rows]
+
+
+def _estimate_entries(result: Result, accuracy: float | None) -> list[TableEntry]:
+    estimate, spread, method = result.estimate, result.exact.spread, result.case.method
     mean = to_precision(estimate.mean, estimate.mcse or spread / 100)
     if estimate.mcse is not None:
         mean += f" ± {to_precision(estimate.mcse, estimate.mcse)}"
-    samples = METHODS[result.method].sampler is not None
-    row = [
-        TableEntry("label", _("Case"), result.label),
-        TableEntry("mean", _("Exact mean"), exactly(exact.mean, finest)),
-        TableEntry("sd", _("Exact SD"), exactly(exact.sd)),
-        TableEntry("median", _("Median"), exactly(exact.median)),
-        TableEntry("map", _("MAP"), exactly(exact.map)),
-        TableEntry(
-            "interval",
-            _("{level} interval").format(level=percent(experiment.level)),
-            _("{0} to {1}").format(*map(exactly, exact.interval)),
+    rows = [
+        ("estimate", _("Estimate ± error"), mean),
+        ("estimate_sd", _("SD"), to_precision(estimate.sd, spread / 10)),
+        ("ess", _("ESS"), to_precision(estimate.ess, 10)),
+        ("pareto_k", _("Pareto k"), to_precision(estimate.pareto_k, 0.1)),
+        ("r_hat", _("R-hat"), to_precision(estimate.r_hat, 0.01)),
+        (
+            "acceptance",
+            _("Accepted"),
+            NOTHING if estimate.acceptance is None else f"{estimate.acceptance:.0%}",
         ),
-        TableEntry("above", f"P(μ > {shortest(experiment.null)})", probability(exact.p_above_null)),
-        TableEntry("bayes_factor", _("Bayes factor"), from_log(exact.log_bf10)),
-        TableEntry(
-            "data_mean",
-            _("Sample mean"),
-            exactly(result.data_mean, min(spread, result.case.likelihood.scale) / 100),
+        ("divergences", _("Divergent"), significant(estimate.divergences, 9)),
+        ("method", _("Method"), _(method.label)),
+        (
+            "draws",
+            _("Draws"),
+            NOTHING if method.kind is Kind.APPROXIMATION else f"{result.draws:,}",
         ),
-        TableEntry("estimate", _("Estimate ± error"), mean),
-        TableEntry("estimate_sd", _("SD"), to_precision(estimate.sd, spread / 10)),
-        TableEntry("ess", _("ESS"), to_precision(estimate.ess, 10)),
-        TableEntry("pareto_k", _("Pareto k"), to_precision(estimate.pareto_k, 0.1)),
-        TableEntry("r_hat", _("R-hat"), to_precision(estimate.r_hat, 0.01)),
-        TableEntry("method", _("Method"), _(METHODS[result.method].label)),
-        TableEntry("draws", _("Draws"), f"{result.draws:,}" if samples else NOTHING),
-        TableEntry("verdict", _("Verdict"), result.verdict.headline),
     ]
     if accuracy:
         heading = _("Draws for ±{error}").format(error=shortest(accuracy))
-        row.insert(-1, TableEntry("needed", heading, significant(result.draws_needed(accuracy), 2)))
-    return row
+        rows.append(("needed", heading, significant(result.draws_needed(accuracy), 2)))
+    return [TableEntry(*row) for row in (*rows, ("verdict", _("Verdict"), result.verdict.headline))]
 
 
-def quantity(result: Result) -> str:
-    name, unit = result.case.experiment.name, result.case.experiment.unit
-    return f"{name} ({unit})".strip() if unit else name
+def applicable_columns(rows: Sequence[Sequence[TableEntry]]) -> list[Column]:
+    """The entries by column, without those that apply to no case."""
+    return [c for c in zip(*rows, strict=True) if any(entry.text != NOTHING for entry in c)]
 
 
-def applicable_columns(
-    results: Sequence[Result], accuracy: float | None
-) -> list[tuple[TableEntry, ...]]:
-    """The entries by column, without the diagnostics that apply to no case."""
-    columns = zip(*(entries(result, accuracy) for result in results), strict=True)
-    return [column for column in columns if any(entry.text != NOTHING for entry in column)]
+def full_table(results: Sequence[Result], display: Display) -> Table:
+    return _table(results, applicable_columns([entries(r, display.accuracy) for r in results]))
 
 
-def table(results: Sequence[Result], accuracy: float | None = None) -> Table:
-    """Rounded for reading."""
-    columns = [
-        [column[0].heading, *(entry.text for entry in column)]
-        for column in applicable_columns(results, accuracy)
-    ]
-    columns[0][0] = quantity(results[0]) or columns[0][0]
-    return [list(row) for row in zip(*columns, strict=True)]
+def paper_table(results: Sequence[Result], display: Display) -> Table:
+    """What a paper needs, and no more than fits a page."""
+    if display.diagnostics:
+        return full_table(results, display)
+    experiment = results[0].case.experiment
+    keys = [k for k in FOR_A_PAPER if k not in ABOUT_THE_NULL or experiment.problem.asks_about_null]
+    if any(result.exact.mean is None for result in results):
+        keys.insert(keys.index("interval"), "median")
+    keys += ["estimate", "verdict"] * experiment.about_sampling + ["needed"]
+    rows = [[*answer_entries(r, 10), *_estimate_entries(r, display.accuracy)] for r in results]
+    named = {"mean": _("Posterior mean"), "sd": _("Posterior SD")}
+    columns = {
+        column[0].key: tuple(e._replace(heading=named.get(e.key, e.heading)) for e in column)
+        for column in applicable_columns(rows)
+    }
+    return _table(results, [columns[key] for key in keys if key in columns])
+
+
+def _table(results: Sequence[Result], columns: list[Column]) -> Table:
+    texts = [[column[0].heading, *(entry.text for entry in column)] for column in columns]
+    model = results[0].case.model
+    if model.name or model.unit:
+        texts[0][0] = f"{model.name} ({model.unit})".strip() if model.unit else model.name
+    return [list(row) for row in zip(*texts, strict=True)]
 
 
 def remarks(results: Sequence[Result], alarms: bool = True) -> list[str]:
@@ -109,9 +210,7 @@ def remarks(results: Sequence[Result], alarms: bool = True) -> list[str]:
     for result in results:
         verdict = result.verdict
         said = [verdict.advice] if verdict.advice and (alarms or verdict.tone != "alarm") else []
-        if result.case.conflict:
-            said.append(_("The prior and the data conflict: the prior made such data unlikely."))
-        for remark in said:
+        for remark in said + result.notes:
             concerned.setdefault(remark, []).append(result.label)
     return [
         remark if len(labels) == len(results) else f"{'; '.join(labels)} — {remark}"
@@ -119,107 +218,8 @@ def remarks(results: Sequence[Result], alarms: bool = True) -> list[str]:
     ]
 
 
-def as_text(rows: Table) -> str:
-    """For a terminal: one case as a list, and several in blocks that fit 100 columns."""
-    if len(rows) == 2:
-        return _aligned([list(pair) for pair in zip(*rows, strict=True)], right=False)
-    labels, *columns = zip(*rows, strict=True)
-    blocks = [[labels]]
-    for column in columns:
-        if sum(max(map(_width, each)) + 2 for each in [*blocks[-1], column]) > 100:
-            blocks.append([labels])
-        blocks[-1].append(column)
-    return "\n\n".join(_aligned([list(r) for r in zip(*b, strict=True)], True) for b in blocks)
-
-
-def _aligned(rows: Table, right: bool) -> str:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-
-    def padded(i: int, cell: str) -> str:
-        space = " " * (widths[i] - _width(cell))
-        return space + cell if right and i else cell + space
-
-    return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows)
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
-
-
-def as_markdown(rows: Table) -> str:
-    head, *body = ([re.sub(r"([\\`*_\[\]<>|&~$#!])", r"\\\1", c) for c in row] for row in rows)
-    rule = [":--", *["--:"] * (len(head) - 1)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
-
-
-_LATEX = str.maketrans(
-    {
-        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-        **{sign: f"${sign}$" for sign in "<>|"},
-        **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-        **{"−": "$-$", "±": r"$\pm$", "×": r"$\times$", "·": r"$\cdot$", "∞": r"$\infty$"},
-        **{"μ": r"$\mu$", "σ": r"$\sigma$", "–": "--", "[": "{[}", "]": "{]}", "*": "{*}"},
-    }
-)
-
-
-def as_latex(rows: Table) -> str:
-    def escaped(cell: str) -> str:
-        return re.sub(
-            "[⁻⁰¹²³⁴-⁹]+",
-            lambda power: f"$^{{{unicodedata.normalize('NFKC', power[0]).replace('−', '-')}}}$",
-            cell.translate(_LATEX),
-        )
-
-    head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in rows)
-    begin = rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}"
-    return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
-
-
-def record(result: Result) -> dict[str, object]:
-    """One case at full precision."""
-    names = ("label", "n", "data_mean", "data_sd", "prior", "method", "draws")
-    return {
-        **{name: getattr(result, name) for name in names},
-        "exact": asdict(result.exact),
-        "estimate": asdict(result.estimate),
-        "reliable": result.reliable,
-        "verdict": result.verdict.text,
-        "prior_conflict": result.case.conflict,
-    }
-
-
-def as_json(results: Sequence[Result], accuracy: float | None = None) -> str:
-    cases = [
-        {**record(result), **({"draws_needed": result.draws_needed(accuracy)} if accuracy else {})}
-        for result in results
-    ]
-    return json.dumps({"cases": cases}, indent=2, allow_nan=False)
-
-
-def as_spreadsheet(results: Sequence[Result], separator: str) -> str:
-    """At full precision, one number a cell."""
-    rows = []
-    for result in results:
-        experiment, exact = result.case.experiment, asdict(result.exact)
-        exact["low"], exact["high"] = exact.pop("interval")
-        rows.append(
-            {
-                "case": result.label,
-                **{"name": experiment.name, "unit": experiment.unit, "prior": result.prior},
-                **{f"exact_{name}": value for name, value in exact.items()},
-                **{"level": experiment.level, "null": experiment.null},
-                **{"n": result.n, "data_mean": result.data_mean, "data_sd": result.data_sd},
-                **{f"estimate_{name}": value for name, value in asdict(result.estimate).items()},
-                **{"method": result.method, "draws": result.draws, "verdict": result.verdict.text},
-            }
-        )
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows([rows[0], *(map(_inert, row.values()) for row in rows)])
-    return text.getvalue()
-
-
-def _inert(cell: object) -> object:
-    """A leading apostrophe stops a spreadsheet from taking text for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell
+def hypotheses(results: Sequence[Result]) -> list[str]:
+    """What a Bayes factor in the table weighs, if there is one."""
+    if all(result.exact.log_bf10 is None for result in results):
+        return []
+    return [_("BF₁₀ weighs H₁, {0}, against H₀, {1}.").format(*results[0].case.model.hypotheses())]

@@ -3,13 +3,14 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, count, repeat
+from itertools import chain, count, cycle, repeat
 from pathlib import Path
 
 import numpy as np
 
 from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.report.records import inert
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -26,7 +27,7 @@ def write_traces(run: Run, path: Path) -> None:
             spreads = np.array([trace.variance, trace.error]) + (
                 np.nan if case.exact.sd is None else 0
             )
-            names = map(repeat, (case.place + 1, case.label, case.method))
+            names = map(repeat, (case.place + 1, inert(case.label), case.method_name))
             columns = map(_cells, (mean, *spreads, trace.ess))
             yield zip(*names, run.draws.tolist(), *columns, strict=False)
 
@@ -47,17 +48,16 @@ def write_draws(run: Run, path: Path, advance: Callable[[int], object] = int) ->
     check_draws(made * len(run.cases))
 
     def blocks() -> Iterator[Rows]:
-        yield [["case", "label", "draw", "mu", "log_weight"]]
+        quantity = run.cases[0].model.quantity.key
+        yield [["case", "label", "draw", quantity, "log_weight", "chain"]]
         for case in run.cases:
-            sampler, written = case.sampler(), 0
-            for x, log_weights in sampler.blocks() if sampler else ():
-                mu = (case.posterior.origin + x[: made - written]).tolist()
-                names = map(repeat, (case.place + 1, case.label))
-                yield zip(*names, count(written + 1), mu, log_weights.tolist(), strict=False)
-                written += len(mu)
-                advance(len(mu))
-                if written == made:
-                    break
+            if (sampler := case.sampler()) is None:
+                continue
+            numbers, chains = count(1), cycle(range(1, sampler.chains + 1))
+            for values, log_weights in sampler.followed(made):
+                columns = zip(values.tolist(), log_weights.tolist(), numbers, chains, strict=False)
+                yield ((case.place + 1, inert(case.label), n, x, w, c) for x, w, n, c in columns)
+                advance(len(values))
 
     _write(path, blocks())
 

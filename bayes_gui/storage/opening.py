@@ -3,10 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
-from bayes_gui.experiment.cases import build_cases
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.inference.posterior import tail_decay
 from bayes_gui.storage import saved
 from bayes_gui.storage.lessons import LESSONS
 
@@ -22,8 +20,6 @@ def example(name: str) -> tuple[Experiment, Display]:
 
 
 def opening_view(experiment: Experiment) -> str:
-    """Two or three values can leave no mean or SD to converge on: then show the posterior."""
-    if experiment.simulated:
-        return "convergence"
-    decays = (tail_decay(c.prior.distribution, c.likelihood) for c in build_cases(experiment))
-    return "convergence" if max(decays) > 3 else "posterior"
+    """The answer for someone's data, and the sampling for a simulation or a race of methods."""
+    racing = len(experiment.methods) > 1 or len(experiment.copies) > 1
+    return "convergence" if experiment.simulated or racing else "posterior"

@@ -10,38 +10,40 @@ import numpy as np
 import tomli_w
 
 from bayes_gui.declaration import checked, checked_whole
-from bayes_gui.experiment.cases import build_cases
+from bayes_gui.experiment.cases import plan_cases
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.limits import MOST_BYTES
-from bayes_gui.models.data import Noise
+from bayes_gui.models.data import Noise, Values
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
+_TABLES = ("left_out", "groups", "suggested")
 SUFFIXES = (".toml", ".png", ".svg")
 METADATA_KEY, XML_NAMESPACE = "bayes-gui", "urn:bayes-gui:experiment"
 
 
 def dumps(experiment: Experiment, display: Display) -> str:
-    settings = {name: value for name, value in experiment if value not in (None, "", ())}
-    settings.pop("noise", None)
-    if experiment.left_out:
-        settings["left_out"] = dict(experiment.left_out)
-    if experiment.values is not None:
-        settings["values"] = list(settings.pop("values"))  # Last, since it can be long.
-    if experiment.simulated:
-        settings["sizes"] = experiment.case_sizes
+    settings = {
+        name: dict(value) if name in _TABLES else value
+        for name, value in experiment.settings().items()
+        if value is not None and value is not False and value not in ("", ()) and name != "noise"
+    }
+    for name, value in list(settings.items()):
+        if isinstance(value, Values):
+            settings[name] = list(settings.pop(name))  # Last, since it can be long.
     document: dict[str, Any] = {
         "format": FORMAT,
         "versions": {"bayes-gui": VERSION, "numpy": np.__version__},
         "display": {name: value for name, value in display if value is not None},
     }
     if experiment.simulated:
-        sets = {case.data_set: None for case in build_cases(experiment)}
-        document["noise"] = [experiment.noise_of(*key)._asdict() for key in sets]
+        settings["sizes"] = experiment.case_sizes
+        sets = dict.fromkeys(plan.noise for plan in plan_cases(experiment))
+        document["noise"] = [noise._asdict() for noise in sets if noise]
     # The closing table is how a file that was cut short is told from a whole one.
     return tomli_w.dumps({**document, "experiment": settings, "end": {}})
 
@@ -64,7 +66,11 @@ def loads(text: str) -> tuple[Experiment, Display]:
         raise _damaged(_("its last line, [end], is missing"))
     if unknown := document.keys() - {"format", "versions", "display", "noise", "experiment", "end"}:
         raise _damaged(f"{min(unknown)}: {_('There is no such setting.')}")
+    if isinstance(late := document.get("end"), dict) and late:
+        raise _damaged(_("“{name}” comes after the last line, [end]").format(name=min(late)))
     try:
+        for older in range(version, FORMAT):
+            document = _MIGRATIONS[older](document)
         stored = [_noise(**entry) for entry in document.get("noise", ())]
         differing = tuple(noise for noise in stored if noise != Noise.drawn(*noise[:3]))
         experiment = Experiment(**{**document["experiment"], "noise": differing})
@@ -100,6 +106,17 @@ def load(path: Path) -> tuple[Experiment, Display]:
             _("This figure holds no experiment. One of your own data does only if you ask.")
         )
     return loads(text)
+
+
+def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
+    """It knew only the mean, whatever the values, and drew every layer."""
+    return document | {
+        "experiment": {**document["experiment"], "model": "mean"},
+        "display": {**document.get("display", {}), "hide": []},
+    }
+
+
+_MIGRATIONS = {1: _from_format_1}
 
 
 def _noise(seed: object, n: object, repeat: object, mean: object, sd: object) -> Noise:

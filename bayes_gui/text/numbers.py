@@ -135,7 +135,7 @@ def from_log(log_value: float | None) -> str:
         return NOTHING
     decades = log_value / log(10)
     if abs(decades) < 4:
-        return significant(10**decades)
+        return significant(10**decades, 4)
     if abs(decades) > 1e6:
         return f"10^{significant(decades)}"
     exponent = floor(decades - log10(0.995))  # So that 9.96 is 1.0 of the next decade.

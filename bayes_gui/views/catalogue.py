@@ -1,72 +1,143 @@
-"""A run as a figure. A new view is a file here, a line below and a name in `display.VIEWS`."""
+"""A run as a figure. A new view is a file here and a line in `VIEWS`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from bayes_gui.declaration import chosen
 from bayes_gui.experiment.cases import natural_columns
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
+from bayes_gui.experiment.settings import Experiment
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.methods import METHODS
-from bayes_gui.inference.trace import checkpoints
+from bayes_gui.report.paragraph import main_results, plain_answer
+from bayes_gui.storage.opening import opening_view
+from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
-from bayes_gui.views import convergence, error, posterior, summary, variance, weights
-from bayes_gui.views.chart import Caption, Figure, Moment
-from bayes_gui.views.common import handles
+from bayes_gui.views import (
+    chain,
+    convergence,
+    data,
+    error,
+    joint,
+    posterior,
+    summary,
+    variance,
+    weights,
+)
+from bayes_gui.views.chart import Caption, Figure, Moment, Role
+from bayes_gui.views.common import with_handles
+from bayes_gui.views.view import View
 
-_VIEWS = {
-    "convergence": convergence.charts,
-    "variance": variance.charts,
-    "error": error.charts,
-    "posterior": posterior.charts,
-    "weights": weights.charts,
-    "summary": summary.charts,
+VIEWS = {
+    "convergence": convergence.VIEW,
+    "variance": variance.VIEW,
+    "error": error.VIEW,
+    "posterior": posterior.VIEW,
+    "weights": weights.VIEW,
+    "summary": summary.VIEW,
+    "chain": chain.VIEW,
+    "joint": joint.VIEW,
+    "data": data.VIEW,
 }
 
 
+def offered(experiment: Experiment) -> dict[str, View]:
+    return {name: view for name, view in VIEWS.items() if view.applies(experiment)}
+
+
+def shown(experiment: Experiment, display: Display) -> str:
+    """The view that was asked for, unless it has ceased to apply."""
+    applies = display.view in VIEWS and VIEWS[display.view].applies(experiment)
+    return display.view if applies else opening_view(experiment)
+
+
+def view_of(experiment: Experiment, display: Display) -> View:
+    return VIEWS[shown(experiment, display)]
+
+
+def prepared(
+    experiment: Experiment, display: Display, wishes: Mapping[str, Any]
+) -> tuple[Experiment, Display]:
+    """With changes of display that someone asked for by name, which must then apply."""
+    display = display.but(**wishes)
+    for layer in (wishes.get("hide") and display.hide) or ():
+        chosen(layer, [role.layer for role in Role], "hide")
+    if "view" not in wishes or (view := VIEWS[chosen(display.view, VIEWS, "view")]).applies(
+        experiment
+    ):
+        return experiment, display
+    # An unknown that was integrated out is sampled after all, if the view needs its draws.
+    whole = experiment.but(**experiment.problem.with_every_unknown().settings())
+    if not view.applies(whole):
+        raise InputError(_(view.needs), "view")
+    return whole, display
+
+
+def hidden_layers(experiment: Experiment, display: Display) -> tuple[str, ...]:
+    if display.hide is not None:
+        return display.hide
+    return () if experiment.about_sampling else tuple(view_of(experiment, display).quiet_layers)
+
+
 def figure(run: Run, display: Display) -> Figure:
-    charts = _VIEWS[display.view](run, display)
-    return Figure(
-        _heading(run),
-        tuple(
-            replace(
-                chart,
-                place=place,
-                handles=[*chart.handles, *handles([*chart.fixed, *chart.growing])],
-            )
-            for place, chart in enumerate(charts)
-        ),
-        natural_columns(run.experiment) if len(charts) > 1 else None,
-    )
+    experiment = run.experiment
+    view = view_of(experiment, display)
+    quiet = view.gives_the_answer and not experiment.about_sampling and display.hide != ()
+    charts = [
+        replace(with_handles(chart, case.model), place=case.place)
+        for chart, case in zip(view.charts(run, display), run.cases, strict=False)
+    ]
+    if quiet:  # The sampler is not what such a figure is about.
+        charts = [replace(chart, caption=chart.caption or "", note="") for chart in charts]
+    columns = natural_columns(experiment) if len(charts) > 1 else None
+    whole = Figure((quiet and _answer(run)) or _heading(run), tuple(charts), columns)
+    return whole.without(hidden_layers(experiment, display))
+
+
+def _answer(run: Run) -> str:
+    mains = main_results(run.results())
+    return plain_answer(mains[0]) if len(mains) == 1 else ""
 
 
 def _heading(run: Run) -> str:
-    if not run.experiment.simulated:
-        return _("Posterior of the mean (n = {n:,})").format(n=max(run.experiment.case_sizes))
-    draws = run.length
+    experiment, case = run.experiment, max(run.cases, key=lambda case: case.size)
+    noun, draws = case.model.quantity.noun, run.length
+    if case.model.numerical:
+        return _("The density of {quantity}").format(quantity=noun)
+    if not experiment.simulated:
+        several = (
+            len({each.data for each in run.cases if each.size == case.size or each.variant}) > 1
+        )
+        described = "" if several else f" ({case.model.described(case.data)})"
+        return _("Posterior of {quantity}").format(quantity=noun) + described
     if draws == 1:
-        return _("Monte Carlo Mean Simulation (1 sample)")
-    shown = f"{draws:,}" if draws >= 10_000 else draws
-    return _("Monte Carlo Mean Simulation ({draws} samples)").format(draws=shown)
+        samples = _("1 sample")
+    else:
+        samples = _("{draws} samples").format(draws=f"{draws:,}" if draws >= 10_000 else draws)
+    return _("Monte Carlo {model} Simulation ({samples})").format(
+        model=_(case.model.title), samples=samples
+    )
 
 
 def moment(run: Run, index: int, counter: bool = False) -> Moment:
-    named_in_title = len(run.experiment.methods) > 1
-    captions = tuple(
-        Caption(
-            ""
-            if named_in_title and result.case.asked_method == result.method
-            else _(METHODS[result.method].label),
-            result.verdict.headline,
-            result.verdict.tone,
+    # A title that sets methods apart has named the method already.
+    named = len({case.choice.name for case in run.cases}) > 1
+    captions = []
+    for result in run.results(index):
+        method, verdict = result.case.method, result.verdict
+        names = (
+            ()
+            if named and result.case.choice.name == result.method
+            else (method.label, method.brief)
         )
-        for result in run.results(index)
-    )
+        captions.append(Caption(tuple(map(_, filter(None, names))), verdict.headline, verdict.tone))
     draws = int(run.draws[index])
     total = run.length
     counters = (count(draws, total), count(total, total)) if counter else ()
-    return Moment(index, draws, captions, *counters)
+    return Moment(index, draws, tuple(captions), *counters)
 
 
 def count(draws: int, total: int) -> str:
@@ -74,18 +145,12 @@ def count(draws: int, total: int) -> str:
 
 
 def timing(run: Run, display: Display) -> Floats:
-    """The pace of this run, which ends early if it was stopped."""
-    times = pace(run.experiment.draws, display)
-    return np.asarray(times[: run.last + 1] / times[run.last]) if run.final else times
-
-
-def pace(draws: int, display: Display) -> Floats:
-    """When each checkpoint is shown, from 0 to 1: slowly enough at first to see single draws."""
-    reached = checkpoints(draws)
-    if draws == 1:
-        return np.ones(1)
-    logarithmic = np.log(reached) / np.log(draws)
-
-    if display.view in ("convergence", "variance") and display.x_scale == "linear":
-        return np.asarray(0.15 * logarithmic + 0.85 * ((reached - 1) / (draws - 1)) ** 0.45)
-    return np.asarray(logarithmic**1.4)
+    """When each checkpoint of this run is shown. It ends early if the run was stopped."""
+    times = view_of(run.experiment, display).pace(run, display)
+    if not run.final:
+        return times
+    return (
+        np.asarray(times[: run.last + 1] / times[run.last])
+        if times[run.last]
+        else np.ones(run.last + 1)
+    )

@@ -1,13 +1,13 @@
 """What a figure shows, as plain data. Marks have roles; the theme gives them colours."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from math import inf, log10
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.arrays import Floats, Integers
 from bayes_gui.text.numbers import significant, to_precision
 
 
@@ -32,9 +32,29 @@ class Role(Enum):
     TRIAL = auto()
     FAILED_TRIAL = auto()
     FIT = auto()
-    CHAIN = auto()
+    ACTUAL = auto()
+    PROPOSAL = auto()
+    DATA = auto()
+    PREDICTIVE = auto()
+    REPLICATE = auto()
+    CONTOUR = auto()
+    WARM_UP = auto()
+    CHAIN_1 = auto()
+    CHAIN_2 = auto()
+    CHAIN_3 = auto()
+    CHAIN_4 = auto()
+    MOVE = auto()
+    REJECTED = auto()
+    REJECTED_MOVE = auto()
+    DIVERGENT = auto()
+    REMARK = auto()
     CREDIBLE = auto()
     CONFIDENCE = auto()
+
+    @property
+    def layer(self) -> str:
+        """Its name where layers are chosen."""
+        return self.name.lower().replace("_", "-")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +80,30 @@ class Dots:
     label: str
     x: Floats
     y: Floats
+    size: float = field(default=1.0, kw_only=True)
+    """Relative to the role's own."""
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A line that may double back, as a contour does. NaN lifts the pen."""
+
+    role: Role
+    label: str
+    x: Floats
+    y: Floats
+    size: float = field(default=1.0, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """Words inside a plot. Its place is in fractions of the plot, and it keeps within it."""
+
+    role: Role
+    text: str
+    across: float = 0.0
+    up: float = 1.0
+    label = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +116,7 @@ class Rule:
     vertical: bool = False
 
 
-Mark = Line | Band | Dots | Rule
+Mark = Line | Band | Dots | Path | Rule | Text
 
 
 @dataclass(frozen=True)
@@ -87,6 +131,8 @@ class Axis:
     """Labels for positions 0, 1, …, in place of numbers."""
     limits: tuple[float, float] = (-inf, inf)
     """How far zooming out and panning may go, as from 0 for a density."""
+    ticked: tuple[float, float] = (-inf, inf)
+    """The stretch that has ticks, where the rest holds an inset."""
 
     @classmethod
     def around(cls, label: str, values: Sequence[float] | Floats, margin: float = 0.06) -> "Axis":
@@ -144,6 +190,26 @@ class Chart:
     """The fixed marks for another stretch of x, so that zooming shows more of a curve."""
     takes_clicks: bool = False
     """Whether a click in the plot starts its chains there."""
+    progress: Integers | None = None
+    """The x that the growing marks have reached at each checkpoint, if that is not the draws."""
+
+    def reached(self, moment: "Moment") -> int:
+        if self.progress is None:
+            return moment.draws
+        return int(self.progress[min(moment.index, len(self.progress) - 1)])
+
+    def without(self, layers: Collection[str]) -> "Chart":
+        def kept(marks: Sequence[Mark]) -> list[Mark]:
+            return [mark for mark in marks if mark.role.layer not in layers]
+
+        moving, redraw = self.moving, self.redraw
+        return replace(
+            self,
+            fixed=kept(self.fixed),
+            growing=kept(self.growing),
+            moving=moving and (lambda index: kept(moving(index))),
+            redraw=redraw and (lambda x: kept(redraw(x))),
+        )
 
     def marks(self, index: int) -> list[Mark]:
         return [*self.fixed, *self.growing, *(self.moving(index) if self.moving else ())]
@@ -151,7 +217,7 @@ class Chart:
     def readout(self, x: float, moment: "Moment") -> list[tuple[str, str]]:
         """The name and value of everything drawn at `x`."""
         if self.growing:
-            x = min(max(round(x), 1), moment.draws)
+            x = min(max(round(x), 1), self.reached(moment))
 
         def show(value: float, axis: Axis) -> str:
             if axis.log and not axis.whole:
@@ -162,7 +228,7 @@ class Chart:
         for mark in self.marks(moment.index):
             if isinstance(mark, Rule):
                 rows[mark.label] = show(mark.value, self.x if mark.vertical else self.y)
-            elif self.y.names or isinstance(mark, Dots) or not len(mark.x):
+            elif self.y.names or isinstance(mark, Dots | Path | Text) or not len(mark.x):
                 continue
             elif mark.x[0] <= x <= mark.x[-1]:
                 ends = [mark.y] if isinstance(mark, Line) else [mark.low, mark.high]
@@ -181,15 +247,27 @@ class Figure:
     charts: tuple[Chart, ...]
     columns: int | None = None
     """Set when rows and columns mean something."""
+    hidden: tuple[Mark, ...] = ()
+    """Legend entries of layers that are left out. The screen shows them faded, to be clicked."""
 
     def legend(self) -> list[Mark]:
         marks = [mark for chart in self.charts for mark in chart.marks(0)]
-        return list({mark.label: mark for mark in marks if mark.label}.values())
+        return [*{mark.label: mark for mark in marks if mark.label}.values(), *self.hidden]
+
+    def without(self, layers: Collection[str]) -> "Figure":
+        if not layers:
+            return self
+        hidden = tuple(mark for mark in self.legend() if mark.role.layer in layers)
+        return replace(self, charts=tuple(c.without(layers) for c in self.charts), hidden=hidden)
 
     def only(self, places: Sequence[int]) -> "Figure":
         """Just the charts at these places, unless there are none such."""
         charts = tuple(chart for chart in self.charts if chart.place in places)
-        return Figure(self.heading, charts) if 0 < len(charts) < len(self.charts) else self
+        return (
+            replace(self, charts=charts, columns=None)
+            if 0 < len(charts) < len(self.charts)
+            else self
+        )
 
     def zoomed(self, zooms: dict[int, Zoom]) -> "Figure":
         charts = list(self.charts)
@@ -203,7 +281,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Caption:
-    method: str
+    names: tuple[str, ...]
+    """Of the method: the longest that fits is used."""
     verdict: str
     tone: str
 

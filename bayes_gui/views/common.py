@@ -6,44 +6,78 @@ from dataclasses import replace
 import numpy as np
 
 from bayes_gui.experiment.cases import Case
-from bayes_gui.experiment.settings import Experiment
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.experiment.runner import Run
+from bayes_gui.inference.arrays import Floats, Integers
+from bayes_gui.inference.exact.marginal import Marginal
+from bayes_gui.inference.trace import Trace
+from bayes_gui.models.model import Model
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import shortest
-from bayes_gui.views.chart import Axis, Chart, Handle, Mark, Role, Rule
+from bayes_gui.views.chart import Axis, Chart, Handle, Role, Rule
+
+_HANDLES = {Role.TRUTH: "true_mean", Role.NULL: "null"}
 
 
-def draws_axis(draws: int, log: bool) -> Axis:
-    return Axis(
-        _("Draws"), 1 if log else 0, max(draws, 2), log=log, whole=True, limits=(0, max(draws, 2))
-    )
+def counting_axis(label: str, last: int, log: bool = False) -> Axis:
+    return Axis(label, 1 if log else 0, max(last, 2), log=log, whole=True, limits=(0, max(last, 2)))
 
 
-def mean_label(experiment: Experiment) -> str:
-    label = _("Mean of {name}").format(name=experiment.name) if experiment.name else _("Mean μ")
-    return f"{label} ({experiment.unit})" if experiment.unit else label
+def work_axis(run: Run, trace: Trace, log: bool) -> tuple[Axis, Integers | None]:
+    """Draws, or the steps of a method that makes none; and then the chart's `progress`."""
+    steps = trace.details.steps
+    if steps is None:
+        return counting_axis(_("Draws"), run.length, log), None
+    if steps[-1] == 1:
+        return Axis(_(trace.details.unit), 0, 1, whole=True, limits=(0, 1)), steps
+    return counting_axis(_(trace.details.unit), int(steps[-1]), log), steps
 
 
-def truth(experiment: Experiment, vertical: bool = False) -> list[Rule]:
-    """Real data have no true mean."""
-    rule = Rule(Role.TRUTH, _("True mean"), experiment.true_mean, vertical)
-    return [rule] if experiment.simulated else []
+def work_points(trace: Trace) -> Floats:
+    """The x of each checkpoint. An answer that takes one step is drawn across its axis."""
+    one_step = trace.details.steps is not None and trace.work[-1] == 1
+    return np.linspace(0, 1, len(trace.work)) if one_step else trace.work.astype(float)
 
 
-def null(experiment: Experiment, axis: Axis) -> list[Rule]:
-    """The limit that real data are held against, if it is in sight."""
-    rule = Rule(Role.NULL, f"μ = {shortest(experiment.null)}", experiment.null, vertical=True)
-    return [rule] if not experiment.simulated and axis.low < experiment.null < axis.high else []
+def quantity_axis(model: Model, values: Sequence[float] | Floats, margin: float = 0.06) -> Axis:
+    """Around some values, and never outside the quantity's range."""
+    quantity = model.quantity
+    return within_range(Axis.around(quantity.label, values, margin), quantity.low, quantity.high)
 
 
-def handles(marks: Sequence[Mark]) -> list[Handle]:
+def within_range(axis: Axis, low: float, high: float) -> Axis:
+    first, last = max(axis.low, low), min(axis.high, high)
+    return replace(axis, low=first, high=last, limits=(low, high)) if first < last else axis
+
+
+def bulk(case: Case) -> Floats:
+    """The stretch of the quantity that is worth plotting."""
+    return np.add(case.target.centre, case.solution.bins[:2])
+
+
+def truth(model: Model, vertical: bool = False) -> list[Rule]:
+    """Real data have no true value."""
+    value = model.truth
+    return [] if value is None else [Rule(Role.TRUTH, model.quantity.truth, value, vertical)]
+
+
+def null(model: Model, axis: Axis) -> list[Rule]:
+    """The limit that real data are held against, if someone asked and it is in sight."""
+    value = model.tested
+    if value is None or not (model.asks_about_null and axis.low < value < axis.high):
+        return []
+    return [Rule(Role.NULL, f"{model.quantity.symbol} = {shortest(value)}", value, vertical=True)]
+
+
+def with_handles(chart: Chart, model: Model) -> Chart:
     """The true value and the null can be dragged wherever their lines are drawn."""
-    settings = {Role.TRUTH: "true_mean", Role.NULL: "null"}
-    return [
-        Handle(settings[mark.role], mark.value, mark.vertical)
-        for mark in marks
-        if isinstance(mark, Rule) and mark.role in settings
+    lines = [
+        Handle(_HANDLES[mark.role], mark.value, mark.vertical)
+        for mark in (*chart.fixed, *chart.growing)
+        if isinstance(mark, Rule) and mark.role in _HANDLES
     ]
+    return replace(
+        chart, handles=[h for h in (*chart.handles, *lines) if h.setting in model.draggable]
+    )
 
 
 def share_y(charts: list[Chart]) -> list[Chart]:
@@ -56,28 +90,31 @@ def blank(case: Case, x: Axis, y_label: str, note: str) -> Chart:
     return Chart(case.title, x, Axis(y_label, 0, 1, names=()), note=note)
 
 
-def curve_offsets(case: Case, low: float, high: float) -> Floats:
-    """Where to evaluate densities: evenly, and closely around each peak and edge."""
-    posterior = case.posterior
-    close = np.sinh(np.linspace(-4, 4, 81))
-    edges = [
-        [edge, np.nextafter(edge, outward)]
-        for edge, outward in ((posterior.low, -np.inf), (posterior.high, np.inf))
-    ]
-    x = np.concatenate(
-        [
-            np.linspace(low, high, 161),
-            *(centre + width * close for centre, width in posterior.modes + posterior.factors),
-            *edges,
-        ]
+def curve_points(axis: Axis, *marginals: Marginal | None) -> Floats:
+    """Where to evaluate densities: evenly, and closely around each one's peaks and edges."""
+    parts = [np.linspace(axis.low, axis.high, 161)]
+    for marginal in filter(None, marginals):
+        edges = np.array(marginal.support)
+        parts += [marginal.values[marginal.masses > 1e-7][::2], np.array([marginal.mode])]
+        parts += [edges, np.nextafter(edges, [-np.inf, np.inf])]
+    x = np.concatenate(parts)
+    return np.unique(
+        x[(x >= max(axis.low, axis.limits[0])) & (x <= min(axis.high, axis.limits[1]))]
     )
-    return np.unique(x[(x >= low) & (x <= high)])
 
 
-def span(case: Case, label: str, low: float, high: float) -> Axis:
-    """An axis of μ between two offsets from the posterior's origin."""
-    return Axis.around(label, case.posterior.origin + np.array([low, high]), margin=0.03)
+def ceiling(marginal: Marginal, axis: Axis) -> float:
+    """The highest density worth showing. A spike, or an infinite edge, runs off the top."""
+    peaks = [peak.density for peak in marginal.peaks] or [1 / (axis.high - axis.low)]
+    edges = marginal.link.offset(np.linspace(axis.low, axis.high, 33))
+    steady = -np.diff(marginal.above_offsets(edges)).min() * 32 / (axis.high - axis.low)
+    if len(peaks) > 1:
+        return min(max(peaks), max(4 * min(peaks), 3 / (axis.high - axis.low)))
+    at_an_edge = marginal.mode in marginal.support
+    return min(peaks[0], 1.5 * float(steady) or np.inf) if at_an_edge else peaks[0]
 
 
-def offsets(case: Case, axis: Axis) -> tuple[float, float]:
-    return axis.low - case.posterior.origin, axis.high - case.posterior.origin
+def joined(paths: Sequence[Floats]) -> Floats:
+    """Arrays of shape (points, 2) as the x and y of one `Path`, with the pen lifted between."""
+    lift = np.full((1, 2), np.nan)
+    return np.concatenate([lift, *(part for path in paths for part in (path, lift))]).T

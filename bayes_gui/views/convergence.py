@@ -8,32 +8,46 @@ import numpy as np
 from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
+from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.trace import Trace
-from bayes_gui.text.language import _
+from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest
+from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Band, Chart, Line, Mark, Role, Rule
-from bayes_gui.views.common import draws_axis, mean_label, share_y, truth
+from bayes_gui.views.common import (
+    quantity_axis,
+    share_y,
+    truth,
+    within_range,
+    work_axis,
+    work_points,
+)
+from bayes_gui.views.view import View
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
-    x = draws_axis(run.length, display.x_scale == "log")
-    each = [_chart(case, trace, x, display) for case, trace in run.pairs]
+    each = [_chart(run, case, trace, display) for case, trace in run.pairs]
     if display.y_range != "shared":
         return each
     return [replace(chart, y=_rounded(chart.y)) for chart in share_y(each)]
 
 
-def _chart(case: Case, trace: Trace, x: Axis, display: Display) -> Chart:
-    draws, mean, exact = trace.draws.astype(float), trace.mean, case.exact
+def _chart(run: Run, case: Case, trace: Trace, display: Display) -> Chart:
+    draws, mean, exact = work_points(trace), trace.mean, case.exact
+    x, progress = work_axis(run, trace, display.x_scale == "log")
+    quantity = case.model.quantity
+
+    def band(role: Role, label: str, reach: Floats) -> Band:
+        ends = np.clip([mean - reach, mean + reach], quantity.low, quantity.high)
+        return Band(role, label, draws, *ends)
+
     marks: list[Mark] = []
     if exact.sd is not None:
         spread, error = display.band * np.sqrt(trace.variance), 2 * trace.error
         label = _("±{count} posterior SD").format(count=shortest(display.band))
-        marks += [
-            Band(Role.SPREAD, label, draws, mean - spread, mean + spread),
-            Band(Role.ERROR_BAND, _("±2 Monte Carlo errors"), draws, mean - error, mean + error),
-        ]
-    marks += [Line(Role.ESTIMATE, _("Running mean"), draws, mean), *truth(case.experiment)]
+        marks.append(band(Role.SPREAD, label, spread))
+        marks += [band(Role.ERROR_BAND, _("±2 Monte Carlo errors"), error)] * (progress is None)
+    marks += [Line(Role.ESTIMATE, _("Running mean"), draws, mean), *truth(case.model)]
     if exact.mean is None:
         marks.append(Rule(Role.EXACT, _("Exact posterior median"), exact.median))
     else:
@@ -41,11 +55,10 @@ def _chart(case: Case, trace: Trace, x: Axis, display: Display) -> Chart:
     return Chart(
         case.title,
         x,
-        Axis.around(mean_label(case.experiment), _in_sight(case, trace, x, display)),
+        quantity_axis(case.model, _in_sight(case, trace, x, display)),
         growing=marks,
-        note=_("No draw has any weight: all fall outside the prior's range.")
-        if np.isnan(mean[-1])
-        else "",
+        note=_("No draw has any weight.") if np.isnan(mean[-1]) and progress is None else "",
+        progress=progress,
     )
 
 
@@ -60,8 +73,10 @@ def _in_sight(case: Case, trace: Trace, x: Axis, display: Display) -> list[float
         return [exact.mean - reach, exact.mean + reach, reached - reach / 2, reached + reach / 2]
     reach = 1.1 * max(display.band, 1) * exact.sd
     values = [exact.mean - reach, exact.mean + reach, reached - reach / 2, reached + reach / 2]
+    if trace.details.fits:  # The journey of a fit is its point.
+        values += [trace.mean.min(), trace.mean.max()]
     if display.y_range == "shared":
-        values += [rule.value for rule in truth(case.experiment)]
+        values += [rule.value for rule in truth(case.model)]
     return values
 
 
@@ -71,4 +86,10 @@ def _rounded(axis: Axis) -> Axis:
     near = 1.2 * (high - low)
     low, high = 0.0 if 0 < low < near else low, 0.0 if -near < high < 0 else high
     step = 10.0 ** floor(log10((high - low) / 4))
-    return replace(axis, low=floor(low / step) * step, high=ceil(high / step) * step)
+    wider = replace(axis, low=floor(low / step) * step, high=ceil(high / step) * step)
+    return within_range(wider, *axis.limits)
+
+
+VIEW = View(
+    N_("Convergence"), charts, controls=("y_range", "x_scale"), pace=timeline.along_the_axis
+)

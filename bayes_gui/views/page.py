@@ -157,7 +157,7 @@ class Page(Settings):
             for letter, chart in zip("abcdefgh", figure.charts, strict=False)
         )
         heading = figure.heading if self.heading is None else self.heading
-        return replace(figure, heading=heading, charts=charts)
+        return replace(figure, heading=heading, charts=charts, hidden=())
 
 
 class Preset(NamedTuple):

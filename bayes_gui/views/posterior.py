@@ -1,19 +1,26 @@
 """Prior, likelihood and exact posterior, with the weighted histogram filling in."""
 
 from collections.abc import Callable
+from math import sqrt
 
 import numpy as np
 
 from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
-from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.quadrature import log_density
+from bayes_gui.inference.arrays import Floats, relative
+from bayes_gui.inference.gaussians import CutNormal
+from bayes_gui.inference.links import EDGE, Link
+from bayes_gui.inference.target import Unknown
 from bayes_gui.inference.trace import Trace
-from bayes_gui.text.language import _
+from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
-from bayes_gui.views.chart import Axis, Band, Chart, Handle, Line, Mark, Role, Rule
-from bayes_gui.views.common import curve_offsets, mean_label, null, offsets, span
+from bayes_gui.views.chart import Axis, Band, Chart, Dots, Handle, Line, Mark, Role, Rule
+from bayes_gui.views.common import bulk, ceiling, curve_points, null, quantity_axis, truth
+from bayes_gui.views.view import View
+
+_MOST_DOTS = 400
+_DATA_REACH = 1.5  # How far past the posterior's bulk, in its widths, the axis goes to show data.
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
@@ -21,63 +28,156 @@ def charts(run: Run, display: Display) -> list[Chart]:
 
 
 def _chart(case: Case, trace: Trace) -> Chart:
-    experiment, posterior, origin = case.experiment, case.posterior, case.posterior.origin
-    axis = span(case, mean_label(experiment), case.bins.low, case.bins.high)
-    x = curve_offsets(case, *offsets(case, axis))
-    density = case.quadrature.density(x)
-    likelihood = np.exp(log_density(posterior.likelihood, x))
-    top = 1.25 * max(density.max(), min(likelihood.max(), 2 * density.max()))
-    if len(posterior.modes) > 1:  # Let a spike run off the top rather than flatten the rest.
-        peaks = case.quadrature.density(np.array([mode.centre for mode in posterior.modes]))
-        top = min(top, max(5 * peaks.min(), 4 / (case.bins.high - case.bins.low)))
-    if case.prior.distribution.proper:
-        prior = np.exp(log_density(posterior.prior, x))
-    else:
-        prior = np.where((x >= posterior.low) & (x <= posterior.high), top / 12, 0)
-    ends = np.array(case.exact.interval) - origin
-    inside = np.concatenate([ends[:1], x[(x > ends[0]) & (x < ends[1])], ends[1:]])
-    interval = _("{level} credible interval").format(level=percent(experiment.level))
-    fixed: list[Mark] = [
-        Band(Role.SPREAD, interval, origin + inside, 0 * inside, case.quadrature.density(inside)),
-        Line(Role.POSTERIOR, _("Exact posterior"), origin + x, density),
-        Line(Role.PRIOR, _("Prior"), origin + x, prior),
-        Line(Role.LIKELIHOOD, _("Likelihood"), origin + x, likelihood),
-        Rule(Role.MAP, _("MAP"), case.exact.map, vertical=True),
-        Rule(Role.MAXIMUM_LIKELIHOOD, _("Maximum likelihood"), case.data.mean, vertical=True),
-        *null(experiment, axis),
-    ]
-    moving = _fit(case, trace, x) if trace.normals is not None else _histogram(case, trace)
-    missing = len(trace.first) and trace.histogram(-1, case.bins)[1:-1].sum() < 0.5
+    model, solution, peak = case.model, case.solution, case.prior.peak
+    axis = quantity_axis(model, _in_sight(case), margin=0.03)
+    top = ceiling(solution.marginal, axis)
+    if solution.likelihood:
+        top = max(top, min(ceiling(solution.likelihood, axis), 2 * top))
+    top *= 1.25
+    off_the_plot = len(trace.first) and trace.histogram(-1, solution.bins)[1:-1].sum() < 0.5
     return Chart(
         case.title,
         axis,
-        Axis(_("Density"), 0, float(top), limits=(0, np.inf)),
-        fixed=fixed,
-        moving=moving,
-        handles=[Handle("prior", peak, True)]
-        if (peak := case.prior.named.get("loc")) is not None
-        else [],
-        note=_("Most of the draws' weight lies off this plot.") if missing else "",
+        Axis(_("Density"), 0, top, limits=(0, np.inf)),
+        fixed=_curves(case, axis, top),
+        moving=_histogram(case, trace) if len(trace.first) else _fit(case, trace, axis),
+        note=_("Most of the draws' weight lies off this plot.") if off_the_plot else "",
+        handles=[] if peak is None else [Handle("prior", peak, vertical=True)],
+        redraw=lambda x: _curves(case, x, top),
     )
 
 
+def _in_sight(case: Case) -> Floats:
+    """The posterior's bulk, and the data and the null as far as they are near it."""
+    low, high = ends = bulk(case)
+    values, model = case.model.on_scale(case.data), case.model
+    others = np.array([] if values is None else [values.min(), values.max()])
+    reach = _DATA_REACH * (high - low)
+    if (
+        model.asks_about_null
+        and model.tested is not None
+        and low - reach < model.tested < high + reach
+    ):
+        others = np.append(others, model.tested + np.array([-0.04, 0.04]) * (high - low))
+    return np.append(ends, np.clip(others, low - reach, high + reach))
+
+
+def _curves(case: Case, axis: Axis, top: float) -> list[Mark]:
+    model, solution, marginal = case.model, case.solution, case.solution.marginal
+    x = curve_points(axis, marginal, solution.belief, solution.likelihood)
+    density, (low, high) = marginal.density(x), case.exact.interval
+    inside = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
+    interval = _("{level} credible interval").format(level=percent(case.experiment.level))
+    label = _("Numerical density") if model.numerical else _("Exact posterior")
+    marks: list[Mark] = [
+        Band(Role.SPREAD, interval, inside, 0 * inside, marginal.density(inside)),
+        Line(Role.POSTERIOR, label, x, density),
+    ]
+    if solution.belief:
+        marks.append(Line(Role.PRIOR, _("Prior"), x, solution.belief.density(x)))
+    elif belief := model.belief(case.prior):
+        # An improper prior has a shape, but no height.
+        link = belief.scale_of_its_own.at(case.exact.median or marginal.link.centre)
+        shape = np.exp(np.minimum(belief.on(link).log_ratio(_offsets(link, x)), 600))
+        allowed = (x >= belief.low) & (x <= belief.high)
+        marks.append(Line(Role.PRIOR, _("Prior"), x, np.where(allowed, shape * top / 12, 0)))
+    if solution.likelihood:
+        marks.append(Line(Role.LIKELIHOOD, _("Likelihood"), x, solution.likelihood.density(x)))
+    marks.append(Rule(Role.MAP, _("MAP"), case.exact.map, vertical=True))
+    if solution.likelihood:
+        marks.append(
+            Rule(
+                Role.MAXIMUM_LIKELIHOOD,
+                _("Maximum likelihood"),
+                solution.likelihood.mode,
+                vertical=True,
+            )
+        )
+    return [*marks, *_data(case, axis, top), *null(model, axis), *truth(model, vertical=True)]
+
+
+def _data(case: Case, axis: Axis, top: float) -> list[Mark]:
+    """The values themselves or, where they are not on this scale, their own estimate."""
+    values, classical = case.model.on_scale(case.data), case.solution.classical
+    if values is None:
+        if case.model.simulated or classical is None:
+            return []
+        return [
+            Dots(
+                Role.DATA,
+                _("Observed"),
+                np.array([classical.estimate]),
+                np.array([0.035 * top]),
+                size=1.6,
+            )
+        ]
+    beyond = int(((values < axis.low) | (values > axis.high)).sum())
+    label = _("Data ({count:,} off the plot)").format(count=beyond) if beyond else _("Data")
+    shown = values[:: -(-len(values) // _MOST_DOTS)]
+    heights = 0.02 + 0.05 * (np.arange(len(shown)) * 0.618 % 1)  # So that ties do not hide.
+    return [Dots(Role.DATA, label, shown, top * heights)]
+
+
 def _histogram(case: Case, trace: Trace) -> Callable[[int], list[Mark]]:
-    low, high, number = case.bins
-    steps = case.posterior.origin + np.linspace(low, high, number + 1).repeat(2)[1:-1]
+    low, high, number = bins = case.solution.bins
+    steps = case.target.centre + np.linspace(low, high, number + 1).repeat(2)[1:-1]
+    on_a_grid = trace.details.steps is not None
 
     def at(index: int) -> list[Mark]:
-        heights = trace.histogram(index, case.bins)[1:-1].repeat(2) * number / (high - low)
+        heights = trace.histogram(index, bins)[1:-1].repeat(2) * number / (high - low)
         # Each of the first draws adds a brick. As a density, one draw would be an endless spike.
-        heights *= min(trace.draws[index] / min(trace.draws[-1], 100), 1)
+        heights *= min(trace.work[index] / min(trace.work[-1], 100), 1)
         return [Line(Role.HISTOGRAM, _("Weighted draws"), steps, heights)]
 
-    return at
+    return _grid(case, trace) if on_a_grid and len(case.target.unknowns) == 1 else at
 
 
-def _fit(case: Case, trace: Trace, x: Floats) -> Callable[[int], list[Mark]]:
+def _grid(case: Case, trace: Trace) -> Callable[[int], list[Mark]]:
+    """The density that the grid takes each point to stand for."""
+    link, (u,) = case.target.unknowns[0].link, trace.points
+    weights = relative(trace.first_weights)
+    heights = weights[: len(u)] / weights.sum() / (u[1] - u[0]) / link.slope(u)
+    x = link.value(u)
+    return lambda index: [
+        Dots(
+            Role.TRIAL,
+            _("Grid points"),
+            x[: trace.work[index]],
+            heights[: trace.work[index]],
+            size=1.3,
+        )
+    ]
+
+
+def _fit(case: Case, trace: Trace, axis: Axis) -> Callable[[int], list[Mark]] | None:
+    fits, followed = trace.details.fits, case.target.followed
+    x = curve_points(axis, case.solution.marginal)
+
     def at(index: int) -> list[Mark]:
-        assert trace.normals is not None
-        density = np.exp(log_density(trace.normals[index], x))
-        return [Line(Role.FIT, _("Variational Normal"), case.posterior.origin + x, density)]
+        if followed is None:
+            unknown = Unknown("", Link(), -np.inf, np.inf)
+            loc, variance = trace.mean[index], trace.variance[index]
+        else:
+            unknown, fit = case.target.unknowns[followed], fits[trace.work[index] - 1]
+            loc, variance = fit.centre[followed], fit.covariance[followed, followed]
+        normal, u = CutNormal.of(unknown, loc, sqrt(variance), 4), _offsets(unknown.link, x)
+        logs = normal.log_density[0] + ((normal.nodes[0] - loc) ** 2 - (u - loc) ** 2) / (
+            2 * variance
+        )
+        inside = (u >= unknown.low) & (u <= unknown.high)
+        density = np.exp(np.where(inside, logs, -np.inf)) / np.maximum(
+            unknown.link.slope(u), 1e-300
+        )
+        return [Line(Role.FIT, _("Approximation"), x, density)]
 
-    return at
+    return at if fits else None
+
+
+def _offsets(link: Link, x: Floats) -> Floats:
+    return np.nan_to_num(link.offset(x), posinf=EDGE, neginf=-EDGE)
+
+
+_QUIET = (Role.LIKELIHOOD, Role.MAP, Role.MAXIMUM_LIKELIHOOD, Role.HISTOGRAM)
+VIEW = View(
+    N_("Posterior"), charts, quiet_layers=[role.layer for role in _QUIET], gives_the_answer=True
+)

@@ -4,12 +4,12 @@ import numpy as np
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
-from bayes_gui.experiment.settings import Experiment
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.text.language import _
+from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent, significant
 from bayes_gui.views.chart import Axis, Chart, Dots, Line, Mark, Role
-from bayes_gui.views.common import mean_label, null, truth
+from bayes_gui.views.common import null, quantity_axis, truth
+from bayes_gui.views.view import View
 
 _ABOVE = 0.13  # The credible interval sits this far above its row, and the classical one below.
 
@@ -18,13 +18,14 @@ def charts(run: Run, display: Display) -> list[Chart]:
     experiment, cases, results = run.experiment, run.cases, run.results()
     rows = np.arange(len(cases), dtype=float)[::-1]
     credible = np.array([case.exact.interval for case in cases])
-    confidence = np.array([case.confidence_interval for case in cases])
-    rules = truth(experiment, vertical=True)
+    confidence = np.array([(case.solution.classical or (0, (np.nan, np.nan)))[1] for case in cases])
+    model = cases[0].model
+    rules = truth(model, vertical=True)
     values = [*credible.flat, *confidence.flat, *(rule.value for rule in rules)]
     values += [result.estimate.mean for result in results if result.estimate.mean is not None]
-    x = Axis.around(mean_label(experiment), values)
+    x = quantity_axis(model, values)
 
-    fixed: list[Mark] = [*rules, *null(experiment, x)]
+    fixed: list[Mark] = [*rules, *null(model, x)]
     for role, label, intervals, shift in (
         (Role.CREDIBLE, _("{level} credible interval"), credible, _ABOVE),
         (Role.CONFIDENCE, _("{level} confidence interval"), confidence, -_ABOVE),
@@ -32,6 +33,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
         fixed += [
             Line(role, label.format(level=percent(experiment.level)), ends, np.full(2, row + shift))
             for row, ends in zip(rows, intervals, strict=True)
+            if np.isfinite(ends).all()
         ]
     has_mean = np.array([case.exact.mean is not None for case in cases])
     centres = [case.exact.median if case.exact.mean is None else case.exact.mean for case in cases]
@@ -40,7 +42,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
     failed = np.array([result.verdict.tone == "alarm" for result in results])
     kinds = (
         (Role.TRIAL, _("Estimate"), has_mean & ~failed),
-        (Role.FAILED_TRIAL, _("Unreliable estimate"), failed),
+        (Role.FAILED_TRIAL, _("Estimate that did not converge"), failed),
     )
 
     def at(index: int) -> list[Mark]:
@@ -52,14 +54,21 @@ def charts(run: Run, display: Display) -> list[Chart]:
         ]
 
     y = Axis("", -0.6, len(cases) - 0.4, names=tuple(case.title for case in reversed(cases)))
-    caption = _misses(experiment, credible, confidence) if experiment.simulated else ""
+    caption = (
+        "" if model.truth is None else _misses(model.truth, experiment.level, credible, confidence)
+    )
     return [Chart("", x, y, fixed, moving=at, caption=caption)]
 
 
-def _misses(experiment: Experiment, credible: Floats, confidence: Floats) -> str:
+def _misses(true: float, level: float, credible: Floats, confidence: Floats) -> str:
     counts = [
-        sum(not low <= experiment.true_mean <= high for low, high in intervals)
+        sum(true < low or true > high for low, high in intervals)
         for intervals in (credible, confidence)
     ]
-    expected = significant(len(credible) * (1 - experiment.level), 2)
+    expected = significant(len(credible) * (1 - level), 2)
     return _("Misses: {0} credible, {1} confidence; expect {2}").format(*counts, expected)
+
+
+VIEW = View(
+    N_("Summary"), charts, one_plot=True, quiet_layers=(Role.TRIAL.layer,), gives_the_answer=True
+)

@@ -1,5 +1,6 @@
 """Round positions along an axis, with labels that stay short and distinct at any magnitude."""
 
+from dataclasses import replace
 from decimal import Decimal
 from math import ceil, floor, log10
 from typing import NamedTuple
@@ -20,6 +21,14 @@ def ticks(axis: Axis, most: int) -> Ticks:
     if axis.names is not None:
         places = [i for i in range(len(axis.names)) if min(axis.low, axis.high) <= i <= axis.high]
         return Ticks([float(i) for i in places], [axis.names[i] for i in places])
+    low, high = max(axis.low, axis.ticked[0]), min(axis.high, axis.ticked[1])
+    if (low, high) != (axis.low, axis.high):
+        share = (high - low) / (axis.high - axis.low)
+        return (
+            ticks(replace(axis, low=low, high=high), max(round(most * share), 2))
+            if share > 0
+            else Ticks([], [])
+        )
     if axis.log:
         decades = range(ceil(log10(axis.low) - 1e-9), floor(log10(axis.high) + 1e-9) + 1)
         if len(decades) > 1:

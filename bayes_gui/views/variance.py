@@ -5,25 +5,39 @@ import numpy as np
 from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
+from bayes_gui.inference.arrays import Integers
 from bayes_gui.inference.trace import Trace
-from bayes_gui.text.language import _
+from bayes_gui.text.language import N_, _
+from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Chart, Line, Role, Rule
-from bayes_gui.views.common import blank, draws_axis
+from bayes_gui.views.common import blank, work_axis, work_points
+from bayes_gui.views.view import View, about_sampling
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
-    x = draws_axis(run.length, display.x_scale == "log")
-    return [_chart(case, trace, x) for case, trace in run.pairs]
+    log = display.x_scale == "log"
+    return [_chart(case, trace, *work_axis(run, trace, log)) for case, trace in run.pairs]
 
 
-def _chart(case: Case, trace: Trace, x: Axis) -> Chart:
+def _chart(case: Case, trace: Trace, x: Axis, progress: Integers | None) -> Chart:
     label = _("Posterior variance")
     if case.exact.sd is None:
         return blank(case, x, label, _("This posterior has no variance."))
     exact = case.exact.sd**2
     top = max(1.8 * exact, 1.2 * float(np.nan_to_num(trace.variance[-1])))
     marks = (
-        Line(Role.ESTIMATE, _("Running variance"), trace.draws.astype(float), trace.variance),
+        Line(Role.ESTIMATE, _("Running variance"), work_points(trace), trace.variance),
         Rule(Role.EXACT, _("Exact posterior variance"), exact),
     )
-    return Chart(case.title, x, Axis(label, 0, top), growing=marks)
+    return Chart(
+        case.title, x, Axis(label, 0, top, limits=(0, np.inf)), growing=marks, progress=progress
+    )
+
+
+VIEW = View(
+    N_("Variance"),
+    charts,
+    prominent=about_sampling,
+    controls=("x_scale",),
+    pace=timeline.along_the_axis,
+)

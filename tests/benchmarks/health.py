@@ -11,9 +11,9 @@ from sampling import PRIORS
 from timing import interleaved, open_window, python, seconds, spin
 
 from bayes_gui import Experiment, run
-from bayes_gui.experiment.display import VIEWS
 from bayes_gui.experiment.runner import stream
 from bayes_gui.inference.methods import METHODS
+from bayes_gui.views.catalogue import VIEWS
 
 
 def _watch(window, milliseconds):

@@ -10,7 +10,7 @@ from scipy import stats
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases, natural_columns
 from bayes_gui.experiment.compare import COMPARISONS, compare_only, differences
-from bayes_gui.models.data import summarise
+from bayes_gui.models.data import Noise, summarise
 from bayes_gui.models.priors import Prior
 
 
@@ -25,7 +25,7 @@ def test_the_defaults_are_the_classic_experiment():
 
 
 def test_simulated_sets_are_distributed_as_normal_samples():
-    sets = [Experiment(seed=seed, sigma=2).summary(5) for seed in range(1000)]
+    sets = [Noise.drawn(seed, 5, 0).scaled(3, 2) for seed in range(1000)]
     assert stats.kstest([s.mean for s in sets], stats.norm(3, 2 / 5**0.5).cdf).pvalue > 1e-3
     assert stats.kstest([s.sd**2 for s in sets], stats.chi2(4).cdf).pvalue > 1e-3
 
@@ -38,8 +38,8 @@ def test_simulated_sets_are_distributed_as_normal_samples():
         ({"draws": 10**400}, "draws", "between"),
         ({"sigma": -1}, "sigma", "greater than 0"),
         ({"true_mean": float("nan")}, "true_mean", "between"),
-        ({"priors": "gamma(1,2)"}, "priors", "not one of"),
-        ({"priors": "normal(0)"}, "priors", "normal\\(loc,scale\\)"),
+        ({"priors": "gumbel(1,2)"}, "priors", "not one of"),
+        ({"priors": "normal(0)"}, "priors", "normal\\(mean,sd\\)"),
         ({"priors": "uniform(0,1)[2,3]"}, "priors", "lower bound"),
         ({"sizes": range(1, 10)}, "sizes", "9 cases"),
         ({"values": [1, float("inf")]}, "values", "Value 2"),
@@ -94,7 +94,7 @@ def test_repeats_have_fresh_data():
 @pytest.mark.parametrize(
     "names",
     [(n,) for n in COMPARISONS]
-    + [p for p in permutations(COMPARISONS, 2) if {*p} != {"prior", "scale"}],
+    + [p for p in permutations(COMPARISONS, 2) if len({COMPARISONS[n].fills for n in p}) == 2],
 )
 def test_every_comparison_fills_the_grid_with_distinct_cases(start, names):
     experiment = compare_only(start, *names)

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayes_gui import Experiment, InputError, run
-from bayes_gui.experiment.display import VIEWS, Display
+from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import complete, stream
 from bayes_gui.experiment.verdict import judge
 from bayes_gui.inference.methods import METHODS
-from bayes_gui.models.priors import FAMILIES, Prior
+from bayes_gui.models.families import FAMILIES
+from bayes_gui.models.priors import Prior
 from bayes_gui.report.formats import written
 from bayes_gui.report.paragraph import methods_text
 from bayes_gui.views import catalogue
@@ -36,7 +37,8 @@ def test_any_problem_gives_an_honest_verdict_or_a_message(
     family, loc, scale, df, cut, data, known, method, draws
 ):
     try:
-        prior = f"{Prior.around(family, loc, scale, df)}{cut}"
+        prior = Prior.around(family, loc, scale)
+        prior = f"{prior.but(df=df) if 'df' in prior.named else prior}{cut}"
         sigma = data["sd"] if known else "unknown"
         finished = complete(
             Experiment(**data, sigma=sigma, priors=prior, methods=method, draws=draws)
@@ -53,7 +55,7 @@ def test_any_problem_gives_an_honest_verdict_or_a_message(
         assert abs(estimate.sd / exact.sd - 1) <= 0.25
     assert json.loads(written([result], "json"))["cases"][0]["draws"] == draws
     assert "nan" not in written([result], "text") + methods_text([result])
-    for view in VIEWS:
+    for view in catalogue.offered(finished.experiment):
         (chart,) = catalogue.figure(finished, Display(view=view)).charts
         assert chart.x.low < chart.x.high
         assert chart.y.low < chart.y.high
@@ -115,4 +117,4 @@ def test_an_understated_error_is_an_alarm_only_if_the_miss_matters(miss, tone):
     (result,) = run(Experiment(sizes=5, methods="qmc"))
     exact = result.exact
     estimate = replace(result.estimate, mean=exact.mean + miss * exact.sd, mcse=1e-6)
-    assert judge(estimate, exact, "qmc", 1000, True).tone == tone
+    assert judge(estimate, exact, METHODS["qmc"], 1000, True).tone == tone

@@ -38,7 +38,7 @@ def test_a_dropped_file_is_read_saved_and_reopened(qtbot, window, settle, answer
     (tmp_path / "d.csv").write_text("Mass (g)\n4.1\n5.3\n4.8\n5.9\n")
     drop(window, tmp_path / "d.csv")
     accept_data(qtbot, window)
-    expected = Experiment(values=[4.1, 5.3, 4.8, 5.9], name="Mass", unit="g")
+    expected = Experiment(values=[4.1, 5.3, 4.8, 5.9], name="Mass", unit="g", data_file="d.csv")
     assert window.document.experiment == expected
     answers.append(tmp_path / "e.toml")
     window.menus.named["save"].trigger()
@@ -122,8 +122,10 @@ def test_old_results_are_not_handed_out_while_the_panel_has_a_mistake(typed, ans
     assert typed.findChild(ExportDialog) is None
 
 
-def test_a_copy_straight_after_typing_has_the_new_data(typed):
+def test_a_copy_straight_after_typing_has_the_new_data(qtbot, typed):
+    QApplication.clipboard().clear()
     typed.menus.named["copy_methods"].trigger()
+    qtbot.waitUntil(lambda: bool(QApplication.clipboard().text()))
     assert "With n = 4 " in QApplication.clipboard().text()
 
 

@@ -84,14 +84,16 @@ def test_playing_with_a_simulation_asks_nothing(window, answers):
     assert window.close()
 
 
-def test_the_table_cannot_replace_the_data_file(window, imported, answers):
+def test_the_table_cannot_replace_the_data_file(window, imported, answers, settle):
+    settle(window)
     answers.append(imported)
     window.outputs.save_table()
     assert "is the data file" in window.findChild(QMessageBox).text()
     assert imported.read_text() == CSV
 
 
-def test_traces_cannot_replace_the_data_file_under_another_name(window, imported, tmp_path):
+def test_traces_cannot_replace_the_data_file_under_another_name(window, imported, settle, tmp_path):
+    settle(window)
     (tmp_path / "traces.csv").hardlink_to(imported)
     window.outputs.export()
     dialog = window.findChild(ExportDialog)
@@ -101,10 +103,11 @@ def test_traces_cannot_replace_the_data_file_under_another_name(window, imported
 
 
 def test_the_open_figure_is_replaced_only_by_one_with_the_data(
-    qtbot, window, open_file, command, tmp_path
+    qtbot, window, open_file, command, settle, tmp_path
 ):
     command("export", "own.png", "--values", "1 2 4 8", "--embed-data")
     figure = open_file(tmp_path / "own.png")
+    settle(window)
     window.outputs.export()
     dialog = window.findChild(ExportDialog)
     dialog.write(figure)

@@ -100,7 +100,7 @@ def test_two_comparisons_make_rows_and_columns_that_can_be_edited(window, choose
     settle(window)
     cells = window.grid.sheet.layout.cells
     assert (len(cells), len({cell.area.top() for cell in cells})) == (8, 2)
-    assert window.grid.sheet.figure.charts[4].title == "N = 5 · From prior"
+    assert window.grid.sheet.figure.charts[4].title == "N = 5 · Importance sampling (prior)"
 
 
 def test_typed_values_ask_for_sigma_or_open_the_posterior(window, choose, type_into, settle):
@@ -137,7 +137,7 @@ def test_the_wheel_changes_no_value(window):
 
 def test_tab_reaches_every_control_in_reading_order_and_each_has_a_name(qtbot, window):
     qtbot.waitUntil(window.isActiveWindow)
-    window.panel.data.source.setFocus()
+    window.panel.model.choice.setFocus()
     visited = []
     while QApplication.focusWidget() not in visited:
         visited.append(QApplication.focusWidget())
@@ -170,6 +170,7 @@ def test_every_example_opens_with_its_lesson_and_formulas(window, settle, name):
     window.menus.named[name].trigger()
     settle(window)
     window.lesson.with_formulas.click()
+    window.document.show(diagnostics=True)
     text = window.lesson.text.toPlainText()
     assert window.lesson.isVisible()
     assert LESSONS[name].question in text

@@ -8,8 +8,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui import Experiment, run
-from bayes_gui.experiment.display import VIEWS
 from bayes_gui.gui.state import worker
+from bayes_gui.views.catalogue import VIEWS
 
 
 def differing(a, b):
@@ -82,7 +82,7 @@ def test_closing_in_the_middle_of_a_billion_draws_is_clean(qtbot, window):
 
 
 def test_an_error_in_the_worker_reaches_the_user_and_can_be_copied(qtbot, window, monkeypatch):
-    monkeypatch.setattr(worker, "stream", lambda *_: 1 / 0)
+    monkeypatch.setattr(worker, "stream", lambda *_, **__: 1 / 0)
     with qtbot.waitSignal(window.player.failed):
         window.load(Experiment(seed=2))
     box = window.findChild(QMessageBox)
@@ -104,7 +104,9 @@ def test_painting_in_strips_leaves_the_same_pixels_as_painting_whole(window, set
         )
         return np.array(image.constBits(), int)
 
-    window.load(Experiment(draws=draws, methods=["likelihood", "metropolis"]))
+    data = {"values": [1, 2, 4, 3, 7], "sigma_prior": "reciprocal", "repeats": 2}
+    own = {"draws": draws, **(data if view in ("joint", "data") else {"sizes": [5, 50]})}
+    window.load(Experiment(**own, methods=["likelihood", "metropolis"]))
     settle(window)
     computed = window.player.run
     window.document.show(view=view, y_range="error")

@@ -10,9 +10,10 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from bayes_gui import Experiment
-from bayes_gui.experiment.display import VIEWS, Display
+from bayes_gui.experiment.display import Display
 from bayes_gui.gui.exporting.export_dialog import ExportDialog
 from bayes_gui.render import zoom
+from bayes_gui.views.catalogue import VIEWS
 from bayes_gui.views.chart import Axis
 
 

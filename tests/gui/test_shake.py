@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui import InputError
-from bayes_gui.experiment.display import VIEWS
 from bayes_gui.experiment.runner import complete
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.exporting.export_dialog import ExportDialog
@@ -27,6 +26,7 @@ from bayes_gui.report.table import entries
 from bayes_gui.storage import saved
 from bayes_gui.storage.lessons import LESSONS
 from bayes_gui.views import catalogue
+from bayes_gui.views.catalogue import VIEWS
 from bayes_gui.views.page import Page
 
 STEPS, SEEDS = int(os.environ.get("SHAKE_STEPS", "400")), range(4)
@@ -111,7 +111,7 @@ class Shaker:
 
     def export(self):
         self.window.outputs.export()
-        if self.window.draft.mistake:
+        if self.window.player.computing or self.window.draft.mistake:
             return
         (dialog,) = self.dialogs(ExportDialog)
         dialog.form.choices["kind"].show_value(".svg")
@@ -152,7 +152,7 @@ class Shaker:
         self.qtbot.waitUntil(lambda: settled() or bool(self.dismiss()), timeout=20_000)
         window.player.finish()
         if window.draft.mistake is None:
-            assert window.draft.settings == dict(document.experiment)
+            assert window.draft.settings == document.experiment.settings()
         try:
             expected = complete(document.experiment)
         except InputError:

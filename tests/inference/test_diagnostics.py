@@ -7,8 +7,8 @@ import pytest
 from scipy import signal, stats
 
 from bayes_gui import Experiment, run
+from bayes_gui.inference.errors import Autocorrelation, Replicates, effective_size
 from bayes_gui.inference.pareto import LargestWeights, pareto_k, tail_length
-from bayes_gui.inference.replicates import Replicates, r_hat
 
 OUTSIDE = Path(__file__).parents[3] / "shared" / "data" / "diagnostics"
 needs_references = pytest.mark.skipif(not OUTSIDE.is_dir(), reason="R's results are not at hand")
@@ -41,28 +41,56 @@ def test_pareto_k_matches_loo():
     assert list(map(pareto_k, columns, lengths)) == pytest.approx(expected["pareto_k"], abs=1e-12)
 
 
+def streamed(steps, block=None):
+    """The autocorrelation time and R-hat of chains, a column each."""
+    errors, x = Autocorrelation(steps.shape[1], steps.size), steps.ravel()
+    for part in np.array_split(x, 1 + len(x) // (block or len(x) + 1)):
+        (time,) = errors.note(part, 0 * part, np.array([len(part)]))
+    return time, errors
+
+
+def split_r_hat(steps):
+    halves = np.hstack(np.split(steps, 2))
+    n, within = len(halves), halves.var(axis=0, ddof=1).mean()
+    return sqrt(((n - 1) / n * within + halves.mean(axis=0).var(ddof=1)) / within)
+
+
 @needs_references
-def test_r_hat_matches_posterior():
+def test_the_effective_size_matches_posterior():
     expected = json.loads((OUTSIDE / "blocker_ess_reference.json").read_text())["values"]
     table = np.genfromtxt(OUTSIDE / "blocker_draws.csv", delimiter=",", names=True, deletechars="")
     for name, figures in expected.items():
-        chains = table[name].reshape(2, -1)
-        found = r_hat(chains.var(), chains.mean(axis=1).var(ddof=1), 1000, 2)
-        assert found == pytest.approx(figures["rhat_raw"], abs=1e-9)
+        steps = table[name].reshape(2, -1).T
+        assert effective_size(steps) == pytest.approx(figures["ess_mean"], rel=1e-9)
+        assert 2000 / streamed(steps, 300)[0] == pytest.approx(figures["ess_mean"], rel=1e-9)
+        # R's figure is for whole chains, so give each as one that splits into the two.
+        end_to_end = steps.T.reshape(-1, 1)
+        assert streamed(end_to_end)[1].r_hat() == pytest.approx(figures["rhat_raw"], abs=1e-9)
 
 
-def test_r_hat_is_gelman_and_rubins():
+def test_a_run_reports_the_split_r_hat_and_effective_size_of_its_draws():
     (result,) = run(Experiment(sizes=5, methods="metropolis", draws=960))
-    chains = result.trace.first.reshape(60, 16)
-    within, between = chains.var(axis=0, ddof=1).mean(), chains.mean(axis=0).var(ddof=1)
-    assert result.estimate.r_hat == pytest.approx(sqrt((59 / 60 * within + between) / within))
+    steps = result.sample().values.T
+    assert steps.shape == (240, 4)
+    assert result.estimate.r_hat == pytest.approx(split_r_hat(steps))
+    assert result.estimate.ess == pytest.approx(effective_size(steps))
 
 
-def test_the_error_allows_for_autocorrelation():
-    noise = np.random.default_rng(0).normal(size=(4000, 256))
-    x = signal.lfilter([1], [1, -0.8], noise, axis=0).ravel()
-    (error,) = Replicates(256).add(x, np.zeros(len(x)), np.array([len(x)]))
-    assert error == pytest.approx(1 / (1 - 0.8) / sqrt(len(x)), rel=4 / sqrt(2 * 256))
+@pytest.mark.parametrize(("draws", "chains"), [(10, 4), (1999, 4), (2000, 8), (70_000, 256)])
+def test_there_are_four_chains_and_more_only_while_each_keeps_250_draws(draws, chains):
+    (result,) = run(Experiment(sizes=5, methods="metropolis", draws=draws))
+    assert len(result.sample().values) == chains
+
+
+def test_errors_allow_for_autocorrelation_in_flat_memory():
+    noise = np.random.default_rng(0).normal(size=(4096, 256))
+    steps = signal.lfilter([1], [1, -0.8], noise, axis=0)
+    (error,) = Replicates(256).note(steps.ravel(), np.zeros(steps.size), np.array([steps.size]))
+    assert error == pytest.approx(1 / (1 - 0.8) / sqrt(steps.size), rel=4 / sqrt(2 * 256))
+    time, errors = streamed(steps, block=25_000)
+    assert time == pytest.approx(1.8 / 0.2, rel=0.05)
+    assert errors.r_hat() == pytest.approx(split_r_hat(steps), abs=1e-3)
+    assert len(errors._means) < 1024
 
 
 def test_chains_stuck_in_two_modes_are_not_trusted():

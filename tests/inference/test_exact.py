@@ -108,7 +108,8 @@ def test_flat_prior_gives_the_t_interval_and_only_the_moments_that_exist(n, leve
 def priors(draw):
     family = draw(st.sampled_from(["normal", "cauchy", "student", "laplace", "uniform"]))
     loc, scale = draw(st.integers(-20, 20)) / 4, 2.0 ** draw(st.integers(-10, 4))
-    prior = Prior.around(family, loc, scale, draw(st.sampled_from([0.5, 2, 7])))
+    prior, df = Prior.around(family, loc, scale), draw(st.sampled_from([0.5, 2, 7]))
+    prior = prior.but(df=df) if family == "student" else prior
     low, high = draw(
         st.sampled_from([(-inf, inf), (loc, inf), (-inf, loc + 1), (loc - 2, loc + 1)])
     )
@@ -121,13 +122,15 @@ def test_generated_problems_agree_with_mpmath(prior, quarters, n, known):
     mean, se, shape = quarters / 4, 1 / sqrt(n), prior.distribution
     found = exact(n=n, mean=mean, sd=1, sigma=1 if known else "unknown", priors=str(prior))
 
+    loc, scale = prior.placing or (0, 1)
+
     def log_density(x):
-        z, t, df = (x - shape.loc) / shape.scale, (x - mean) / se, prior.named.get("df", 1)
+        z, t, df = (x - loc) / scale, (x - mean) / se, prior.named.get("df", 1)
         heavy = -(df + 1) / 2 * mpmath.log1p(z * z / df)
         belief = {"normal": -z * z / 2, "laplace": -abs(z), "uniform": 0}.get(prior.family, heavy)
         return belief + (-t * t / 2 if known else -n / 2 * mpmath.log1p(t * t / (n - 1)))
 
-    marks = [(shape.loc, shape.scale), (mean, se), (found.map, found.sd / 8)]
+    marks = [(loc, scale), (mean, se), (found.map, found.sd / 8)]
     cuts = {c + side * w * 4**k for c, w in marks for side in (-1, 0, 1) for k in range(5)}
     cuts = [shape.low, *sorted(c for c in cuts if shape.low < c < shape.high), shape.high]
     top = log_density(found.map)
@@ -201,7 +204,7 @@ def test_two_equal_modes_a_billion_apart_share_the_mass():
 @pytest.mark.parametrize(("z", "conflict"), [(0, False), (2.4, False), (2.8, True), (-50, True)])
 def test_conflict_is_a_prior_predictive_tail_under_one_percent(z, conflict):
     experiment = Experiment(n=4, mean=z * sqrt(4 + 1 / 4), sigma=1, priors="normal(0,2)")
-    assert build_cases(experiment)[0].conflict == conflict
+    assert build_cases(experiment)[0].solution.conflict == conflict
 
 
 def test_a_bound_far_out_in_a_heavy_tail():

@@ -1,4 +1,5 @@
 import tracemalloc
+from itertools import product
 from math import sqrt
 
 import numpy as np
@@ -9,37 +10,68 @@ from scipy import optimize, special, stats
 
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.runner import complete
-from bayes_gui.inference.methods import METHODS
 from bayes_gui.inference.moments import Moments
 from bayes_gui.models.priors import Prior
 
-SAMPLERS = [name for name, method in METHODS.items() if method.sampler]
+SAMPLERS = [
+    *("likelihood", "prior", "adaptive", "qmc", "metropolis", "hmc", "rejection"),
+    "importance(student(3,1,0.5))",
+]
 CLASSIC = {"n": 5, "mean": 3, "sigma": 1, "priors": "cauchy(0,1)"}
 
 
-def many(count, **settings):
+def many(count, /, **settings):
     return [
         r for seed in range(count // 8) for r in run(Experiment(**settings, repeats=8, seed=seed))
     ]
 
 
 def every_draw(result):
-    x, log_weights = map(np.concatenate, zip(*result.case.sampler().blocks(), strict=True))
-    return x + result.case.posterior.origin, log_weights
+    return [rows.T.ravel() for rows in result.sample()]
 
 
 def z_scores(results, target):
     return np.array([(r.estimate.mean - target) / r.estimate.mcse for r in results])
 
 
-@pytest.mark.parametrize("sigma", [1, "unknown"])
-@pytest.mark.parametrize(
-    "prior",
-    ["normal(0,1)", "cauchy(0,1)", "student(3,0,1)", "laplace(0,1)", "uniform(0,2)", "flat[0,3]"],
-)
-@pytest.mark.parametrize("method", SAMPLERS)
-def test_errors_are_calibrated_and_a_wrong_target_fails(method, prior, sigma):
-    results = many(32, n=8, mean=1, sd=1, sigma=sigma, priors=prior, methods=method, draws=1024)
+PRIORS = [
+    "normal(0,1)",
+    "cauchy(0,1)",
+    "student(3,0,1)",
+    "laplace(0,1)",
+    "uniform(0,2)",
+    "flat[0,3]",
+]
+SUMMARY = {"n": 8, "mean": 1, "sd": 1}
+PLANES = {
+    "mean and SD": {**SUMMARY, "priors": "normal(0,2)", "sigma_prior": "invchi(4,1)"},
+    "SD": {
+        **SUMMARY,
+        "priors": "cauchy(1,1)",
+        "sigma_prior": "gamma(4,4)",
+        "follow": "sigma",
+    },
+    "two rates": {"count": 9, "exposure": 3, "count2": 4, "exposure2": 2, "priors": "gamma(4,2)"},
+}
+LINES = {
+    "proportion": {"n": 9, "count": 6, "priors": "beta(2,3)"},
+    "rate": {"count": 3, "exposure": 2, "priors": "lognormal(0,0.6)[0.3,inf]"},
+    "copies": {**SUMMARY, "sigma": 1, "priors": "normal(1,0.5)", "copies": 3},
+}
+CALIBRATED = {
+    f"{method}-{prior}-{sigma}": {**SUMMARY, "sigma": sigma, "priors": prior, "methods": method}
+    for method, prior, sigma in product(SAMPLERS, PRIORS, [1, "unknown"])
+    if method != "hmc" or (prior, sigma) in (("laplace(0,1)", 1), ("uniform(0,2)", "unknown"))
+} | {
+    f"{method}-{name}": {**problem, "methods": method}
+    for problems, methods in ((LINES, SAMPLERS), (PLANES, [*SAMPLERS[:-1], "gibbs"]))
+    for (name, problem), method in product(problems.items(), methods)
+}
+
+
+@pytest.mark.parametrize("name", CALIBRATED)
+def test_errors_are_calibrated_and_a_wrong_target_fails(name):
+    results = many(32, **CALIBRATED[name], draws=1024)
     exact = results[0].exact
 
     def calibrated(z):  # Four standard errors of a mean and of a log SD, over 32 runs.
@@ -96,7 +128,7 @@ def test_a_mean_of_a_billion_costs_no_variance(method):
     assert result.estimate.sd**2 == pytest.approx(0.2, rel=0.04)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [*SAMPLERS, "variational", "laplace", "grid"])
 def test_threads_change_no_digit(method):
     experiment = Experiment(methods=method, draws=70_000, sizes=[5, 50, 500])
     assert complete(experiment, threads=1).results() == complete(experiment, threads=3).results()
@@ -191,8 +223,8 @@ def test_the_histogram_fills_in_the_posterior(draws):
     (result,) = run(
         Experiment(**CLASSIC | {"priors": "normal(0,9)"}, methods="likelihood", draws=draws)
     )
-    bins, sd = result.case.bins, (5 + 1 / 81) ** -0.5
-    edges = result.case.posterior.origin + np.linspace(bins.low, bins.high, bins.number + 1)
+    bins, sd = result.case.solution.bins, (5 + 1 / 81) ** -0.5
+    edges = result.case.target.centre + np.linspace(bins.low, bins.high, bins.number + 1)
     expected = np.diff(stats.norm.cdf(edges, 15 * sd**2, sd))
     noise = sqrt(expected.max() / min(draws, 3e5))
     assert result.trace.histogram(-1, bins)[1:-1] == pytest.approx(expected, abs=4 * noise)

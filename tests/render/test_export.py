@@ -16,12 +16,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from bayes_gui import Experiment, InputError
-from bayes_gui.experiment.display import VIEWS, Display
+from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import complete
 from bayes_gui.render import painter as painting
 from bayes_gui.render.export import FittedPage, Subject, export_still
 from bayes_gui.render.movie import Movie
 from bayes_gui.storage import saved
+from bayes_gui.views.catalogue import VIEWS
 from bayes_gui.views.page import PRESETS, Page
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -173,7 +174,7 @@ def test_an_interval_ends_exactly_where_it_should(tmp_path):
 def test_a_run_with_no_weight_at_all_is_drawn_and_says_so(tmp_path, view):
     shown = subject(view, sizes=2000, priors="uniform(0,1)", methods="likelihood")
     export_still(shown, SMALL, tmp_path / "a.svg")
-    words = "Unreliable estimate" if view == "summary" else "All weights are zero"
+    words = "Estimate that did not converge" if view == "summary" else "All weights are zero"
     assert words in (tmp_path / "a.svg").read_text("utf-8")
 
 

@@ -47,7 +47,7 @@ def test_the_methods_paragraph_has_what_a_reader_needs_exact_answer_first():
         "{x}",
         "σ = 1",
         "Cauchy(0, 1)",
-        "1.2822",
+        "1.282 ",
         "1,000 draws",
         "importance",
         __version__,

@@ -59,7 +59,7 @@ def test_coverage():
     )
     for result in lesson("coverage"):
         assert result.exact.interval == pytest.approx(
-            result.case.confidence_interval, abs=result.exact.sd / 20
+            result.case.solution.classical.interval, abs=result.exact.sd / 20
         )
 
 
@@ -88,7 +88,7 @@ def test_race():
 
 def test_two_modes():
     sampled, fitted = lesson("two-modes")
-    assert len(sampled.case.posterior.modes) == 2
+    assert len(sampled.exact.marginal.peaks) == 2
     assert sampled.reliable
     assert fitted.estimate.sd < fitted.exact.sd / 4
     merged = lesson("two-modes", mean=2)[1]

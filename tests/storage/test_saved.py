@@ -48,7 +48,7 @@ def test_format_1_opens():
 def test_files_saved_by_the_first_release_give_what_they_gave(command, name):
     cases = json.loads(command("run", FIXTURES / "format-1" / name, "--json").stdout)["cases"]
     for case, expected in zip(cases, RELEASED[name], strict=True):
-        for key in expected.keys() - {"exact"}:
+        for key in expected.keys() - {"exact", "label"}:
             assert case[key] == expected[key]
         for key, value in expected["exact"].items():
             assert case["exact"][key] == (value and pytest.approx(value, rel=1e-9))
@@ -61,12 +61,12 @@ def test_a_format_1_file_keeps_its_words_and_its_display():
         **{"name": "Mass", "unit": "g", "sigma": 0.5, "null": 4.5, "level": 0.9},
         priors=["normal(5,1)", "flat[0,inf]"],
     )
-    assert display == Display(view="summary", accuracy=0.001)
+    assert display == Display(view="summary", accuracy=0.001, hide="none")
 
 
 def test_a_newer_file_says_so():
     with pytest.raises(InputError, match="newer bayes-gui"):
-        saved.loads(TEXT.replace("format = 1", "format = 2"))
+        saved.loads(TEXT.replace("format = 2", "format = 3"))
 
 
 def test_a_file_cut_short_anywhere_is_refused():

@@ -44,5 +44,5 @@ def test_translations_keep_their_placeholders():
 def test_results_are_in_japanese_but_json_is_not(command):
     printed = command("run", "--language", "ja", "--compare", "method").output
     assert "事後平均" in printed
-    assert set(re.findall("[A-Za-z]{2,}", printed)) <= {"MAP", "ESS", "SD"}
+    assert set(re.findall("[A-Za-z]{2,}", printed)) <= {"MAP", "ESS", "SD", "BF"}
     assert command("run", "--language", "ja", "--json").output == command("run", "--json").output

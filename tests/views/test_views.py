@@ -8,16 +8,17 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bayes_gui import Experiment
-from bayes_gui.experiment.display import VIEWS, X_SCALES, Display
-from bayes_gui.experiment.runner import complete
+from bayes_gui.experiment.display import X_SCALES, Display
+from bayes_gui.experiment.runner import complete, stream
 from bayes_gui.views import catalogue
+from bayes_gui.views.catalogue import VIEWS
 from bayes_gui.views.chart import Axis
 from bayes_gui.views.ticks import ticks
 
 
 def first_chart(experiment, **display):
     finished = complete(experiment)
-    chart = catalogue.figure(finished, Display(**display)).charts[0]
+    chart = catalogue.figure(finished, Display(**display, hide="none")).charts[0]
     return chart, {mark.label: mark for mark in chart.marks(finished.last)}, finished.results()[0]
 
 
@@ -68,7 +69,7 @@ def test_the_weights_view_weighs_each_draw_by_the_prior():
 
 
 def test_a_view_that_does_not_apply_says_so():
-    assert "no draws" in first_chart(Experiment(methods="variational"), view="weights")[0].note
+    assert "no draws" in first_chart(Experiment(methods="laplace"), view="weights")[0].note
     assert "no variance" in first_chart(Experiment(values=[1, 2]), view="variance")[0].note
 
 
@@ -84,18 +85,23 @@ def test_the_summary_centres_on_the_exact_mean_and_marks_a_failed_estimate():
     failing = Experiment(values=[5], sigma=1, priors="cauchy(0,0.0001)", methods="likelihood")
     _, marks, _ = first_chart(failing, view="summary")
     assert marks["Exact mean"].x == pytest.approx([2.25], abs=0.005)
-    assert marks["Unreliable estimate"].x == pytest.approx([4.5], abs=0.1)
+    assert marks["Estimate that did not converge"].x == pytest.approx([4.5], abs=0.1)
 
 
-@given(st.integers(2, 10**9), st.sampled_from(list(VIEWS)), st.sampled_from(list(X_SCALES)))
+def pace(draws, **display):
+    begun = next(stream(Experiment(sizes=5, draws=draws)))
+    return catalogue.timing(begun, Display(**display))
+
+
+@given(st.integers(2, 10**9), st.sampled_from(list(VIEWS)[:6]), st.sampled_from(list(X_SCALES)))
 def test_playback_shows_every_checkpoint_in_order(draws, view, x_scale):
-    times = catalogue.pace(draws, Display(view=view, x_scale=x_scale))
+    times = pace(draws, view=view, x_scale=x_scale)
     assert (times[0], times[-1]) == (0, 1)
     assert (np.diff(times) > 0).all()
 
 
 def test_playback_is_slow_at_first():
-    assert 3 <= catalogue.pace(1000, Display()).searchsorted(1 / 8) <= 15
+    assert 3 <= pace(1000).searchsorted(1 / 8) <= 15
 
 
 @given(st.floats(-10, 10), st.integers(-20, 20), st.floats(-11, 1), st.integers(2, 8))

@@ -6,13 +6,14 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from bayes_gui.experiment.display import VIEWS, Display
+from bayes_gui.experiment.display import Display
 from bayes_gui.gui.controls import Choice, Entry, Form, NumberEntry, describe
 from bayes_gui.gui.dialogs import preferences
 from bayes_gui.render.export import Subject
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
-from bayes_gui.views.catalogue import count
+from bayes_gui.views import catalogue
+from bayes_gui.views.catalogue import VIEWS, count, offered
 from bayes_gui.views.page import MOVIES, PRESETS, STILLS, THEMES, Page
 
 KINDS = {
@@ -40,7 +41,7 @@ class ExportForm(Form):
         presets = {name: preset.label for name, preset in PRESETS.items()} | {"": N_("Custom")}
         self.choices = {
             "kind": Choice(KINDS),
-            "view": Choice(VIEWS),
+            "view": Choice({name: view.label for name, view in offered(experiment).items()}),
             "at": Choice(moments),
             "preset": Choice(presets),
             "theme": Choice(THEMES),
@@ -75,7 +76,7 @@ class ExportForm(Form):
             self.entries[name].setPlaceholderText(_("Automatic"))
 
         self._recall()
-        self.choices["view"].show_value(subject.display.view)
+        self.choices["view"].show_value(catalogue.shown(experiment, subject.display))
         self.choices["at"].show_value("now" if draws < run.draws[-1] else "end")
         self.choices["preset"].chosen.connect(self._apply_preset)
         for name in _SIZE:
@@ -92,6 +93,10 @@ class ExportForm(Form):
     def kind(self) -> str:
         return str(self.choices["kind"].currentData())
 
+    @property
+    def _one_plot(self) -> bool:
+        return VIEWS[self.choices["view"].currentData()].one_plot
+
     def subject(self) -> Subject:
         shown, view = self._subject, self.choices["view"].currentData()
         return (
@@ -105,7 +110,7 @@ class ExportForm(Form):
         chosen |= {name: box.isChecked() for name, box in self.boxes.items()}
         if not chosen.pop("headed"):
             chosen["heading"] = ""
-        if self.choices["view"].currentData() != "summary":
+        if not self._one_plot:
             chosen["plots"] = [i + 1 for i, box in enumerate(self.plots) if box.isChecked()]
             if not chosen["plots"]:
                 raise InputError(_("Choose at least one plot."), "plots")
@@ -122,11 +127,13 @@ class ExportForm(Form):
 
     def _about(self) -> str:
         """Remembered labels would be wrong on another view or quantity."""
-        experiment = self._subject.run.experiment
-        return f"{self.choices['view'].currentData()} {experiment.name} {experiment.unit}"
+        model = self._subject.run.experiment.problem
+        return f"{self.choices['view'].currentData()} {model.quantity.label}"
 
     def _recall(self) -> None:
-        self.choices["view"].show_value(self._subject.display.view)
+        self.choices["view"].show_value(
+            catalogue.shown(self._subject.run.experiment, self._subject.display)
+        )
         defaults = {**dict(Page()), **PRESETS["slide"].size, "kind": ".png", "preset": "slide"}
         state = {**defaults, "headed": True, **json.loads(str(preferences().value("export", "{}")))}
         for name, entry in self.entries.items():
@@ -146,7 +153,7 @@ class ExportForm(Form):
         shown = dict.fromkeys(self.mistakes, kind in STILLS + MOVIES) | {"kind": True}
         shown |= dict.fromkeys(_LENGTH, kind in MOVIES)
         shown["at"] = kind in STILLS and self._draws < run.draws[-1]
-        shown["plots"] &= len(run.cases) > 1 and self.choices["view"].currentData() != "summary"
+        shown["plots"] &= len(run.cases) > 1 and not self._one_plot
         shown["embed_data"] = kind in STILLS and not run.experiment.simulated
         for row, visible in shown.items():
             self.reveal(row, bool(visible))

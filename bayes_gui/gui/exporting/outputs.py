@@ -1,6 +1,7 @@
 """The commands that hand out results: export, the table, and copies."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
@@ -17,6 +18,21 @@ if TYPE_CHECKING:
     from bayes_gui.render.export import Subject
 
 
+Arguments = ParamSpec("Arguments")
+
+
+def _on_the_current_run(
+    command: Callable[Concatenate["Outputs", Arguments], None],
+) -> Callable[Concatenate["Outputs", Arguments], None]:
+    """After a mistake, or just after an edit, the run on show belongs to older settings."""
+
+    def deferred(self: "Outputs", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        if self._workspace.is_applied():
+            self._player.when_current(lambda: command(self, *args, **kwargs))
+
+    return deferred
+
+
 class Outputs(QObject):
     """The exporters are imported when they are first used, to keep them out of start-up."""
 
@@ -27,12 +43,13 @@ class Outputs(QObject):
         self._workspace = workspace
         self._document, self._player = workspace.document, workspace.player
 
+    @_on_the_current_run
     def export(self, place: int | None = None) -> None:
         """The plots on show, or just the one at `place`."""
         from bayes_gui.gui.exporting.export_dialog import ExportDialog
 
         player, workspace = self._player, self._workspace
-        if self._run_is_current() and player.run:
+        if player.run:
             draws = int(player.run.draws[-1]) if player.playing else player.draws
             dialog = ExportDialog(
                 self._subject(),
@@ -50,9 +67,8 @@ class Outputs(QObject):
         """Stop any export, and wait until it has removed its unfinished file."""
         self._cancelled.emit()
 
+    @_on_the_current_run
     def save_table(self) -> None:
-        if not self._run_is_current():
-            return
         path = dialogs.pick_file(self._workspace.widget, _("Save"), "CSV (*.csv)", "results.csv")
         if not (path and self._player.run):
             return
@@ -64,28 +80,26 @@ class Outputs(QObject):
             # With a byte-order mark, or Excel would misread anything but ASCII.
             self._workspace.write(path, written(self._player.results, "csv").encode("utf-8-sig"))
 
+    @_on_the_current_run
     def copy_figure(self, place: int | None = None) -> None:
         from bayes_gui.render.export import FittedPage
 
-        if self._run_is_current() and self._player.run:
+        if self._player.run:
             only = self._only(place)
             plots = () if only is None else (only + 1,)
             page = Page(**PRESETS["slide"].size, at=self._player.draws, plots=plots)
             QGuiApplication.clipboard().setImage(FittedPage(self._subject(), page).image())
             self._workspace.announced.emit(_("Copied"))
 
+    @_on_the_current_run
     def copy_results(self, form: str) -> None:
-        if self._run_is_current() and (found := self._player.results):
-            text = written(found, form, self._document.display.accuracy)
+        if found := self._player.results:
+            text = written(found, form, self._document.display)
             QGuiApplication.clipboard().setText(text)
             self._workspace.announced.emit(_("Copied"))
 
     def _only(self, place: int | None) -> int | None:
         return self._workspace.grid.enlarged if place is None else place
-
-    def _run_is_current(self) -> bool:
-        """After a mistake, or just after an edit, the run on show belongs to older settings."""
-        return self._workspace.is_applied() and self._player.catch_up()
 
     def _subject(self) -> "Subject":
         from bayes_gui.render.export import Subject

@@ -1,72 +1,76 @@
-"""The panel's rows for the data: simulated, the user's values, or a summary."""
+"""The panel's rows for the data. Which of them show is declared by the model and its source."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox
 
-from bayes_gui.experiment.compare import compare_only, natural_units
-from bayes_gui.experiment.settings import UNKNOWN, Experiment
-from bayes_gui.gui.controls import (
-    TYPING_PAUSE_MS,
-    Choice,
-    Note,
-    NumberEntry,
-    TextBox,
-    ValueSlider,
-    button,
-    decimal_mark,
-    describe,
-    single_shot,
-)
-from bayes_gui.gui.state.draft import Draft, DraftForm
+from bayes_gui.experiment.compare import compare_only
+from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, every_setting
+from bayes_gui.gui.controls import Choice, Note, NumberEntry, ValueSlider, button, describe
+from bayes_gui.gui.panel.draft_form import DraftForm
+from bayes_gui.gui.panel.values_box import ValuesBox, as_read
+from bayes_gui.gui.state.draft import Draft
+from bayes_gui.models import DIFFERENCES, MODELS
+from bayes_gui.models.choosing import fields_of
 from bayes_gui.models.data import Values
-from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import parse_values, shortest, significant, to_precision
+from bayes_gui.models.mean import UNKNOWN
+from bayes_gui.models.model import SIMULATED, VALUES
+from bayes_gui.models.two_groups import SECOND
+from bayes_gui.text.language import _
 
-_SOURCES = {"simulated": N_("Simulated"), "values": N_("My values"), "summary": N_("My summary")}
-_ROWS = {
-    "simulated": {"sizes", "true_mean", "new"},
-    "values": {"values", "read", "open", "sizes", "name", "unit", "sensitivity"},
-    "summary": {"n", "mean", "sd", "name", "unit", "sensitivity"},
-}
-_MOST_EDITABLE = 2000
+_OWN_ROWS = {VALUES, "sizes", "true_mean", "sigma", "name", "unit"}
+_WIDE = ("sizes", "log_density")
 
 
 class DataForm(DraftForm):
     def __init__(self, draft: Draft, open_file: Callable[[], object]) -> None:
         super().__init__(draft)
-        self.source = Choice(_SOURCES)
+        self.source = Choice({})
         self.source.chosen.connect(self._choose_source)
         self.add("source", _("Source"), _("Where the observations come from."), self.source)
-
-        self.values = TextBox(tabChangesFocus=True)
-        self.values.setPlaceholderText(_("Type or paste values, such as 4.9 5.2 5.1"))
-        self.values.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 12)
-        self._pause = single_shot(self, TYPING_PAUSE_MS, self._enter_values)
-        self.values.textChanged.connect(self._pause.start)
-        describe(self.values, Experiment.label("values"), Experiment.help("values"))
-        self.add("values", "", "", self.values)
-        self._read = Note()
-        self.add("read", "", _("The values as they were read."), self._read)
-        opener = button(_("Open a data file…"), _("Read a CSV, text or workbook file."), open_file)
-        self.add("open", "", "", opener)
+        self._add_values(open_file)
 
         self.mean_slider, self.sigma_slider = ValueSlider(), ValueSlider()
         self.mean_slider.dragged.connect(lambda value: draft.edit(True, true_mean=value))
         self.sigma_slider.dragged.connect(lambda value: self._set_sigma(value, dragging=True))
-        self.add_setting("sizes", text=True)
+        self.add_setting("sizes", text=True, wide=True)
         self.add_setting("true_mean", self.mean_slider)
-        for name in ("n", "mean", "sd"):
-            self.add_setting(name)
+        self.add(
+            "names",
+            _("Groups"),
+            _("What the two groups are called."),
+            *(self.make_entry(f"group{i}", text=True) for i in (1, 2)),
+        )
+        self._declared = self._add_declared()
+        self.second_group = self._box(
+            "second",
+            _("Subtract a second group"),
+            _("The difference between two independent groups."),
+            self._set_second_group,
+        )
+        self.equal_sigma = self._box(
+            "equal_sigma", *self.words("equal_sigma"), lambda on: draft.edit(equal_sigma=on)
+        )
+
         self.sigma = NumberEntry()
         self.sigma.entered.connect(lambda: self._set_sigma(self.sigma.value()))
-        self.add("sigma", "σ", Experiment.help("sigma"), self.sigma, self.sigma_slider)
-        self.unknown = QCheckBox(_("σ is unknown"))
-        self.unknown.clicked.connect(self._set_unknown)
-        describe(self.unknown, self.unknown.text(), _("Estimate σ too, under the prior 1/σ."))
-        self.add("true_sigma", " ", "", self.unknown)
+        self.add("sigma", *self.words("sigma"), self.sigma, self.sigma_slider)
+        self.unknown = self._box(
+            "unknown",
+            _("σ is unknown"),
+            _("Estimate σ too, under the prior 1/σ."),
+            self._set_unknown,
+        )
+        self.sampled = self._box(
+            "sampled",
+            _("Sample σ too"),
+            _("Make σ a second unknown, with a prior of its own."),
+            self._set_sampled,
+        )
+        self.follow = Choice({})
+        self.follow.chosen.connect(lambda name: draft.edit(follow=name, null=None, rope=None))
+        self.add("follow", *self.words("follow"), self.follow)
         self.add_setting("name", text=True)
         self.add_setting("unit", text=True)
         self.new_data = button(
@@ -81,105 +85,212 @@ class DataForm(DraftForm):
         self.add("sensitivity", "", "", self.sensitivity)
 
     def flush(self) -> None:
-        if self._pause.isActive():
-            self._enter_values()
+        for box in self._boxes.values():
+            box.flush()
 
     def reseed(self) -> None:
         self.draft.edit(seed=self.draft.document.experiment.seed + 1, noise=())
 
     def refresh(self, typing: bool = False) -> None:
         super().refresh(typing)
-        settings, source = self.draft.settings, self.draft.source
-        experiment = self.draft.document.experiment
-        self.source.show_value(source)
-        for row in set().union(*_ROWS.values()):
-            self.reveal(row, row in _ROWS[source])
-        self.reveal("sizes", source == "simulated" or bool(settings["sizes"]))
-        if settings["sizes"] is None:
+        draft, experiment = self.draft, self.draft.document.experiment
+        settings, source = draft.settings, draft.source
+        self.source.offer({name: each.label for name, each in draft.kind.sources.items()}, source)
+        for name in (*self._declared, "true_mean"):
+            self.relabel(name, *self.words(name))
+        self.reveal_only(self._rows_that_apply())
+        for name in self.entries.keys() & SECOND.keys():
+            self.share_row(SECOND[name], draft.has_second_group)
+        for name, usual in (("group1", "A"), ("group2", "B")):
+            self.entries[name].setPlaceholderText(usual)
+        if settings.get("sizes") is None:
             self.entries["sizes"].show_value(experiment.case_sizes, typing)
-        unknown = settings["sigma"] == UNKNOWN
-        sigma = settings["sigma"]
-        if unknown:
-            sigma = settings["true_sigma"] if source == "simulated" else None
+        for name, box in self._boxes.items():
+            words = settings.get("failure") or "", settings.get("success") or ""
+            box.show_value(settings.get(name), typing, words)
+            self._read[name].say(self._describe(name) if box.isVisibleTo(self) else "")
+        self.second_group.setChecked(draft.has_second_group)
+        self.equal_sigma.setChecked(bool(settings.get("equal_sigma")))
+        self.follow.offer(experiment.problem.followable(), settings.get("follow", ""))
+        self._show_sigma(typing)
+        if isinstance(truth := settings.get("true_mean"), float) and experiment.simulated:
+            quantity = (
+                experiment.problem.quantity if "true_mean" in experiment.problem.draggable else None
+            )
+            limits = (quantity.low, quantity.high) if quantity else None
+            self.mean_slider.show_value(truth, experiment.problem.units()[1], limits)
+
+    def _add_values(self, open_file: Callable[[], object]) -> None:
+        self.values, self.second_values = ValuesBox(lines=4), ValuesBox(lines=3)
+        self.values.setPlaceholderText(_("Type or paste values, such as 4.9 5.2 5.1 or H T H"))
+        self.second_values.setPlaceholderText(_("The second group's values"))
+        self._boxes = {VALUES: self.values, "values2": self.second_values}
+        self._read = {name: Note() for name in self._boxes}
+        for name, box in self._boxes.items():
+            describe(box, *self.words(name))
+            box.entered.connect(partial(self._enter_values, name))
+            self.add(name, "", "", box)
+            self.add(f"read-{name}", "", _("The values as they were read."), self._read[name])
+        opener = button(_("Open a data file…"), _("Read a CSV, text or workbook file."), open_file)
+        self.add("open", "", "", opener)
+
+    def _add_declared(self) -> list[str]:
+        """An entry for each setting of any source that has no row of its own."""
+        sources = [source for kind in reversed(MODELS.values()) for source in kind.sources.values()]
+        names = [*dict.fromkeys(key for source in sources for key in source.needs + source.also)]
+        names = sorted(
+            (name for name in names if name not in _OWN_ROWS), key=lambda name: name != "count"
+        )
+        for name in names:
+            text = any(word in str(every_setting()[name].annotation) for word in ("str", "tuple"))
+            second = [self.make_entry(key, text) for key, first in SECOND.items() if first == name]
+            self.add_setting(name, *second, text=text, wide=name in _WIDE)
+        return names
+
+    def _box(self, row: str, text: str, tip: str, action: Callable[[bool], object]) -> QCheckBox:
+        box = QCheckBox(text)
+        describe(box, text, tip)
+        box.clicked.connect(action)
+        self.add(row, " " if row in ("unknown", "sampled") else "", "", box)
+        return box
+
+    def _rows_that_apply(self) -> set[str]:
+        draft, settings = self.draft, self.draft.settings
+        source, two = draft.kind.sources[draft.source], draft.has_second_group
+        rows = {*source.needs, *source.also, *["source"] * (len(draft.kind.sources) > 1)}
+        simulated, unknown = draft.source == SIMULATED, self._sigma() == UNKNOWN
+        rules = {
+            "new": simulated,
+            "sizes": "sizes" in rows or bool(settings.get("sizes")),
+            "open": VALUES in rows,
+            f"read-{VALUES}": VALUES in rows,
+            "values2": VALUES in rows and two,
+            "read-values2": VALUES in rows and two,
+            "success": "success" in rows
+            and (bool(settings.get("success")) or isinstance(settings.get(VALUES), str)),
+            "names": two,
+            "second": not simulated and draft.kind in DIFFERENCES and not settings.get("groups"),
+            "equal_sigma": two and unknown and "equal_sigma" in fields_of(settings["model"]),
+            "unknown": "sigma" in rows,
+            "sampled": "sigma" in rows and unknown and not two,
+            "tails": "tails" in rows and not two,
+            "follow": bool(draft.document.experiment.problem.followable()) and "follow" in settings,
+            "sensitivity": not simulated and bool(draft.kind.families),
+        }
+        return {row for row in rows | rules.keys() if rules.get(row, True)}
+
+    def _describe(self, name: str) -> str:
+        problem, values = self.draft.document.experiment.problem, self.draft.settings.get(name)
+        if groups := self.draft.settings.get("groups"):
+            return _(", ").join(f"{group} ({size:,})" for group, size in groups)
+        paired = _("Paired differences: ") if self.draft.settings.get("paired") else ""
+        if isinstance(values, Values) and values.are_binary and "success" in problem.settings():
+            return _("{count:,} of {n:,}").format(count=int(values.array.sum()), n=len(values))
+        return paired + as_read(values)
+
+    def _sigma(self) -> object:
+        return self.draft.settings.get("sigma", 1.0 if self.draft.source == SIMULATED else UNKNOWN)
+
+    def _show_sigma(self, typing: bool) -> None:
+        sigma = self._sigma()
+        if unknown := sigma == UNKNOWN:
+            sigma = (
+                self.draft.settings.get("true_sigma") if self.draft.source == SIMULATED else None
+            )
         self.unknown.setChecked(unknown)
+        self.sampled.setChecked(bool(self.draft.settings.get("sigma_prior")))
         self.sigma.setPlaceholderText(_("unknown") if unknown else "")
         self.sigma.show_value(sigma, typing)
-        self.sigma_slider.setVisible(draggable := isinstance(sigma, float) and 0 < sigma < 1e60)
-        self.sigma_slider.show_value(sigma if draggable else 1.0)
-        self.mean_slider.show_value(experiment.true_mean, natural_units(experiment)[1])
-        self._show_values(settings["values"], typing)
+        draggable = isinstance(sigma, float) and 0 < sigma < 1e60
+        self.sigma_slider.setVisible(draggable and not self.sigma.isHidden())
+        self.sigma_slider.show_value(sigma if isinstance(sigma, float) and draggable else 1.0)
 
-    def _show_values(self, values: object, typing: bool) -> None:
-        self._read.say("")
-        if not isinstance(values, Values):
-            text = values if isinstance(values, str) else None
-            self.values.setReadOnly(False)
-        else:
-            n, mean, sd = values.summary(len(values))
-            self._read.say(
-                _("n = {n:,}, mean {mean}, SD {sd}").format(
-                    n=n, mean=to_precision(mean, sd and sd / 100), sd=significant(sd, 4)
-                )
-            )
-            text = "  ".join(map(shortest, values.array[:_MOST_EDITABLE]))
-            text = text.replace(".", decimal_mark()) + (" …" if n > _MOST_EDITABLE else "")
-            self.values.setReadOnly(n > _MOST_EDITABLE)
-        if text is not None and not typing:
-            self._pause.stop()
-            with QSignalBlocker(self.values):
-                self.values.setPlainText(text)
+    def _enter_values(self, name: str) -> None:
+        if self.draft.source != VALUES:
+            return
+        typed, applied = self._boxes[name].value(), self.draft.document.experiment.settings()
+        # What a file said of its values holds for as long as they are the file's.
+        same = typed == applied.get(name) or " ".join(str(typed).split()) == self._as_words(
+            applied, name
+        )
+        about = {
+            key: applied.get(key) if same else None
+            for key in ABOUT_THE_VALUES
+            if key in self.draft.settings
+        }
+        about |= {"paired": self.draft.settings["paired"]} if "paired" in about else {}
+        success = self.draft.settings.get("success")
+        if success and not same and success.casefold() not in str(typed).casefold().split():
+            about["success"] = None
+        self.draft.edit(False, **about, **{name: typed})
 
-    def _typed_values(self) -> Values | str:
-        text = self.values.toPlainText()
-        try:
-            return Values(parse_values(text, decimal_mark()))
-        except InputError:
-            return text  # For the setting to complain of.
-
-    def _enter_values(self) -> None:
-        self._pause.stop()
-        if self.draft.source == "values":
-            typed, applied = self._typed_values(), self.draft.document.experiment
-            # What the file's reader left out holds for as long as the values are the file's.
-            left_out = applied.left_out if typed == applied.values else 0
-            self.draft.edit(values=typed, left_out=left_out)
+    @staticmethod
+    def _as_words(settings: dict[str, object], name: str) -> str | None:
+        values, words = settings.get(name), (settings.get("failure"), settings.get("success"))
+        if not (isinstance(values, Values) and words[1] and values.are_binary):
+            return None
+        return " ".join(str(words[int(value)]) for value in values)
 
     def _choose_source(self, source: str) -> None:
         self.flush()
         for entry in self.entries.values():
             entry.flush()
-        experiment = self.draft.document.experiment
-        if source == self.draft.source:
+        draft, problem = self.draft, self.draft.document.experiment.problem
+        if source == draft.source:
             return
-        if source == "values":
-            if not self.draft.resume(source):
-                self.draft.start_over(values="")
-            self.values.setFocus()
-        elif source == "summary":
-            if experiment.values:
-                self.draft.start_over(**experiment.summary(len(experiment.values))._asdict())
-            elif not self.draft.resume(source):
-                self.draft.start_over(n="", mean="")
-            self.entries["n"].setFocus()
-        else:
-            self.draft.start_over()
+        needs = draft.kind.sources[source].needs
+        if draft.source == VALUES and not draft.mistake and needs:
+            draft.start_over(**problem.summarised())
+        elif not draft.resume(source):
+            draft.start_over(**dict.fromkeys(needs, ""))
+        if needs:
+            (self._boxes.get(needs[0]) or self.entries[needs[0]]).setFocus()
+
+    def _set_second_group(self, wanted: bool) -> None:
+        needs = self.draft.kind.sources[self.draft.source].needs
+        keys = [key for key, first in SECOND.items() if first in needs]
+        alone = dict.fromkeys(
+            ["sizes", "tails", "sigma_prior", "follow"]
+            if wanted
+            else ["group1", "group2", "equal_sigma"]
+        )
+        self.draft.edit(
+            **dict.fromkeys(SECOND) | dict.fromkeys(keys if wanted else (), "") | alone, null=None
+        )
+        self.refresh()
+        if wanted:
+            (
+                self._boxes.get(keys[0])
+                or self.entries[keys[-1] if "count2" in keys and "n2" in keys else keys[0]]
+            ).setFocus()
 
     def _set_sigma(self, value: object, dragging: bool = False) -> None:
-        simulated = self.draft.source == "simulated"
-        if value is None:
-            value = "" if simulated else UNKNOWN
-        name = "true_sigma" if simulated and self.unknown.isChecked() else "sigma"
-        self.draft.edit(dragging, **{name: value})
+        simulated = self.draft.source == SIMULATED
+        if simulated and self.unknown.isChecked():
+            self.draft.edit(dragging, true_sigma="" if value is None else value)
+        elif value is None:
+            self.draft.edit(sigma="" if simulated else UNKNOWN)
+        else:
+            self.draft.edit(dragging, sigma=value, **self._without_sampling_sigma())
 
     def _set_unknown(self, unknown: bool) -> None:
-        settings = self.draft.settings
-        if self.draft.source != "simulated":
-            self.draft.edit(sigma=UNKNOWN if unknown else "")
+        settings, known = self.draft.settings, self._without_sampling_sigma()
+        if self.draft.source != SIMULATED:
+            self.draft.edit(sigma=UNKNOWN if unknown else "", **known)
             self.sigma.setFocus()
         elif unknown:
             self.draft.edit(sigma=UNKNOWN, true_sigma=settings["sigma"])
         else:
-            self.draft.edit(sigma=settings["true_sigma"], true_sigma=1.0)
+            self.draft.edit(sigma=settings["true_sigma"], true_sigma=1.0, **known)
+
+    def _set_sampled(self, sampled: bool) -> None:
+        self.draft.edit(
+            **{"sigma_prior": "reciprocal"} if sampled else self._without_sampling_sigma()
+        )
+
+    def _without_sampling_sigma(self) -> dict[str, None]:
+        followed = self.draft.settings.get("follow") == "sigma"
+        return dict.fromkeys(["sigma_prior", "follow", *["null"] * followed])
 
     def _vary(self) -> None:
         self.draft.derive(lambda: compare_only(Experiment(**self.draft.settings), "prior"))

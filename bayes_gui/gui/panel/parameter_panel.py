@@ -7,9 +7,13 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from bayes_gui.gui.controls import Entry, Section, ValueSlider
 from bayes_gui.gui.panel.data_form import DataForm
-from bayes_gui.gui.panel.prior_form import PriorForm
-from bayes_gui.gui.panel.run_forms import CompareForm, ReportForm, SamplingForm
-from bayes_gui.gui.state.draft import Draft, DraftForm
+from bayes_gui.gui.panel.draft_form import DraftForm
+from bayes_gui.gui.panel.prior_form import PriorForm, SigmaPriorForm
+from bayes_gui.gui.panel.run_forms import CompareForm, ModelForm, ReportForm
+from bayes_gui.gui.panel.sampling_form import SamplingForm
+from bayes_gui.gui.state.draft import Draft
+from bayes_gui.models.model import SIMULATED
+from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.language import _
 
 
@@ -23,10 +27,12 @@ class ParameterPanel(QScrollArea):
         self._draft = draft
         self.data, self.prior = DataForm(draft, open_file), PriorForm(draft)
         self.sampling, self.compare = SamplingForm(draft), CompareForm(draft)
-        self.report = ReportForm(draft)
+        self.model, self.report = ModelForm(draft), ReportForm(draft)
+        self.sigma_prior = SigmaPriorForm(draft)
         titled: dict[str, DraftForm] = {
             _("Data"): self.data,
             _("Prior"): self.prior,
+            _("Prior on σ"): self.sigma_prior,
             _("Sampling"): self.sampling,
             _("Compare"): self.compare,
             _("Intervals and bands"): self.report,
@@ -38,6 +44,9 @@ class ParameterPanel(QScrollArea):
         layout = QVBoxLayout(body)
         layout.setContentsMargins(6, 6, 10, 6)
         layout.setSpacing(10)
+        self.model.setContentsMargins(6, 2, 0, 0)
+        self.model.refresh()
+        layout.addWidget(self.model)
         for form, section in self.sections.items():
             layout.addWidget(section)
             form.refresh()
@@ -47,7 +56,7 @@ class ParameterPanel(QScrollArea):
             slider.sliderPressed.connect(draft.document.end_drag)
         for widget in self.findChildren(QWidget):
             widget.setAcceptDrops(False)  # A file dropped on a field is for the window to open.
-        self._source = "simulated"
+        self._source = SIMULATED
         draft.changed.connect(self._refresh)
         self._refresh()
 
@@ -60,15 +69,31 @@ class ParameterPanel(QScrollArea):
         for entry in self.findChildren(Entry):
             entry.flush()
 
+    def focus_on_mistake(self) -> None:
+        if self._draft.mistake:
+            form, row = self._row_of(self._draft.mistake.field)
+            form.focus(row)
+
     def _refresh(self) -> None:
         mistake = self._draft.mistake
         if self._source != self._draft.source:
             self._source = self._draft.source
             # With real data, the limit to exceed and the level are common controls.
-            self.sections[self.report].unfold(self._source != "simulated")
-        rows = {row for form in self.sections for row in form.mistakes}
-        row = (mistake.field if mistake.field in rows else "compare") if mistake else None
-        for form, section in self.sections.items():
-            form.complain(row, str(mistake))
-            if row in form.mistakes:
-                section.unfold()
+            self.sections[self.report].unfold(self._source != SIMULATED)
+        for form in (self.prior, self.sigma_prior):
+            self.sections[form].setVisible(bool(form.texts))
+        at_fault = self._row_of(mistake.field) if mistake else None
+        for each in (self.model, *self.sections):
+            each.complain(at_fault[1] if at_fault and each is at_fault[0] else None, str(mistake))
+        if at_fault and at_fault[0] in self.sections:
+            self.sections[at_fault[0]].unfold()
+
+    def _row_of(self, field: str) -> tuple[DraftForm, str]:
+        """Where a mistake is shown. A prior's own rows are named as in "priors.scale"."""
+        owner, _dot, part = field.partition(".")
+        shown = [form for form, section in self.sections.items() if not section.isHidden()]
+        for form in (self.model, *shown):
+            for row in (owner, SECOND.get(owner, "")):
+                if row in form.mistakes:
+                    return form, part or row
+        return self.compare, "compare"

@@ -1,6 +1,6 @@
 """The panel's rows for the prior, or for one of several."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf, isfinite
@@ -8,38 +8,41 @@ from math import inf, isfinite
 from PySide6.QtWidgets import QCheckBox
 
 from bayes_gui.declaration import checked
-from bayes_gui.experiment.compare import natural_units
 from bayes_gui.gui.controls import Choice, NumberEntry, ValueSlider, button, describe
+from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.prior_preview import PriorPreview
-from bayes_gui.gui.state.draft import Draft, DraftForm
-from bayes_gui.models.priors import FAMILIES, PARAMETERS, Prior
+from bayes_gui.gui.state.draft import Draft
+from bayes_gui.models.families import FAMILIES
+from bayes_gui.models.mean import SIGMA_FAMILIES
+from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
+_PARAMETERS = {p.key: p for name in ("student", *FAMILIES) for p in FAMILIES[name].parameters}
+_SLIDING = ("loc", "scale", "a", "b", "shape", "rate", "meanlog", "sdlog")
+
 
 class PriorForm(DraftForm):
+    """For the experiment's priors. A subclass can edit another setting in the same way."""
+
+    row = "priors"
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
         self._place = 0
         self.which = Choice({})
         self.which.activated.connect(self._select)
         self.add("which", _("Editing"), _("Which of the compared priors to edit."), self.which)
-        self.family = Choice({name: family.label for name, family in FAMILIES.items()})
+        self.family = Choice({})
         self.family.chosen.connect(self._choose_family)
-        self.add("priors", _("Family"), _("The shape of the prior on μ."), self.family)
+        self.add(self.row, _("Family"), _("The shape of the prior."), self.family)
 
-        self.parameters = {name: NumberEntry() for name in PARAMETERS}
-        self.sliders = {"loc": ValueSlider(), "scale": ValueSlider()}
-        tips = {
-            "df": _("Fewer degrees of freedom give heavier tails."),
-            "loc": _("The centre of the prior, in the data's units."),
-            "scale": _("The width of the prior: for a Normal, its SD."),
-        }
+        self.parameters = {name: NumberEntry() for name in _PARAMETERS}
+        self.sliders = {name: ValueSlider() for name in _SLIDING}
         for name, entry in self.parameters.items():
             entry.entered.connect(partial(self._enter, name))
             sliders = [self.sliders[name]] if name in self.sliders else []
-            tip = tips.get(name, _("A bound of the prior, in the data's units."))
-            self.add(name, _(PARAMETERS[name].label), tip, entry, *sliders)
+            self.add(name, _(_PARAMETERS[name].label), _(_PARAMETERS[name].tip), entry, *sliders)
         for name, slider in self.sliders.items():
             slider.dragged.connect(partial(self._drag, name))
         self.preview = PriorPreview()
@@ -53,7 +56,7 @@ class PriorForm(DraftForm):
             "interval", _("95% between"), _("Give the prior 95% between these."), self._fit_interval
         )
         self.bounds = self._add_pair(
-            "bounds", _("Truncate to"), _("Allow μ only between these."), self._truncate
+            "bounds", _("Truncate to"), _("Allow only values between these."), self._truncate
         )
         for entry, hint in zip(self.bounds, ("−∞", "∞"), strict=True):
             entry.setPlaceholderText(hint)
@@ -62,33 +65,64 @@ class PriorForm(DraftForm):
         self.add("list", _("Priors"), "", self.add_prior, self.remove_prior)
 
     @property
+    def texts(self) -> Sequence[str]:
+        return list(self.draft.settings["priors"]) if self.draft.kind.families else []
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        return self.draft.kind.families
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The range of the unknown that the prior is on."""
+        return self.draft.kind.prior_range
+
+    @property
+    def units(self) -> tuple[float, float]:
+        return self.draft.document.experiment.problem.units()
+
+    @property
     def prior(self) -> Prior:
-        return Prior.parse(self.draft.settings["priors"][self._place])
+        return Prior.parse(self.texts[self._place])
+
+    def store(self, prior: Prior, dragging: bool) -> None:
+        self.draft.edit_prior(self._place, prior, dragging)
 
     def refresh(self, typing: bool = False) -> None:
-        priors = self.draft.settings["priors"]
+        if not (priors := self.texts):
+            return
         self._place = min(self._place, len(priors) - 1)
         prior = self.prior
-        self.which.clear()
-        self.which.addItems([Prior.parse(text).label() for text in priors])
-        self.which.setCurrentIndex(self._place)
+        labels = {str(i): Prior.parse(text).label() for i, text in enumerate(priors)}
+        self.which.offer(labels, str(self._place))
         self.reveal("which", len(priors) > 1)
-        self.family.show_value(prior.family)
+        offered = (*self.families, prior.family)
+        self.family.offer({name: FAMILIES[name].label for name in offered}, prior.family)
         for name, entry in self.parameters.items():
             self.reveal(name, name in prior.named)
             entry.show_value(prior.named.get(name), typing)
-        if "loc" in prior.named:
-            spread = natural_units(self.draft.document.experiment)[1]
-            self.sliders["loc"].show_value(prior.named["loc"], max(spread, prior.named["scale"]))
-            self.sliders["scale"].show_value(prior.named["scale"])
+        for parameter, value in zip(
+            FAMILIES[prior.family].parameters, prior.arguments, strict=True
+        ):
+            self.relabel(parameter.key, _(parameter.label), _(parameter.tip))
+            if slider := self.sliders.get(parameter.key):
+                spreads = {"loc": max(self.units[1], prior.named.get("scale", 0)), "meanlog": 0.5}
+                limits = (
+                    self.span
+                    if parameter.key == "loc" and self.span[0] <= value <= self.span[1]
+                    else parameter[4:]
+                )
+                slider.show_value(value, spreads.get(parameter.key), limits)
+                slider.setEnabled(bool(value) or parameter.key in spreads)
         for entry, bound in zip(self.bounds, (prior.low, prior.high), strict=True):
             entry.show_value(bound if isfinite(bound) else None, typing)
         if not typing and (isfinite(prior.low) or isfinite(prior.high)):
             self.more.setChecked(True)
-        for row in ("interval", "bounds", "list"):
+        for row in ("interval", "bounds"):
             self.reveal(row, self.more.isChecked())
+        self.reveal("list", self.more.isChecked() and self.row == PriorForm.row)
         self.remove_prior.setEnabled(len(priors) > 1)
-        self.preview.show_prior(prior)
+        self.preview.show_prior(prior.distribution.within(*self.span))
 
     def _add_pair(
         self, key: str, label: str, tip: str, action: Callable[[], None]
@@ -101,13 +135,16 @@ class PriorForm(DraftForm):
         return pair
 
     def _change(self, row: str, make: Callable[[], Prior], dragging: bool = False) -> None:
-        priors = list(self.draft.settings["priors"])
+        if not self.texts:
+            return
         try:
-            priors[self._place] = str(make())
+            prior = make()
         except InputError as mistake:
-            self.draft.complain(InputError(str(mistake), row))
+            self.draft.complain(
+                InputError(str(mistake), row if row == self.row else f"{self.row}.{row}")
+            )
         else:
-            self.draft.edit(dragging, priors=priors)
+            self.store(prior, dragging)
 
     def _select(self, place: int) -> None:
         self._place = place
@@ -115,12 +152,13 @@ class PriorForm(DraftForm):
 
     def _choose_family(self, family: str) -> None:
         old = self.prior
-        centre, spread = natural_units(self.draft.document.experiment)
-        loc, scale = old.named.get("loc", centre), old.named.get("scale", 10 * spread)
+        centre, spread = self.units
+        wide = spread if isfinite(self.span[0]) else 10 * spread
+        placing = old.placing or (centre, wide)
         if family != old.family:
             self._change(
-                "priors",
-                lambda: replace(Prior.around(family, loc, scale), low=old.low, high=old.high),
+                self.row,
+                lambda: replace(Prior.around(family, *placing), low=old.low, high=old.high),
             )
 
     def _enter(self, name: str) -> None:
@@ -132,13 +170,17 @@ class PriorForm(DraftForm):
         self._change(name, make)
 
     def _drag(self, name: str, value: float) -> None:
-        if name in self.prior.named:
+        if self.texts and name in self.prior.named:
             self._change(name, lambda: self.prior.but(**{name: value}), dragging=True)
 
     def _fit_interval(self) -> None:
         ends = [entry.value() for entry in self.interval]
+        instead = next(name for name in self.families if FAMILIES[name].parameters)
         if None not in ends:
-            self._change("interval", lambda: self.prior.holding_95_between(*map(checked, ends)))
+            self._change(
+                "interval",
+                lambda: self.prior.holding_95_between(checked(ends[0]), checked(ends[1]), instead),
+            )
 
     def _truncate(self) -> None:
         def make() -> Prior:
@@ -158,3 +200,26 @@ class PriorForm(DraftForm):
     def _remove(self) -> None:
         priors = self.draft.settings["priors"]
         self.draft.edit(priors=[*priors[: self._place], *priors[self._place + 1 :]])
+
+
+class SigmaPriorForm(PriorForm):
+    row = "sigma_prior"
+
+    @property
+    def texts(self) -> Sequence[str]:
+        return [text] if (text := self.draft.settings.get(self.row)) else []
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        return SIGMA_FAMILIES
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return 0.0, inf
+
+    @property
+    def units(self) -> tuple[float, float]:
+        return (super().units[1],) * 2
+
+    def store(self, prior: Prior, dragging: bool) -> None:
+        self.draft.edit(dragging, sigma_prior=str(prior))

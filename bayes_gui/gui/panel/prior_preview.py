@@ -6,40 +6,50 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.gui.look import current_theme
-from bayes_gui.inference.arrays import relative
-from bayes_gui.inference.quadrature import central_interval, log_density
-from bayes_gui.models.priors import Prior
-from bayes_gui.render.lettering import write
+from bayes_gui.inference.distributions import Distribution, Flat
+from bayes_gui.inference.exact.marginal import central_interval, log_density
+from bayes_gui.render.lettering import width, write
 from bayes_gui.render.shapes import Shape
 from bayes_gui.render.theme import font, pen
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import to_precision
 from bayes_gui.views.chart import Axis, Band, Line, Mark, Role
+from bayes_gui.views.common import within_range
 
 
 class PriorPreview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(62)
-        self._prior = Prior("flat")
+        self._distribution: Distribution = Flat()
 
-    def show_prior(self, prior: Prior) -> None:
-        self._prior = prior
+    def show_prior(self, distribution: Distribution) -> None:
+        self._distribution = distribution
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, distribution = current_theme(), self._prior.distribution
+        theme, distribution = current_theme(), self._distribution
         area = QRectF(0, 2, self.width(), self.height() - 20)
         marks: list[Mark] = []
+        if not distribution.low < distribution.high:
+            return
         if distribution.proper:
             ends = central_interval(distribution, 0.95)
-            axis = Axis.around("", ends, margin=0.2)
+            own = distribution.scale_of_its_own
+            axis = within_range(Axis.around("", ends, margin=0.2), own.low, own.high)
             x = np.linspace(axis.low, axis.high, 301)
-            curve = relative(log_density(distribution, x))
+            logs = log_density(distribution, x)
+            curve = np.exp(
+                np.minimum(logs - max(logs[4:-4].max(), -1e300), 1)
+            )  # An edge can be infinite.
             inside = (x >= ends[0]) & (x <= ends[1])
             marks = [Band(Role.SPREAD, "", x[inside], 0 * x[inside], curve[inside])]
             spread = (ends[1] - ends[0]) / 10
             labels = [(end, to_precision(end, spread)) for end in ends]
+        elif distribution.decay:
+            axis, x = Axis("", 0, 1), np.linspace(0.002, 1, 301)
+            curve = np.minimum(0.2 * (x / 0.5) ** -np.clip(distribution.decay, -2, 2), 2)
+            labels = [(0.5, _("Improper: it has no scale"))]
         else:
             axis, x = Axis("", 0, 1), np.linspace(0, 1, 301)
             allowed = (
@@ -56,7 +66,7 @@ class PriorPreview(QWidget):
             for mark in marks:
                 Shape(mark, area, axis, Axis("", 0, 1.05), 1).paint(painter, pen(theme, mark.role))
             for value, label in labels:
-                at = QPointF(
-                    area.width() * float(axis.fraction(np.array(value))), area.bottom() + 10
-                )
+                half = width(label, font(11)) / 2
+                across = area.width() * float(axis.fraction(np.array(value)))
+                at = QPointF(min(max(across, half), area.width() - half), area.bottom() + 10)
                 write(painter, label, at, font(11), theme.muted, align=0.5)

@@ -1,4 +1,4 @@
-"""The panel's rows for the sampling, for what is compared, and for what is reported."""
+"""The panel's rows for the model, for what is compared, and for what is reported."""
 
 from functools import partial
 
@@ -8,44 +8,29 @@ from bayes_gui.experiment.compare import COMPARISONS, compare_only, differences
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui.controls import Choice, NumberEntry, describe
-from bayes_gui.gui.state.draft import Draft, DraftForm
-from bayes_gui.inference.methods import AUTO, METHODS
+from bayes_gui.gui.panel.draft_form import DraftForm
+from bayes_gui.gui.state.draft import Draft
+from bayes_gui.models import MODELS
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
+from bayes_gui.text.numbers import shortest
 
 
-class SamplingForm(DraftForm):
+class ModelForm(DraftForm):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self.method = Choice({AUTO: N_("Automatic")} | {k: m.label for k, m in METHODS.items()})
-        self.method.chosen.connect(lambda name: draft.edit(methods=[name]))
-        self.add("method", Experiment.label("methods"), Experiment.help("methods"), self.method)
-        self.boxes = {name: QCheckBox(_(method.label)) for name, method in METHODS.items()}
-        for i, (name, box) in enumerate(self.boxes.items()):
-            describe(box, box.text(), _(METHODS[name].description))
-            box.clicked.connect(self._tick)
-            self.add(f"box-{name}", " " if i else _("Methods"), "", box)
-        self.mistakes["methods"] = self.mistakes.pop(f"box-{name}")
-        self.add_setting("draws")
-        self.add_setting("seed")
+        self.choice = Choice({name: kind.title for name, kind in MODELS.items()})
+        self.choice.chosen.connect(draft.choose_model)
+        self.add("model", _("Model"), _("What is unknown."), self.choice)
 
     def refresh(self, typing: bool = False) -> None:
-        super().refresh(typing)
-        methods = self.draft.settings["methods"]
-        self.reveal("method", len(methods) == 1)
-        self.method.show_value(methods[0])
-        for name, box in self.boxes.items():
-            self.reveal(f"box-{name}", len(methods) > 1)
-            box.setChecked(name in methods)
-
-    def _tick(self) -> None:
-        self.draft.edit(methods=[n for n, box in self.boxes.items() if box.isChecked()] or [AUTO])
+        self.choice.show_value(self.draft.settings["model"])
 
 
 class CompareForm(DraftForm):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self.choices = [Choice({"": N_("Nothing")} | COMPARISONS) for _axis in range(2)]
+        self.choices = [Choice({}) for _axis in range(2)]
         tip = _("What the plots differ by. Useful values are filled in, and you can edit them.")
         self.add("columns", _("Plots differ by"), tip, self.choices[0])
         self.add("compare", _("Rows differ by"), tip, self.choices[1])
@@ -55,9 +40,10 @@ class CompareForm(DraftForm):
 
     def refresh(self, typing: bool = False) -> None:
         super().refresh(typing)
-        names = differences(self.draft.document.experiment)
-        for choice, name in zip(self.choices, [*names, "", ""], strict=False):
-            choice.show_value(name)
+        experiment = self.draft.document.experiment
+        labels = {name: c.label for name, c in COMPARISONS.items() if c.applies(experiment)}
+        for choice, name in zip(self.choices, [*differences(experiment), "", ""], strict=False):
+            choice.offer({"": N_("Nothing")} | labels, name)
         self.reveal(
             "repeats", self.draft.settings["repeats"] != 1 or self.entries["repeats"].hasFocus()
         )
@@ -76,21 +62,29 @@ class CompareForm(DraftForm):
 class ReportForm(DraftForm):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self.add_setting("null")
-        self.add_setting("level")
+        for name in ("null", "rope", "level"):
+            self.add_setting(name)
         self.shown = {name: NumberEntry() for name in ("band", "accuracy")}
         for name, entry in self.shown.items():
             entry.entered.connect(partial(self._show, name))
             self.add(name, Display.label(name), Display.help(name), entry)
+        self.diagnostics = QCheckBox(Display.label("diagnostics"))
+        describe(self.diagnostics, self.diagnostics.text(), Display.help("diagnostics"))
+        self.diagnostics.clicked.connect(lambda on: draft.document.show(diagnostics=on))
+        self.add("diagnostics", "", "", self.diagnostics)
         draft.document.display_changed.connect(self._refresh_display)
 
     def refresh(self, typing: bool = False) -> None:
         super().refresh(typing)
+        usual = self.draft.document.experiment.problem.copied(null=None).tested
+        self.entries["null"].setPlaceholderText("" if usual is None else shortest(usual))
         self._refresh_display(typing)
 
     def _refresh_display(self, typing: bool = True) -> None:
+        display = self.draft.document.display
         for name, entry in self.shown.items():
-            entry.show_value(getattr(self.draft.document.display, name), typing)
+            entry.show_value(getattr(display, name), typing)
+        self.diagnostics.setChecked(display.diagnostics)
 
     def _show(self, name: str) -> None:
         value = self.shown[name].value()

@@ -6,28 +6,47 @@ from itertools import accumulate
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QTableView,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
 
-from bayes_gui.gui.controls import Note, single_shot
+from bayes_gui.experiment.compare import compare_only
+from bayes_gui.gui.controls import Note, button, single_shot
 from bayes_gui.gui.look import current_theme
-from bayes_gui.gui.state.document import Document
+from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
-from bayes_gui.report.table import applicable_columns, entries, remarks
+from bayes_gui.models.model import Doubt
+from bayes_gui.report.table import (
+    ABOUT_THE_NULL,
+    DIAGNOSTICS,
+    applicable_columns,
+    entries,
+    hypotheses,
+    remarks,
+)
 from bayes_gui.text.language import _
 
 # A simulation is about the estimate; a user's own data are about the answer.
 _ESTIMATE_FIRST = (
-    *("label", "data_mean", "estimate", "estimate_sd", "ess", "pareto_k", "verdict", "needed"),
+    *("label", "data_mean", "estimate", "estimate_sd", "ess", "pareto_k", "acceptance", "r_hat"),
+    *("verdict", "needed"),
     *("mean", "sd", "map", "interval"),
 )
+_MOST_REMARKS = 4
 _ALIGNED = {
     "label": Qt.AlignmentFlag.AlignLeft,
     "verdict": Qt.AlignmentFlag.AlignHCenter,
     "method": Qt.AlignmentFlag.AlignHCenter,
 }
 _ANSWER_FIRST = (
-    *("label", "mean", "sd", "median", "interval", "above", "bayes_factor"),
-    *("estimate", "verdict", "needed"),
+    *("label", "n", "mean", "sd", "interval", "above", "bayes_factor", "rope", "next_above"),
+    *("classical", "companion", "next", "median"),
 )
 
 
@@ -37,6 +56,30 @@ class _Table(QTableWidget):
     def __init__(self) -> None:
         super().__init__()
         self.widths: list[int] = []
+        self.labels = QTableView(self)
+        """The first column again, laid over it, so that it stays put while the rest scrolls."""
+        self.labels.setModel(self.model())
+        self.labels.setSelectionModel(self.selectionModel())
+        self.labels.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.labels.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.labels.setAutoScroll(False)
+        self.labels.horizontalScrollBar().setEnabled(False)
+        for view in (self, self.labels):
+            view.setShowGrid(False)
+            view.setAlternatingRowColors(True)
+            view.setWordWrap(False)
+            view.setAccessibleName(_("Results"))
+            view.setFrameShape(QTableWidget.Shape.NoFrame)
+            view.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+            view.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+            view.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+            view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            view.setTabKeyNavigation(False)
+            view.verticalHeader().hide()
+            view.verticalHeader().setMinimumSectionSize(1)
+            view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+            view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            view.horizontalHeader().setHighlightSections(False)
 
     def make_room(self, column: int, text: str) -> None:
         needed = self.fontMetrics().horizontalAdvance(text) + 16
@@ -52,30 +95,22 @@ class _Table(QTableWidget):
         spare = max(room - sum(self.widths[:fitting]), 0) // fitting
         for column, width in enumerate(self.widths):
             self.setColumnWidth(column, width + spare * (column < fitting))
+        first = self.columnWidth(0)
+        self.labels.setColumnWidth(0, first)
+        self.labels.setGeometry(
+            0, 0, first, self.horizontalHeader().height() + self.viewport().height()
+        )
+        self.labels.setVisible(sum(self.widths) > room > 2 * first)
 
 
 class ResultsTable(QWidget):
-    def __init__(self, player: Player, document: Document) -> None:
+    def __init__(self, player: Player, draft: Draft) -> None:
         super().__init__()
-        self._player, self._document = player, document
+        document = draft.document
+        self._player, self._document, self._draft = player, document, draft
         self._keys: list[str] = []
         self._filled: object = None
         self.table = table = _Table()
-        table.setShowGrid(False)
-        table.setAlternatingRowColors(True)
-        table.setWordWrap(False)
-        table.setAccessibleName(_("Results"))
-        table.setFrameShape(QTableWidget.Shape.NoFrame)
-        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-        table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        table.setTabKeyNavigation(False)
-        table.verticalHeader().hide()
-        table.verticalHeader().setMinimumSectionSize(1)
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
-        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        table.horizontalHeader().setHighlightSections(False)
         self.remarks = Note()
         self.remarks.setForegroundRole(QPalette.ColorRole.WindowText)
         self.remarks.setContentsMargins(10, 4, 10, 6)
@@ -83,7 +118,15 @@ class ResultsTable(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(table)
-        layout.addWidget(self.remarks)
+        self._doubt: Doubt | None = None
+        self.remedy = button("", _("Look into this note."), self._apply_remedy)
+        self.remedy.setAccessibleName(_("Look into this note."))
+        self.remedy.hide()
+        notes = QHBoxLayout()
+        notes.setContentsMargins(0, 0, 10, 0)
+        notes.addWidget(self.remarks, 1)
+        notes.addWidget(self.remedy)
+        layout.addLayout(notes)
         # Digits that change more often than this cannot be read.
         self._soon = single_shot(self, 120, self._fill)
         player.moved.connect(self._follow)
@@ -101,10 +144,16 @@ class ResultsTable(QWidget):
         if self._player.run is None:
             return
         run, table = self._player.run, self.table
-        about_sampling = run.experiment.simulated or len(run.experiment.methods) > 1
-        order = _ESTIMATE_FIRST if about_sampling else _ANSWER_FIRST
+        experiment, display = run.experiment, self._document.display
+        order = _ESTIMATE_FIRST if experiment.about_sampling else _ANSWER_FIRST
+        unwanted: tuple[str, ...] = (
+            () if experiment.about_sampling or display.diagnostics else DIAGNOSTICS
+        )
+        if not (experiment.problem.asks_about_null or experiment.simulated):
+            unwanted += ABOUT_THE_NULL
+        every = applicable_columns([entries(r, display.accuracy) for r in run.results()])
         columns = sorted(
-            applicable_columns(run.results(), self._document.display.accuracy),
+            (column for column in every if column[0].key not in unwanted),
             key=lambda column: order.index(column[0].key) if column[0].key in order else len(order),
         )
         self._keys = [column[0].key for column in columns]
@@ -122,6 +171,10 @@ class ResultsTable(QWidget):
                 table.setItem(row, place, item)
             for each in filter(None, [*items, table.horizontalHeaderItem(place)]):
                 each.setTextAlignment(align | Qt.AlignmentFlag.AlignVCenter)
+        if "bayes_factor" in self._keys and (
+            heading := table.horizontalHeaderItem(self._keys.index("bayes_factor"))
+        ):
+            heading.setToolTip(f"<p>{html.escape(' '.join(hypotheses(run.results())))}</p>")
         table.setFixedHeight(
             table.horizontalHeader().sizeHint().height()
             + table.verticalHeader().length()
@@ -157,4 +210,12 @@ class ResultsTable(QWidget):
             verdict.setToolTip(f"<p>{html.escape(result.verdict.text)}</p>")
         self.table.fit()
         # Advice waits for the end, or it would come and go and jog the plots.
-        self.remarks.say("\n".join(remarks(results, alarms=self._player.at_end)))
+        self.remarks.say("\n".join(remarks(results, alarms=self._player.at_end)[:_MOST_REMARKS]))
+        doubts = (doubt for case in run.cases for doubt in case.solution.doubts)
+        self._doubt = next((doubt for doubt in doubts if doubt.remedy), None)
+        self.remedy.setText(self._doubt.remedy if self._doubt else "")
+        self.remedy.setVisible(self._doubt is not None)
+
+    def _apply_remedy(self) -> None:
+        if doubt := self._doubt:
+            self._draft.derive(lambda: compare_only(self._document.experiment).but(**doubt.changes))

@@ -2,16 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QTabBar, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QTabBar, QToolButton, QWidget
 
-from bayes_gui.experiment.display import VIEWS, X_SCALES, Y_RANGES, Display
+from bayes_gui.experiment.display import X_SCALES, Y_RANGES, Display
 from bayes_gui.gui.controls import Choice, button, describe
 from bayes_gui.gui.state.document import Document
 from bayes_gui.render.grid import Grid
 from bayes_gui.text.language import _
-
-_APPLIES_TO = {"y_range": ("convergence",), "x_scale": ("convergence", "variance")}
+from bayes_gui.views import catalogue
 
 
 class ViewBar(QWidget):
@@ -20,15 +19,24 @@ class ViewBar(QWidget):
         self._document = document
         self.tabs = QTabBar(drawBase=False, expanding=False, documentMode=True)
         self.tabs.setAccessibleName(Display.label("view"))
-        for label in VIEWS.values():
-            self.tabs.addTab(_(label))
+        self._names: list[str] = []
+        self.more = QToolButton(
+            autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
+        )
+        self.more.setText(_("More") + "  ")
+        self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self.more, _("More"), _("The other views that apply."))
+        self.more.setMenu(QMenu(self.more))
+        self.more.menu().triggered.connect(lambda action: document.show(view=action.data()))
         self.choices = {"y_range": Choice(Y_RANGES), "x_scale": Choice(X_SCALES)}
         self.reset = button(_("Reset zoom"), _("Show every plot, whole."), grid.reset_zoom)
         self.reset.setVisible(bool(grid.zooms) or grid.enlarged is not None)
         grid.zoomed.connect(self.reset.setVisible)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 4, 10, 0)
-        layout.addWidget(self.tabs, 1, Qt.AlignmentFlag.AlignBottom)
+        layout.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignBottom)
+        layout.addWidget(self.more)
+        layout.addStretch()
         layout.addWidget(announcement)
         layout.addWidget(self.reset)
         for name, choice in self.choices.items():
@@ -37,15 +45,37 @@ class ViewBar(QWidget):
             layout.addWidget(choice)
         self.setFixedHeight(self.reset.sizeHint().height() + 10)
         self._refresh()
-        self.tabs.currentChanged.connect(lambda place: document.show(view=list(VIEWS)[place]))
+        self.tabs.currentChanged.connect(lambda place: document.show(view=self._names[place]))
+        document.changed.connect(self._refresh)
         document.display_changed.connect(self._refresh)
 
     def _choose(self, name: str, value: str) -> None:
         self._document.show(**{name: value})
 
     def _refresh(self) -> None:
-        display = self._document.display
-        self.tabs.setCurrentIndex(list(VIEWS).index(display.view))
+        experiment, display = self._document.experiment, self._document.display
+        views, current = catalogue.offered(experiment), catalogue.shown(experiment, display)
+        names = [
+            name for name, view in views.items() if view.prominent(experiment) or name == current
+        ]
+        with QSignalBlocker(self.tabs):
+            if names != self._names:
+                self._names = names
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for name in names:
+                    self.tabs.addTab(_(views[name].label))
+            self.tabs.setCurrentIndex(names.index(current))
+        menu = self.more.menu()
+        if [action.data() for action in menu.actions()] != (
+            rest := [n for n in views if n not in names]
+        ):
+            for action in menu.actions():
+                menu.removeAction(action)
+                action.deleteLater()  # It may be the one that is being triggered.
+            for name in rest:
+                menu.addAction(_(views[name].label)).setData(name)
+        self.more.setVisible(bool(rest))
         for name, choice in self.choices.items():
             choice.show_value(getattr(display, name))
-            choice.setVisible(display.view in _APPLIES_TO[name])
+            choice.setVisible(name in views[current].controls)

@@ -1,25 +1,22 @@
 """The settings as they stand in the panel, which may not make a valid experiment yet."""
 
 from collections.abc import Callable
-from math import prod
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from bayes_gui.experiment.settings import UNKNOWN, Experiment
-from bayes_gui.gui.controls import Entry, Form, NumberEntry
+from bayes_gui.experiment.cases import Plan, plan_cases
+from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, with_model
+from bayes_gui.experiment.suggested import EDITED
 from bayes_gui.gui.state.document import Cause, Document
+from bayes_gui.models import MODELS
+from bayes_gui.models.choosing import USUAL, fields_of, model_meant, with_values_read
+from bayes_gui.models.model import SIMULATED, VALUES, Model
+from bayes_gui.models.priors import Prior
+from bayes_gui.models.two_groups import SECOND
 from bayes_gui.storage.opening import opening_view
 from bayes_gui.text.errors import InputError
-
-_DATA = ("values", "n", "mean", "sd")
-
-
-def _prior_index(experiment: Experiment, place: int) -> int:
-    """Which of the priors the case at `place` has. The longest list varies fastest."""
-    lengths, varying = experiment.list_lengths, experiment.varying
-    faster = varying[: varying.index("prior")] if "prior" in varying else ()
-    return place // prod(lengths[name] for name in faster) % lengths["prior"]
+from bayes_gui.text.numbers import rounded
 
 
 class Draft(QObject):
@@ -31,44 +28,79 @@ class Draft(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.document = document
-        self.settings: dict[str, Any] = dict(document.experiment)
+        self.settings: dict[str, Any] = document.experiment.settings()
+        """Flat. While they make no experiment, those that the user has not given may be missing."""
         self.mistake: InputError | None = None
+        self._model_is_chosen = False  # Until it is, the values decide it.
         document.changed.connect(self._follow)
 
     @property
-    def source(self) -> str:
-        if self.settings["values"] is not None:
-            return "values"
-        return "simulated" if self.settings["n"] is None else "summary"
+    def kind(self) -> type[Model]:
+        return MODELS[self.settings["model"]]
 
-    def edit(self, dragging: bool = False, **changes: Any) -> None:
-        self._apply(changes, dragging)
-        if self.source != "simulated" and changes.keys() & _DATA:
+    @property
+    def source(self) -> str:
+        return self.kind.source_of(self.settings)
+
+    @property
+    def has_second_group(self) -> bool:
+        return any(self.settings.get(key) is not None for key in SECOND)
+
+    def edit(self, dragging: bool = False, /, **changes: Any) -> None:
+        self.settings |= changes
+        self.derive(lambda: self._build(new_values=VALUES in changes), dragging)
+        if self.source != SIMULATED and changes.keys() & self._data_keys():
             self.document.note_typed_data(self.source, self._unfinished_data())
+
+    def edit_prior(self, index: int, prior: Prior, dragging: bool = False) -> None:
+        priors, marks = list(self.settings["priors"]), dict(self.settings.get("suggested", ()))
+        if priors[index] in marks and str(prior) not in priors:
+            marks[str(prior)] = EDITED
+        priors[index] = str(prior)
+        self.edit(dragging, priors=priors, suggested=tuple(marks.items()))
 
     def drag(self, place: int, setting: str, value: float) -> None:
         """Move a chart's `Handle`. The prior's is the peak of the prior of the case at `place`."""
+        if self.mistake and self.settings.get("model") != self.document.experiment.model:
+            return
         if setting != "prior":
             self.edit(True, **{setting: value})
-            return
-        experiment = self.document.experiment
-        priors, index = experiment.parsed_priors, _prior_index(experiment, place)
-        prior = priors[index]
-        priors[index] = prior.but(loc=min(max(value, prior.low), prior.high))
-        self.edit(True, priors=tuple(map(str, priors)))
+        elif plan := self._plan(place):
+            self.edit_prior(plan.at["prior"], plan.prior.with_peak(value), dragging=True)
+
+    def start_chains(self, place: int, x: float, y: float) -> None:
+        """At a point of the joint plot, with the way in from there on show."""
+        if (plan := self._plan(place)) and "start" in plan.choice.takes:
+            methods, warm_up = list(self.settings["methods"]), plan.choice.options.warmup or 0
+            choice = plan.choice.but(start=rounded(x, 6), start2=rounded(y, 6), warmup=warm_up)
+            methods[plan.at["method"]] = str(choice)
+            self.edit(methods=methods)
+
+    def choose_model(self, name: str) -> None:
+        """The user's values, or their summary, go with them if the new model can take them."""
+        self._model_is_chosen, kind = True, MODELS[name]
+        if name == self.settings["model"]:
+            self.edit()
+        elif self.source != SIMULATED and self.source in kind.sources:
+            self.settings = with_model(self.settings, name)
+            self._restart()
+        elif not self.resume(next(iter(kind.sources)), name):
+            self.start_over(model=name, **kind.example)
 
     def start_over(self, **data: Any) -> None:
         """Other data, with the defaults that go with them."""
-        own = {"sigma": UNKNOWN, "priors": ("flat",)} if data else {}
-        self._apply({**dict(self.document.experiment.with_data()), **own, **data})
-        self.changed.emit(False)
+        kept = {key: self.settings[key] for key in ("model", "draws", "seed", "level")}
+        self.settings = kept | data
+        self._restart()
 
-    def resume(self, source: str) -> bool:
+    def resume(self, source: str, model: str = "") -> bool:
         """Go back to what was last entered for a source, typos and all. False if nothing was."""
         latest, typed = self.document.latest.get(source), self.document.unfinished.get(source, {})
-        if latest:
-            self._apply({**dict(latest), **typed})
-            self.changed.emit(False)
+        if source == SIMULATED or (latest and model and latest.model != model):
+            return False
+        if latest and typed.get("model", latest.model) == latest.model:
+            self.settings = latest.settings() | typed
+            self._restart()
         elif typed:
             self.start_over(**typed)
         return bool(latest or typed)
@@ -80,7 +112,7 @@ class Draft(QObject):
         except InputError as mistake:
             self.complain(mistake)
             return
-        self.settings, self.mistake = dict(experiment), None
+        self.settings, self.mistake = experiment.settings(), None
         self.document.edit(experiment, dragging)
         if (view := opening_view(experiment)) != opening_view(before):
             self.document.show(view=view)
@@ -90,51 +122,64 @@ class Draft(QObject):
         self.mistake = mistake
         self.changed.emit(True)
 
-    def _apply(self, changes: dict[str, Any], dragging: bool = False) -> None:
-        self.settings |= changes
-        self.derive(lambda: Experiment(**self.settings), dragging)
+    def _restart(self) -> None:
+        usual = Experiment.model_fields
+        defaults = {key: usual[key].default for key in ("methods", "copies", "repeats")}
+        self.settings = {
+            "priors": (self.kind.default_prior(self.source),),
+            **defaults,
+            **self.settings,
+        }
+        self.derive(lambda: self._build(new_values=True))
+        self.changed.emit(False)
+
+    def _build(self, new_values: bool) -> Experiment:
+        settings = self.settings
+        untouched = tuple(settings["priors"]) == (self.kind.default_prior(self.source),)
+        if new_values and untouched and not self._model_is_chosen and self.source == VALUES:
+            told = {
+                key: settings.get(key)
+                for key in (VALUES, "values2", "success", "exposures", "paired", "tails")
+            }
+            told |= {"sigma": settings["sigma"]} if isinstance(settings.get("sigma"), float) else {}
+            meant = model_meant(
+                with_values_read({k: v for k, v in told.items() if v or k == VALUES})
+            )
+            if meant != settings["model"]:
+                self.settings = with_model(settings, meant)
+                self._restart()
+        return Experiment(**self.settings)
+
+    def _plan(self, place: int) -> Plan | None:
+        """Of a plot on show, if the draft still has its lists."""
+        plans = (
+            []
+            if self.mistake and self.settings != self.document.experiment.settings()
+            else list(plan_cases(self.document.experiment))
+        )
+        return plans[place] if place < len(plans) else None
+
+    def _data_keys(self) -> set[str]:
+        source = self.kind.sources[self.source]
+        first = {*source.needs, *({"sd"} & {*source.also})}
+        return first | {key for key, mirrored in SECOND.items() if mirrored in first}
 
     def _unfinished_data(self) -> dict[str, Any]:
         """The data as typed, if there are any and the document lacks them."""
-        data = {name: self.settings[name] for name in _DATA}
-        applied = all(value == getattr(self.document.experiment, n) for n, value in data.items())
+        data, applied = (
+            {k: self.settings.get(k) for k in self._data_keys()},
+            self.document.experiment.settings(),
+        )
         blank = all(value is None or not str(value).strip() for value in data.values())
-        return {} if applied or blank else data
+        if blank or all(value == applied.get(key) for key, value in data.items()):
+            return {}
+        about = (key for key in ABOUT_THE_VALUES if key in fields_of(self.settings["model"]))
+        return {"model": self.settings["model"], **data, **{k: self.settings.get(k) for k in about}}
 
     def _follow(self, cause: Cause) -> None:
-        if cause is Cause.OPENED or self.settings != dict(self.document.experiment):
-            self.settings, self.mistake = dict(self.document.experiment), None
+        experiment = self.document.experiment
+        if cause is Cause.OPENED:
+            self._model_is_chosen = not (experiment.simulated and experiment.model == USUAL)
+        if cause is Cause.OPENED or self.settings != experiment.settings():
+            self.settings, self.mistake = experiment.settings(), None
             self.changed.emit(False)
-
-
-class DraftForm(Form):
-    """Rows that edit the draft and show it."""
-
-    def __init__(self, draft: Draft) -> None:
-        super().__init__()
-        self.draft = draft
-        self.entries: dict[str, Entry] = {}
-        draft.changed.connect(self.refresh)
-
-    def add_setting(self, name: str, *beside: Any, text: bool = False) -> None:
-        entry = self.entries[name] = Entry() if text else NumberEntry()
-        entry.entered.connect(lambda: self.draft.edit(False, **{name: self._typed(name)}))
-        self.add(
-            name,
-            Experiment.label(name),
-            Experiment.help(name),
-            entry,
-            *beside,
-            wide=name == "sizes",
-        )
-
-    def refresh(self, typing: bool = False) -> None:
-        for name, entry in self.entries.items():
-            entry.show_value(self.draft.settings[name], typing)
-
-    def _typed(self, name: str) -> object:
-        """Empty means "the default" only where a setting can do without a value."""
-        value = self.entries[name].value()
-        if value is None or value == "":
-            return None if name in ("sizes", "sd") else ""
-        return value

@@ -1,17 +1,19 @@
 """The playhead. The worker streams, and this reveals what has arrived; it changes no number."""
 
+from collections.abc import Callable
 from time import monotonic
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bayes_gui.experiment.display import Display
-from bayes_gui.experiment.runner import Result, Run
+from bayes_gui.experiment.result import Result
+from bayes_gui.experiment.runner import Run
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui.job import join_jobs
 from bayes_gui.gui.state.worker import Worker
-from bayes_gui.views.catalogue import pace, timing
+from bayes_gui.views.catalogue import timing, view_of
 
-SECONDS = 8.0
 _FRAME_MS, _BUSY_FRAME_MS = 16, 30  # Painting holds the GIL, so do less of it beside the worker.
 
 
@@ -29,7 +31,8 @@ class Player(QObject):
         self.clock = 0.0
         """From 0 to 1. At 1 the playhead stays on the newest draw."""
         self._display = Display()
-        self._times = pace(1, self._display)
+        self._times, self._seconds = np.ones(1), 1.0
+        self._waiting: list[Callable[[], object]] = []
         self._worker: Worker | None = None
         self._awaited = False  # A run has been started, and `run` is still the one before.
         self._began = self._ticked = monotonic()
@@ -62,7 +65,7 @@ class Player(QObject):
 
     def load(self, experiment: Experiment, clock: float | None = None) -> None:
         """Start a run, at `clock` or where the playhead is. The old one shows until it begins."""
-        self.stop()
+        self._cancel()
         self._worker = worker = Worker(experiment, self)
         worker.began.connect(self._collect)
         worker.succeeded.connect(self._collect)
@@ -72,18 +75,18 @@ class Player(QObject):
             self.clock, self.playing = clock, clock < 1
         worker.start()
 
-    def catch_up(self) -> bool:
-        """Wait for a run that has just been started to show. False if it failed."""
+    def when_current(self, action: Callable[[], object]) -> None:
+        """At once, or when a run that has just been started shows. Never, if that run fails."""
         if self._worker and self._awaited:
-            self._worker.answered.wait()
-            self._update()
-        return not self._awaited
+            self._waiting.append(action)
+        elif not self._awaited:
+            action()
 
     def set_display(self, display: Display) -> None:
         """Each view has its own pace; the playhead stays on its draw."""
         self._display = display
         if self.run:
-            self._times = timing(self.run, display)
+            self._take_timing(self.run)
             if self.clock < 1 and not self._awaited:
                 self.clock = float(self._times[self.index])
 
@@ -103,7 +106,9 @@ class Player(QObject):
 
     def step(self, by: int) -> None:
         if self.run:
-            self.seek(float(self._times[min(max(self.index + by, 0), self.run.last)]))
+            times = np.unique(self._times[: self.run.last + 1])
+            now = int(times.searchsorted(self._times[self.index]))
+            self.seek(float(times[min(max(now + by, 0), len(times) - 1)]))
 
     def stop(self) -> None:
         """Compute no more, and keep what there is."""
@@ -111,20 +116,29 @@ class Player(QObject):
             self._worker.stopping.set()
 
     def shut_down(self) -> None:
-        self.stop()
+        self._cancel()
         self._worker, self.playing = None, False
         self._timer.stop()
         join_jobs(self)
+
+    def _cancel(self) -> None:
+        self._waiting = []
+        if self._worker:
+            self._worker.cancelling.set()
 
     def _go(self, clock: float, playing: bool) -> None:
         self.clock, self.playing, self._ticked = clock, playing, monotonic()
         self._update()
 
+    def _take_timing(self, run: Run) -> None:
+        self._times = timing(run, self._display)
+        self._seconds = view_of(run.experiment, self._display).seconds
+
     def _tick(self) -> None:
         before, self._ticked = self._ticked, monotonic()
         if self.playing and self.run and self.clock < 1 and not self._awaited:
             # No further than has been computed, so that playback waits for a slow run.
-            advanced = self.clock + min(self._ticked - before, 0.25) * self.speed / SECONDS
+            advanced = self.clock + min(self._ticked - before, 0.25) * self.speed / self._seconds
             self.clock = min(advanced, max(float(self._times[self.run.last]), self.clock))
         self._update()
 
@@ -134,7 +148,7 @@ class Player(QObject):
 
     def _fail(self, error: Exception) -> None:
         if self._worker and self.sender() is self._worker:
-            self._worker, self._awaited = None, False
+            self._worker, self._awaited, self._waiting = None, False, []
             self._update()
             self.failed.emit(error)
 
@@ -148,7 +162,7 @@ class Player(QObject):
         elif self.run and latest.last == self.run.last and not latest.final:
             return False
         if self._awaited or latest.final:
-            self._times = timing(latest, self._display)
+            self._take_timing(latest)
         self.run, self._awaited = latest, False
         if latest.final:
             self._worker = None
@@ -173,3 +187,5 @@ class Player(QObject):
         self.moved.emit()
         if fresh and not self.computing:
             self.computed.emit()
+        while self._waiting and not self._awaited:
+            self._waiting.pop(0)()

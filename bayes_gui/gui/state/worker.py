@@ -1,5 +1,6 @@
-"""The thread that runs one experiment."""
+"""The thread that solves and runs one experiment."""
 
+from contextlib import suppress
 from threading import Event
 
 from PySide6.QtCore import QObject, Signal
@@ -7,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from bayes_gui.experiment.runner import Run, stream
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui.job import Job
+from bayes_gui.inference.cancelling import Cancelled
 
 
 class Worker(Job):
@@ -18,16 +20,15 @@ class Worker(Job):
         super().__init__(self._stream, parent)
         self._experiment = experiment
         self.stopping = Event()
-        self.answered = Event()
-        """Set at the first snapshot, or at a failure before it."""
+        """It is to end with the draws that it has."""
+        self.cancelling = Event()
+        """Nothing more is wanted of it, not even an exact answer."""
         self.latest: Run | None = None
 
     def _stream(self) -> None:
-        try:
-            for run in stream(self._experiment, self.stopping.is_set):
-                self.latest = run
-                if not self.answered.is_set():
-                    self.answered.set()
+        stopped, cancelled = self.stopping.is_set, self.cancelling.is_set
+        with suppress(Cancelled):
+            for run in stream(self._experiment, stopped, cancelled=cancelled, prepared=True):
+                first, self.latest = self.latest is None, run
+                if first:
                     self.began.emit()
-        finally:
-            self.answered.set()

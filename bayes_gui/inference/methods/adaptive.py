@@ -1,23 +1,39 @@
 """Importance sampling from a proposal fitted to every mode of the posterior."""
 
-from functools import cached_property
+import numpy as np
 
+from bayes_gui.inference import proposals
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.methods.mixture import Mixture
-from bayes_gui.inference.sampling import Sampler
+from bayes_gui.inference.method import Kind, Method, Sampler, Task
+from bayes_gui.inference.methods.importance import FROM_Q
+from bayes_gui.inference.target import Copies, Draws
+from bayes_gui.inference.trace import Details
+from bayes_gui.text.language import N_
 
 
 class Adaptive(Sampler):
-    @cached_property
-    def proposal(self) -> Mixture:
-        return Mixture.fitted(self.posterior)
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.proposal = proposals.fitted(task)
 
     def uniforms(self, count: int) -> Floats:
-        return self.rng.random(count)
+        return self.rng.random((len(self.target.unknowns), count))
 
-    def sample(self, count: int) -> tuple[Floats, Floats]:
-        x = self.proposal.draw(self.uniforms(count))
-        return x, self.posterior.log_density(x) - self.proposal.log_density(x)
+    def sample(self, count: int) -> Draws:
+        return proposals.weighted(self.target, self.proposal, self.uniforms(count))
 
-    def log_proposal(self, x: Floats) -> Floats:
-        return self.posterior.prior.cut(x, self.proposal.log_density(x))
+    def details(self) -> Details:
+        if not isinstance(self.target, Copies):
+            return Details()
+        proposal, density = self.proposal, self.target.density
+        return Details(lambda u: density.cut(u, np.array(proposal.log_density(u[None]))))
+
+
+METHOD = Method(
+    N_("Adaptive importance sampling"),
+    N_("self-normalised importance sampling from a fitted Student-t mixture"),
+    Kind.WEIGHTED,
+    Adaptive,
+    FROM_Q,
+    brief=N_("Importance sampling"),
+)

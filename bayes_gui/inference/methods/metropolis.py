@@ -1,55 +1,71 @@
-"""Random-walk Metropolis, with many chains stepping together as one array."""
+"""Random-walk Metropolis (Metropolis, Rosenbluth, Rosenbluth, Teller and Teller, 1953)."""
 
-from math import exp, isqrt
+from functools import partial
+from math import exp, sqrt
 
 import numpy as np
-from numpy.random import Generator
 
-from bayes_gui.inference.arrays import Floats, relative
-from bayes_gui.inference.methods.adaptive import Adaptive
-from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.sampling import Sampler
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.chains import ADVICE, CHAIN_OPTIONS, Chains, Kernel, Walk
+from bayes_gui.inference.method import Kind, Method, Task
+from bayes_gui.inference.target import Plane
+from bayes_gui.text.language import N_
 
-_BEST_ACCEPTANCE = 0.44  # In one dimension, by Gelman, Roberts and Gilks.
-_WARM_UP_ROUNDS, _STEPS_A_ROUND = 10, 20
+AVERAGE = ("E[{x}] ≈ ⟦1 ∕ M⟧ Σ {x}_m", "    = {estimate}")
 
 
-class Metropolis(Sampler):
-    """Draw i is a step of chain i mod `chains`."""
+class Metropolis(Kernel):
+    """A step that the user gives is Normal. Left alone, it tunes one that is seldom short, since
+    a short step is accepted and gets nowhere (Yang and Rodríguez's Bactrian kernel)."""
 
-    def __init__(self, posterior: Posterior, rng: Generator, draws: int) -> None:
-        super().__init__(posterior, rng, draws)
-        # More chains are faster, and longer ones mix better. A power of two divides a block.
-        self.chains = min(max(1 << (isqrt(draws).bit_length() - 1), 16), 512)
-        self.groups = min(self.chains, 64)
-        self._stride = 2.4 * max(mode.width for mode in posterior.modes)
-        self._position = np.empty(0)
+    def __init__(self, task: Task, sample: Floats) -> None:
+        super().__init__(task, sample)
+        unknowns = len(sample)
+        given = self.given_steps(2.4 / sqrt(unknowns))
+        self._tunes = given is None
+        self._steps = 2.2 / sqrt(unknowns) * self.widths if given is None else given
+        self._wanted = 0.23 + 0.1 / unknowns
+        self._correlation = 0.0
+        if self._tunes and isinstance(self.target, Plane):
+            ranks = sample.argsort().argsort()  # Heavy tails would swamp the plain correlation.
+            self._correlation = float(np.clip(np.asarray(np.corrcoef(ranks))[0, 1], -0.999, 0.999))
 
-    def sample(self, count: int) -> tuple[Floats, Floats]:
-        if not len(self._position):
-            self._warm_up()
-        return self._walk(-(-count // self.chains)).ravel()[:count], np.zeros(count)
+    def walk(self, position: Floats, steps: int) -> Walk:
+        log_density = self.target.log_density
+        proposals = self._strides((steps, *position.shape))
+        allowed_falls = self.rng.standard_exponential((steps, position.shape[1]))
+        positions, accepted = np.empty_like(proposals), np.empty(allowed_falls.shape, bool)
+        position, height = position.copy(), log_density(position)
+        for step, proposal in enumerate(proposals):
+            proposal += position
+            proposed = log_density(proposal)
+            moves = np.greater(proposed + allowed_falls[step], height, out=accepted[step])
+            np.copyto(position, proposal, where=moves)
+            np.copyto(height, proposed, where=moves)
+            positions[step] = position
+        return Walk(positions, proposals, accepted)
 
-    def _warm_up(self) -> None:
-        """Start spread over every mode, so that R-hat notices chains that never meet."""
-        pool, log_weights = Adaptive(self.posterior, self.rng, 0).sample(16 * self.chains)
-        weights = relative(log_weights)
-        self._position = self.rng.choice(pool, self.chains, p=weights / weights.sum())
-        for _round in range(_WARM_UP_ROUNDS):
-            acceptance = np.mean(np.diff(self._walk(_STEPS_A_ROUND), axis=0) != 0)
-            self._stride *= exp(2 * (acceptance - _BEST_ACCEPTANCE))
+    def tune(self, walk: Walk, gain: float) -> None:
+        if self._tunes:
+            self._steps *= exp(2 * gain * (walk.accepted.mean() - self._wanted))
 
-    def _walk(self, steps: int) -> Floats:
-        log_density, x = self.posterior.log_density, self._position
-        height = log_density(x)
-        path = self.rng.uniform(-1.5 * self._stride, 1.5 * self._stride, (steps, self.chains))
-        allowed_falls = self.rng.standard_exponential(path.shape)
-        for row, allowed_fall in zip(path, allowed_falls, strict=True):
-            row += x
-            proposed = log_density(row)
-            rejected = proposed + allowed_fall < height
-            np.putmask(row, rejected, x)
-            np.putmask(proposed, rejected, height)
-            x, height = row, proposed
-        self._position = x.copy()
-        return path
+    def _strides(self, shape: tuple[int, ...]) -> Floats:
+        strides = self.rng.standard_normal(shape)
+        if self._tunes:
+            lengths = np.sqrt((strides**2).mean(axis=1, keepdims=True))
+            strides *= self.rng.uniform(0.45, 1.45, lengths.shape) / lengths
+        if rho := self._correlation:
+            strides[:, 1] = rho * strides[:, 0] + sqrt(1 - rho**2) * strides[:, 1]
+        strides *= self._steps
+        return strides
+
+
+METHOD = Method(
+    N_("Metropolis"),
+    N_("random-walk Metropolis sampling"),
+    Kind.CHAINS,
+    partial(Chains, Metropolis),
+    ("{x}′ = {x}_m + ε", "α = min(1, ⟦p({x}′) L({x}′) ∕ p({x}_m) L({x}_m)⟧)", *AVERAGE),
+    options=("step", "step2", *CHAIN_OPTIONS),
+    advice=ADVICE,
+)

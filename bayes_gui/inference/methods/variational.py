@@ -1,88 +1,114 @@
-"""The nearest Normal, cut to the posterior's support, by natural-gradient ascent of the ELBO.
+"""The nearest product of Normals, cut to the bounds, by natural-gradient ascent of the ELBO.
 
-The natural gradient points at the regression of the log posterior on x and x² under the current
-Normal (Salimans and Knowles). In one dimension quadrature does that regression, so no draws are
-made; the optimiser's steps are spread along the axis of draws.
+For each unknown the natural gradient points at the regression of the log posterior on x and x²
+under the current fit (Salimans and Knowles). Quadrature does that regression, so no draws are made.
 """
 
 from math import inf, sqrt
 
 import numpy as np
 
-from bayes_gui.inference.distributions import Normal
-from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.quadrature import panels
-from bayes_gui.inference.trace import Trace, checkpoints
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.cancelling import check
+from bayes_gui.inference.gaussians import CutNormal, moments, pieces_for, product
+from bayes_gui.inference.method import Kind, Method, Task
+from bayes_gui.inference.panels import Bump
+from bayes_gui.inference.target import Copies, Target
+from bayes_gui.inference.trace import Details, Finished, Gaussian, Trace
+from bayes_gui.text.language import N_
 
-_NODES, _WEIGHTS = (part.ravel() for part in panels(np.linspace(0, 1, 41)))
+_WATCHED_STEPS, _MOST_STEPS, _MOST_STARTS = 12, 200, 4
+_SHORT_RATES, _LONG_RATES = (0.3, 0.1, 0.02, 0.001), (1, 0.3, 0.1, 0.02, 0.001)
 
 
 class Fit:
-    """One Normal, measured against the posterior."""
+    """One Normal for each unknown, measured against the target."""
 
-    def __init__(self, posterior: Posterior, loc: float, scale: float) -> None:
-        self.posterior = posterior
-        self.normal = Normal(loc, scale, posterior.low, posterior.high)
-        peak = posterior.clip(loc)
-        outside = abs(peak - loc) / scale
-        reach = scale * 64 / (sqrt(outside**2 + 64) + outside)  # Where the log density is down 32.
-        low, high = posterior.clip(peak - reach), posterior.clip(peak + reach)
-        self._x = low + (high - low) * _NODES
-        log_shape = self.normal.log_ratio(self._x - peak, peak)
-        masses = _WEIGHTS * (high - low) * np.exp(log_shape)
-        total = masses.sum() or 1.0  # Nothing, if the Normal is too narrow for floats out there.
-        self._masses = masses / total
-        self._misfit = posterior.log_density(self._x) - log_shape + np.log(total)
-        self.mean = float(self._masses @ self._x)
-        self.variance = float(self._masses @ (self._x - self.mean) ** 2)
-        self.elbo = float(self._masses @ self._misfit) if self.variance > 0 else -inf
+    def __init__(self, target: Target, normals: list[Bump]) -> None:
+        self.target, pieces = target, pieces_for(target)
+        self.parts = [
+            CutNormal.of(unknown, *normal, pieces)
+            for unknown, normal in zip(target.unknowns, normals, strict=True)
+        ]
+        u, masses = product(self.parts)
+        with np.errstate(over="ignore"):
+            self._log_target = np.maximum(target.log_density(u), -1e100)
+        entropy = -sum((part.masses * part.log_density).sum() for part in self.parts)
+        resolved = all(np.ptp(part.nodes) > 0 and part.masses.any() for part in self.parts)
+        self.elbo = float((masses * self._log_target).sum() + entropy) if resolved else -inf
 
-    def improved(self) -> "Fit | None":
-        """A step up the ELBO, short enough to watch; None at the top."""
-        sd = sqrt(self.variance)
-        z = (self._x - self.mean) / sd
-        roots = np.sqrt(self._masses)
-        design = np.column_stack([roots, roots * z, roots * z * z])
-        _level, tilt, bend = np.linalg.lstsq(design, roots * (self._misfit - self.elbo))[0]
-        precision = self.normal.scale**-2
-        for rate in (0.3, 0.1, 0.02, 0.001):
-            stepped = max(precision - 2 * rate * bend / self.variance, precision / 2)
-            slope = (self.normal.loc - self.mean) * precision + rate * tilt / sd
-            fit = Fit(self.posterior, self.mean + slope / stepped, stepped**-0.5)
-            if fit.elbo > self.elbo + 1e-14:
+    @property
+    def gaussian(self) -> Gaussian:
+        locs, scales = np.array([part[:2] for part in self.parts]).T
+        return Gaussian(locs, np.diag(scales**2))
+
+    def improved(self, rates: tuple[float, ...]) -> "Fit | None":
+        """A step up the ELBO; None at the top."""
+        if self.elbo == -inf:
+            return None
+        regressions = [self._regress(axis) for axis in range(len(self.parts))]
+        for rate in rates:
+            normals = []
+            for part, (mean, tilt, bend) in zip(self.parts, regressions, strict=True):
+                precision = part.scale**-2
+                stepped = max(precision - 2 * rate * bend, precision / 2)
+                slope = (part.loc - mean) * precision + rate * tilt
+                normals.append(Bump(mean + slope / stepped, stepped**-0.5))
+            if (fit := Fit(self.target, normals)).elbo > self.elbo + 1e-14:
                 return fit
         return None
 
+    def _regress(self, axis: int) -> tuple[float, float, float]:
+        """One unknown's mean, and the linear and quadratic coefficients of its misfit about it."""
+        part, expected = self.parts[axis], np.moveaxis(self._log_target, axis, 0)
+        if len(self.parts) == 2:
+            expected = (expected * self.parts[1 - axis].masses).sum(axis=1)
+        misfit: Floats = expected - part.log_density
+        mean = float((part.masses * part.nodes).sum())
+        sd = sqrt((part.masses * (part.nodes - mean) ** 2).sum())
+        z, roots = (part.nodes - mean) / sd, np.sqrt(part.masses)
+        design = np.column_stack([roots, roots * z, roots * z * z])
+        centred = misfit - (part.masses * misfit).sum()
+        _level, tilt, bend = np.linalg.lstsq(design, roots * centred)[0]
+        return mean, tilt / sd, bend / sd**2
 
-def ascend(posterior: Posterior) -> list[Fit]:
-    """The best of the paths from the likelihood and from each mode."""
+
+def approximate(task: Task) -> Finished:
+    """The best of the paths from beside each mode. Copies all have the single problem's fit."""
+    target = task.target.single if isinstance(task.target, Copies) else task.target
     paths = []
-    for start in [posterior.factors[0], *posterior.modes]:
-        path = [Fit(posterior, *start)]
-        while len(path) < 200 and path[-1].variance > 0 and (step := path[-1].improved()):
-            path.append(step)
+    for peak in target.peaks()[:_MOST_STARTS]:
+        path = [Fit(target, _beside(target, peak))]
+        while len(path) < _MOST_STEPS:
+            check(task.cancelled)
+            if not (
+                fit := path[-1].improved(
+                    _SHORT_RATES if len(path) < _WATCHED_STEPS else _LONG_RATES
+                )
+            ):
+                break
+            path.append(fit)
         paths.append(path)
-    best = max(path[-1].elbo for path in paths)
-    return next(path for path in paths if path[-1].elbo > best - 1e-8)
+    best = max(paths, key=lambda path: path[-1].elbo)
+    means, variances = np.array([moments(target, fit.parts) for fit in best]).T
+    elbo = np.array([fit.elbo for fit in best])
+    details = Details(fits=[fit.gaussian for fit in best], elbo=elbo, unit=N_("Steps"))
+    return Finished(Trace.of_steps(task.draws, means, variances, details))
 
 
-class Variational:
-    def __init__(self, posterior: Posterior, draws: int) -> None:
-        reached, path = checkpoints(draws), ascend(posterior)
-        # Early steps move furthest, so they get the most room, on a linear or a log axis.
-        steps = (np.log1p(reached) / np.log1p(draws)) ** 4 * (len(path) - 1)
-        mean, variance = (
-            np.interp(steps, np.arange(len(path)), values)
-            for values in zip(*((fit.mean, fit.variance) for fit in path), strict=True)
-        )
-        none = np.full(len(mean), np.nan)
-        normals = [path[step].normal for step in steps.round().astype(int)]
-        self._trace = Trace(
-            reached, posterior.origin + mean, variance, none, none, none, none, normals=normals
-        )
+def _beside(target: Target, peak: tuple[Bump, ...]) -> list[Bump]:
+    """Off the peak and too narrow, so that there is a journey to watch."""
+    start = []
+    for (_symbol, _link, low, high), (centre, width) in zip(target.unknowns, peak, strict=True):
+        away = -2 * width if centre - 2 * width > low else 2 * width
+        start.append(Bump(min(max(centre + away, low), high), width / 2))
+    return start
 
-    def advance(self) -> bool:
-        return False
 
-    def trace(self, final: bool) -> Trace:
-        return self._trace
+METHOD = Method(
+    N_("Variational"),
+    N_("a mean-field Normal approximation that maximises the ELBO"),
+    Kind.APPROXIMATION,
+    approximate,
+    ("q = arg max E_q[log pL − log q]", "E[{x}] ≈ E_q[{x}]", "    = {estimate}"),
+)

@@ -3,9 +3,8 @@
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats, relative
-from bayes_gui.inference.posterior import Bump, Posterior, ladder
-
-_HEAVY_DECAY = 5  # A density that falls no faster than this power has no fourth moment.
+from bayes_gui.inference.density import Density
+from bayes_gui.inference.panels import Bump
 
 
 class Mixture:
@@ -23,29 +22,8 @@ class Mixture:
         self._stretch = (v_high - self._v_low) / shares
 
     @classmethod
-    def fitted(cls, posterior: Posterior) -> "Mixture":
-        """One bump a mode, and one for a prior or likelihood that may hold up a shoulder."""
-        bumps = posterior.modes + [
-            factor
-            for factor in posterior.factors
-            if all(
-                abs(factor.centre - mode.centre) + factor.width > 4 * mode.width
-                for mode in posterior.modes
-            )
-        ]
-        # A spike with a Cauchy's tails outlasts t(2), so back it with wider bumps.
-        bumps += [
-            Bump(centre, width * factor)
-            for centre, width in posterior.modes
-            for factor in (6, 36, 216)
-            if width * factor < posterior.factors[0].width and posterior.prior.decay < 3
-        ]
-        # A handful of values with σ unknown leave the variance to tails that span many decades.
-        if posterior.likelihood.decay <= _HEAVY_DECAY:
-            furthest = posterior.reach if posterior.decay > _HEAVY_DECAY else 1000 * posterior.reach
-            main = max(posterior.modes, key=lambda mode: mode.width)
-            widths = ladder(6 * main.width, furthest, ratio=max(6, (furthest / main.width) ** 0.1))
-            bumps += [Bump(main.centre, float(width)) for width in widths]
+    def fitted(cls, posterior: Density) -> "Mixture":
+        bumps = posterior.cover()
         shares = np.full(len(bumps), 1 / len(bumps))
         even = cls(bumps, shares, posterior.low, posterior.high)
         if len(bumps) == 1:
@@ -83,7 +61,7 @@ class Mixture:
             densities.append(self._widths[0] / (width * stretch) / spread / np.sqrt(spread))
         return densities
 
-    def _best_shares(self, posterior: Posterior) -> Floats:
+    def _best_shares(self, posterior: Density) -> Floats:
         """Expectation–maximisation on an even grid of this mixture's own quantiles."""
         count = 200 * len(self._centres)
         x = self.draw((np.arange(count) + 0.5) / count)
@@ -92,7 +70,8 @@ class Mixture:
         log_weights = posterior.log_density(x) - self.log_density(x)
         target = relative(log_weights)
         # A light, distant mode can carry most of the variance, so it is given extra draws.
-        squares = (x - np.average(x, weights=target)) ** 2
+        changes = posterior.link.change(x)
+        squares = (changes - np.average(changes, weights=target)) ** 2
         target *= 1 + squares / (4 * np.average(squares, weights=target))
         shares = np.full(len(densities), 1 / len(densities))
         for _round in range(30):

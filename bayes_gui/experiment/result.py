@@ -1,0 +1,119 @@
+"""One case at one checkpoint: its estimate, its exact answer and the verdict."""
+
+from dataclasses import dataclass, field
+from math import ceil, isfinite, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from bayes_gui.experiment.cases import Case
+from bayes_gui.experiment.verdict import Estimate, Verdict, judge
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.exact.answer import Exact
+from bayes_gui.inference.trace import Trace
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+
+MOST_DRAWS_KEPT = 100_000_000
+
+
+class Sample(NamedTuple):
+    """Draws of the followed quantity, with a row for each chain. Without chains there is one."""
+
+    values: Floats
+    log_weights: Floats
+
+
+@dataclass(frozen=True)
+class Result:
+    """The fields are those of `bayes-gui run --json`."""
+
+    label: str
+    model: str
+    quantity: str
+    n: int | None
+    data_mean: float | None
+    data_sd: float | None
+    prior: str | None
+    method: str
+    draws: int
+    estimate: Estimate
+    exact: Exact
+    verdict: Verdict
+    case: Case = field(compare=False, repr=False)
+    trace: Trace = field(compare=False, repr=False)
+
+    @classmethod
+    def at(cls, case: Case, trace: Trace, index: int, final: bool) -> "Result":
+        def number(value: float, exists: float | None = 0.0) -> float | None:
+            return float(value) if exists is not None and isfinite(value) else None
+
+        exact, data, draws = case.exact, case.data, int(trace.draws[index])
+        # One draw with all the weight, or a chain that never moved, has no error to show.
+        scatters = trace.ess[index] >= 1.5 and trace.error[index] > 0
+        estimate = Estimate(
+            mean=number(trace.mean[index], exact.mean),
+            sd=number(sqrt(trace.variance[index]), exact.sd),
+            mcse=number(trace.error[index], exact.sd) if scatters else None,
+            ess=number(trace.ess[index]),
+            pareto_k=trace.pareto_k if final else None,
+            r_hat=trace.r_hat if final else None,
+            acceptance=trace.details.acceptance if final else None,
+            divergences=trace.details.divergences if final else None,
+        )
+        return cls(
+            label=case.label,
+            model=case.experiment.model,
+            quantity=case.model.quantity.key,
+            n=data.n,
+            data_mean=data.mean,
+            data_sd=data.sd,
+            prior=str(case.prior) if case.model.families else None,
+            method=case.method_name,
+            draws=draws,
+            estimate=estimate,
+            exact=exact,
+            verdict=judge(estimate, exact, case.method, draws, final),
+            case=case,
+            trace=trace,
+        )
+
+    @property
+    def reliable(self) -> bool:
+        return self.verdict.tone == "good"
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know of the data and the model."""
+        solution = self.case.solution
+        notes = [doubt.sentence for doubt in solution.doubts]
+        if solution.conflict:
+            notes.append(_("The prior and the data conflict: the prior made such data unlikely."))
+        if solution.from_data:
+            notes.append(_("A prior that was derived from the data has no Bayes factor."))
+        if sum(peak.mass > 0.02 for peak in solution.marginal.peaks) > 1:
+            notes.append(
+                _("The posterior has more than one mode, so its mean describes it poorly.")
+            )
+        return notes
+
+    def draws_needed(self, error: float) -> int | None:
+        """For a Monte Carlo error this small, by the square-root law, which `qmc` beats."""
+        mcse = self.estimate.mcse
+        if not mcse or self.verdict.tone == "alarm":
+            return None
+        return ceil(self.draws * (mcse / error) ** 2)
+
+    def sample(self) -> Sample:
+        """Made again from the seed. Steps that not every chain reached are left out."""
+        if self.draws > MOST_DRAWS_KEPT:
+            raise InputError(
+                _("At most {most:,} draws can be kept.").format(most=MOST_DRAWS_KEPT), "draws"
+            )
+        if (sampler := self.case.sampler()) is None:
+            raise InputError(_("This method makes no draws."), "methods")
+        values, log_weights = map(np.concatenate, zip(*sampler.followed(self.draws), strict=True))
+        whole = self.draws // sampler.chains * sampler.chains
+        return Sample(
+            *(a[:whole].reshape(-1, sampler.chains).T.copy() for a in (values, log_weights))
+        )

@@ -1,0 +1,194 @@
+"""One problem solved exactly, with all that is said of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.cancelling import Wish, never
+from bayes_gui.inference.exact.answer import Exact, Next, solve
+from bayes_gui.inference.exact.efficiency import likelihood_is_efficient
+from bayes_gui.inference.exact.marginal import Marginal, integrate
+from bayes_gui.inference.exact.nested import Nested
+from bayes_gui.inference.posterior import Posterior
+from bayes_gui.inference.target import Copies, Target
+from bayes_gui.inference.trace import Bins
+from bayes_gui.models.data import Data
+from bayes_gui.models.model import Classical, Doubt, Model
+from bayes_gui.models.predictive import Replica
+from bayes_gui.models.priors import Prior
+from bayes_gui.text.errors import InputError
+
+_SURFACE_POINTS = 110
+
+
+class Surface(NamedTuple):
+    """The natural density of two unknowns on a grid, with a row for each y."""
+
+    x: Floats
+    y: Floats
+    density: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """Cases that differ only in method share one. A window's is `prepare`d off its thread."""
+
+    model: Model
+    data: Data
+    prior: Prior
+    target: Target
+    marginal: Marginal
+    level: float
+    from_data: bool
+    """Whether the app derived the prior from these data. It then has no Bayes factor."""
+    cancelled: Wish
+
+    @classmethod
+    def solved(
+        cls,
+        model: Model,
+        data: Data,
+        prior: Prior,
+        level: float,
+        from_data: bool = False,
+        cancelled: Wish = never,
+    ) -> "Solution":
+        target = model.target(data, prior)
+        marginal = model.marginal(target, cancelled)
+        return cls(model, data, prior, target, marginal, level, from_data, cancelled)
+
+    def prepare(self) -> None:
+        """Work out what the window will ask for."""
+        wanted = ["exact", "classical", "conflict", "doubts", "bins", "belief", "likelihood"]
+        wanted += ["surface"] * isinstance(self.marginal, Nested)
+        wanted += ["hdi", "next", "companion", "replicas"] * (not self.model.simulated)
+        for name in wanted:
+            getattr(self if hasattr(Solution, name) else self.exact, name)
+
+    @cached_property
+    def exact(self) -> Exact:
+        model = self.model
+        factor = (
+            None if self.from_data else model.log_bayes_factor(self.data, self.prior, self.marginal)
+        )
+        return solve(self.marginal, self.level, model.tested, model.rope, factor, self._next)
+
+    @cached_property
+    def classical(self) -> Classical | None:
+        return self.model.classical(self.data, self.level)
+
+    @cached_property
+    def conflict(self) -> bool:
+        return self.model.in_conflict(self.data, self.prior)
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        return self.model.doubts(self.data, self.target)
+
+    @cached_property
+    def belief(self) -> Marginal | None:
+        """The followed quantity's prior, if it has a proper one."""
+        belief = self.model.belief(self.prior)
+        return integrate(belief) if belief and belief.proper else None
+
+    @cached_property
+    def likelihood(self) -> Marginal | None:
+        """The followed quantity's, normalised, if it has a closed form."""
+        likelihood = self.model.likelihood(self.data)
+        return integrate(likelihood) if likelihood else None
+
+    @cached_property
+    def companion(self) -> tuple[str, tuple[float, float]] | None:
+        """The symbol and interval of another unknown, such as σ."""
+        if (model := self.model.companion()) is None:
+            return None
+        try:
+            other = Solution.solved(model, self.data, self.prior, self.level, True, self.cancelled)
+        except InputError:  # It is an aside, so it does not stop the answer.
+            return None
+        return model.quantity.symbol, other.exact.interval
+
+    @cached_property
+    def replicas(self) -> list[Replica]:
+        """One for each group that has observations to show."""
+        if lanes := self.model.lanes(self.prior):
+            solved = (
+                (name, Solution.solved(model, model.data(model.size, None), prior, self.level))
+                for name, model, prior in lanes
+            )
+            return [each._replace(name=name) for name, lane in solved for each in lane.replicas]
+        found = self.model.replica(self.data, self.marginal)
+        return [Replica.of(*found, self.level)] if found else []
+
+    @cached_property
+    def suits_the_likelihood(self) -> bool:
+        """Whether one unknown can be sampled efficiently from its likelihood."""
+        density = self.target.density if isinstance(self.target, Copies) else None
+        return (
+            isinstance(density, Posterior)
+            and self.model.traits(self.prior).drawable_likelihood
+            and likelihood_is_efficient(density, self.marginal)
+        )
+
+    @cached_property
+    def bins(self) -> Bins:
+        """The stretch worth plotting, less the target's centre: the posterior's bulk, and the
+        likelihood's too if that leaves the posterior large enough to see."""
+        marginal, centre, quantity = self.marginal, self.target.centre, self.model.quantity
+        shift = marginal.link.centre - centre
+        first, lower, upper, last = shift + marginal.rough_quantiles(0.0005, 0.025, 0.975, 0.9995)
+        core = max(upper - lower, (last - first) / 1000, 1e-300)
+        low, high = max(first, lower - core / 2), min(max(last, first + core), upper + core / 2)
+        if self.likelihood:
+            below, middle, above = self.likelihood.rough_quantiles(0.16, 0.5, 0.84)
+            middle += self.likelihood.link.centre - centre
+            reach = 2.5 * min((above - below) / 2, core)
+            wider = min(low, middle - reach), max(high, middle + reach)
+            low, high = wider if wider[1] - wider[0] < 12 * core else (low, high)
+        # Run on to an edge of the range that is near.
+        floor, ceiling, near = quantity.low - centre, quantity.high - centre, (high - low) / 8
+        low, high = floor if low < floor + near else low, ceiling if high > ceiling - near else high
+        finest = min([core / 16, *(0.2 * peak.mass / peak.density for peak in marginal.peaks)])
+        number = 32 if marginal.mode in marginal.support else (high - low) / max(finest, 1e-300)
+        return Bins(float(low), float(high), int(np.clip(number, 24, 96)))
+
+    @cached_property
+    def surface(self) -> Surface:
+        """Over the bulk of two unknowns, or of two copies."""
+        target, marginal = self.target, self.marginal
+        if isinstance(target, Copies):
+            target = Copies(target.density, "", 2)
+            values, masses = np.array([marginal.values] * 2), marginal.masses
+        else:
+            assert isinstance(marginal, Nested)
+            values, masses = marginal.joint
+        axes = []
+        for row, (_symbol, link, *bounds) in zip(values, target.unknowns, strict=True):
+            order = np.argsort(row)
+            first, lower, upper, last = np.interp(
+                [0.002, 0.04, 0.96, 0.998], np.cumsum(masses[order]), row[order]
+            )
+            core = upper - lower
+            ends = max(first, lower - core) - core / 6, min(last, upper + core) + core / 6
+            low, high = np.clip(ends, *link.value(np.array(bounds)))
+            edges = np.linspace(low, high, _SURFACE_POINTS + 1)
+            axes.append((edges[1:] + edges[:-1]) / 2)
+        links = [unknown.link for unknown in target.unknowns]
+        u = np.array(
+            np.meshgrid(*(link.offset(axis) for link, axis in zip(links, axes, strict=True)))
+        )
+        with np.errstate(all="ignore"):
+            logs = target.log_density(u) - links[0].log_slope(u[0]) - links[1].log_slope(u[1])
+        logs = np.nan_to_num(logs, nan=-1e300, neginf=-1e300)
+        return Surface(axes[0], axes[1], np.exp(logs - logs.max()))
+
+    def _next(self) -> Next | None:
+        predictive, limit = self.model.predictive(self.data, self.marginal), self.model.limit
+        if predictive is None:
+            return None
+        return Next(
+            predictive.interval(self.level), None if limit is None else predictive.above(limit)
+        )

@@ -1,0 +1,45 @@
+"""Rows that edit the draft and show it."""
+
+from PySide6.QtWidgets import QWidget
+
+from bayes_gui.experiment.settings import every_setting
+from bayes_gui.gui.controls import Entry, Form, NumberEntry
+from bayes_gui.gui.state.draft import Draft
+from bayes_gui.models.choosing import fields_of
+from bayes_gui.models.two_groups import SECOND
+from bayes_gui.text.language import _
+
+
+class DraftForm(Form):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self.draft = draft
+        self.entries: dict[str, Entry] = {}
+        draft.changed.connect(self.refresh)
+
+    def make_entry(self, name: str, text: bool = False) -> Entry:
+        entry = self.entries[name] = Entry() if text else NumberEntry()
+        entry.entered.connect(lambda: self.draft.edit(False, **{name: self._typed(name)}))
+        return entry
+
+    def add_setting(
+        self, name: str, *beside: QWidget, text: bool = False, wide: bool = False
+    ) -> None:
+        self.add(name, *self.words(name), self.make_entry(name, text), *beside, wide=wide)
+
+    def words(self, name: str) -> tuple[str, str]:
+        """A setting's label and help, as the current model has them."""
+        field = fields_of(self.draft.settings["model"]).get(name) or every_setting()[name]
+        return _(field.title or name), _(field.description or "")
+
+    def refresh(self, typing: bool = False) -> None:
+        for name, entry in self.entries.items():
+            entry.show_value(self.draft.settings.get(name), typing)
+
+    def _typed(self, name: str) -> object:
+        """Empty means "the default" only where a setting can do without a value."""
+        value = self.entries[name].value()
+        if value is not None and value != "":
+            return value
+        needed = SECOND.get(name, name) in self.draft.kind.sources[self.draft.source].needs
+        return None if every_setting()[name].default is None and not needed else ""

@@ -1,0 +1,19 @@
+"""Giving up work whose result is no longer wanted."""
+
+from collections.abc import Callable
+
+Wish = Callable[[], bool]
+"""Asked now and then during long work, as in "has the user cancelled?"."""
+
+
+class Cancelled(Exception):
+    """The work was given up."""
+
+
+def never() -> bool:
+    return False
+
+
+def check(cancelled: Wish) -> None:
+    if cancelled():
+        raise Cancelled

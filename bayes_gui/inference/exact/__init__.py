@@ -1,0 +1,1 @@
+"""The exact answer, which every estimate is judged against and no method reads."""

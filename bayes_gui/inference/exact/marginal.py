@@ -1,0 +1,224 @@
+"""The normalised density of one quantity, with its moments, quantiles and peaks."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from math import inf, isfinite, log
+from typing import NamedTuple
+
+import numpy as np
+
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.cancelling import Wish, never
+from bayes_gui.inference.density import Density
+from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.exact.refine import Panels, refine
+from bayes_gui.inference.links import EDGE, Link
+from bayes_gui.inference.panels import panels
+from bayes_gui.inference.posterior import Posterior
+
+TOLERANCE = 1e-7
+_DIP = 0.2  # In log density. Two peaks with a shallower dip between them are one.
+
+
+class Peak(NamedTuple):
+    value: float
+    density: float
+    mass: float
+    """Between the dips on either side."""
+
+
+class Marginal:
+    """Masses at nodes. Names with `offset` are on the link; the rest are in natural units."""
+
+    def __init__(
+        self,
+        table: Panels,
+        log_density: Callable[[Floats], Floats],
+        link: Link,
+        bounds: tuple[float, float],
+        decay: float,
+    ) -> None:
+        """`log_density` is that of the offsets, of which `table` holds a sample."""
+        self._bounds = np.array(bounds)
+        self.link, self.decay, self._log_density = link, decay, log_density
+        self.unresolved = float(table.unresolved[0])
+        self._edges, self._unit = np.append(table.lows, table.highs[-1]), table.log_totals[0]
+        masses, ends = table.shares, self._edges[[0, -1]]
+        # A mesh with no bound ends so far out that what lies beyond is a pure power.
+        self._tails = np.zeros(2)
+        if isfinite(decay) and not link.margin:
+            open_ended = np.isinf(self._bounds)
+            self._tails = np.exp(log_density(ends) - self._unit) * np.abs(ends) * open_ended
+        left, right = self._tail_moments(0)
+        self._total = float(left + masses.sum() + right)
+        self._below = np.cumsum(np.append(left, masses.sum(axis=1)))
+        self._above = np.cumsum(np.append(masses.sum(axis=1), right)[::-1])[::-1]
+        self.log_total: float = self._unit + log(self._total)
+        """Of the density of the offsets."""
+        self.offsets: Floats = table.nodes.ravel()
+        self.masses: Floats = masses.ravel() / self._total
+        self.heights: Floats = table.logs.ravel() - link.log_slope(self.offsets)
+        """The log of the natural density at the nodes, up to a constant."""
+
+    @classmethod
+    def of(
+        cls, density: Density, cancelled: Wish = never, edges: Floats | None = None
+    ) -> "Marginal":
+        edges = density.edges() if edges is None else edges
+        table = refine(lambda _rows, u: density.log_density(u), edges[None], TOLERANCE, cancelled)
+        return cls(
+            table, density.log_density, density.link, (density.low, density.high), density.decay
+        )
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.link.value(self.offsets)
+
+    @cached_property
+    def changes(self) -> Floats:
+        """The nodes less the link's centre, to full precision."""
+        return self.link.change(self.offsets)
+
+    @cached_property
+    def support(self) -> tuple[float, float]:
+        low, high = self.link.value(self._bounds).tolist()
+        # Undo the rounding of a bound on its way through a link.
+        return (low, high) if not self.link.margin else (_round_off(low), _round_off(high))
+
+    def height(self, offsets: Floats) -> Floats:
+        return self._log_density(offsets) - self.link.log_slope(offsets)
+
+    def log_density_at(self, offsets: Floats) -> Floats:
+        """The normalised natural density."""
+        return self.height(offsets) - self.log_total - np.log(self.link.slope(np.zeros(1)))
+
+    def log_density(self, x: Floats) -> Floats:
+        offsets = self.link.offset(x)
+        if not self.link.margin:
+            return self.log_density_at(offsets)
+        logs = self.log_density_at(np.clip(offsets, -EDGE, EDGE))
+        return np.where((x < self.link.low) | (x > self.link.high), -inf, logs)
+
+    def density(self, x: Floats) -> Floats:
+        return np.exp(np.minimum(self.log_density(x), 600))
+
+    def moment(self, order: int, about: float = 0.0) -> float | None:
+        """E[(x − centre − about)^order], or None if it does not exist."""
+        if self.decay <= order + 1:
+            return None
+        body = (self.masses * (self.changes - about) ** order).sum()
+        return float(body + self._tail_moments(order).sum() / self._total)
+
+    def probability_above(self, x: float) -> float:
+        return float(self.above_offsets(self.link.offset(np.array([x])))[0])
+
+    def above_offsets(self, offsets: Floats) -> Floats:
+        inside = np.clip(offsets, self._edges[0], self._edges[-1])
+        after = np.searchsorted(self._edges, inside)
+        part = self._masses(np.column_stack([inside, self._edges[after]])).sum(axis=(1, 2))
+        above = np.minimum((part + self._above[after]) / self._total, 1.0)
+        return np.where(offsets <= self._edges[0], 1.0, above * (offsets < self._edges[-1]))
+
+    def quantiles(self, *probabilities: float) -> Floats:
+        return self.link.value(self.quantile_offsets(*probabilities))
+
+    def quantile_offsets(self, *probabilities: float) -> Floats:
+        """Found by cutting the panel that holds each one into ever finer pieces."""
+        wanted = np.array(probabilities)[:, None] * self._total
+        rows = np.arange(len(wanted))
+        edges, below = np.tile(self._edges, (len(rows), 1)), np.tile(self._below, (len(rows), 1))
+        for _round in range(4):
+            piece = np.clip((below < wanted).sum(axis=1) - 1, 0, edges.shape[1] - 2)
+            start, end = edges[rows, piece, None], edges[rows, piece + 1, None]
+            edges = start + (end - start) * _SIXTEENTHS
+            masses = self._masses(edges).sum(axis=-1)
+            below = np.cumsum(np.column_stack([below[rows, piece], masses]), axis=1)
+        return np.array([np.interp(wanted[row, 0], below[row], edges[row]) for row in rows])
+
+    def rough_quantiles(self, *probabilities: float) -> Floats:
+        """As changes from the centre, good enough to frame a plot."""
+        below = np.cumsum(self.masses) - self.masses / 2
+        return self.link.change(np.interp(probabilities, below, self.offsets))
+
+    @cached_property
+    def mode(self) -> float:
+        """Of the natural density. It is an edge of the range if the density rises towards it."""
+        top = self.heights.max()
+        tie = 1e-12 * (1 + abs(top))
+        if not self.link.margin and self.height(np.zeros(1))[0] >= top - tie:
+            candidate = self._summit(0.0)
+            gain = np.diff(self.height(np.array([0.0, candidate])))[0]
+            return self.link.centre + (candidate if gain > tie else 0.0)
+        # A logit rounds off long before the mesh ends, which leaves its last nodes level.
+        level = self.heights >= top - 1e-7
+        if self.link.margin and level[0] != level[-1]:
+            return self.support[int(level[-1])]
+        return float(self.link.value(np.array(self._summit(self.offsets[self.heights.argmax()]))))
+
+    @cached_property
+    def peaks(self) -> list[Peak]:
+        """Those that stand clear of their neighbours and hold over a thousandth of the mass."""
+        held = self.masses > 1e-12
+        offsets, heights, masses = self.offsets[held], self.heights[held], self.masses[held]
+        # The level to which a lake would fill, between the highest points on either side.
+        rims = np.minimum(
+            np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1]
+        )
+        depths = rims - heights
+        rising = np.diff(heights) > 0
+        dips = np.flatnonzero(~rising[:-1] & rising[1:] & (depths[1:-1] > _DIP)) + 1
+        found = []
+        for basin in np.split(np.arange(len(offsets)), dips):
+            if (mass := float(masses[basin].sum())) > 1e-3:
+                at = offsets[basin[heights[basin].argmax()]][None]
+                density = float(np.exp(min(self.log_density_at(at)[0], 600)))
+                found.append(Peak(float(self.link.value(at)[0]), density, mass))
+        return found
+
+    def _summit(self, start: float) -> float:
+        """The highest offset between the nodes on either side of `start`."""
+        places = np.concatenate([self._edges[:1], self.offsets, self._edges[-1:]])
+        at = int(places.searchsorted(start))
+        low, high = places[max(at - 1, 0)], places[min(at + 1, len(places) - 1)]
+        for _round in range(5):
+            grid = np.linspace(low, high, 65)
+            best = int(self.height(grid).argmax())
+            low, high = grid[max(best - 1, 0)], grid[min(best + 1, 64)]
+        return float(grid[best])
+
+    def _masses(self, edges: Floats) -> Floats:
+        nodes, weights = panels(edges)
+        return np.asarray(weights * np.exp(self._log_density(nodes) - self._unit))
+
+    def _tail_moments(self, order: int) -> Floats:
+        if not self._tails.any():
+            return self._tails
+        powers: Floats = self._edges[[0, -1]] ** order
+        return self._tails * powers / (self.decay - order - 1)
+
+
+def _round_off(x: float) -> float:
+    return 0.0 if x < 1e-290 else float(f"{x:.13g}")
+
+
+_SIXTEENTHS = np.linspace(0, 1, 17)
+
+
+def integrate(distribution: Distribution) -> Marginal:
+    """One proper distribution, normalised."""
+    return _integrate(distribution.on(distribution.scale_of_its_own()))
+
+
+@lru_cache(maxsize=64)
+def _integrate(distribution: Distribution) -> Marginal:
+    return Marginal.of(Posterior.of(distribution))
+
+
+def central_interval(distribution: Distribution, level: float) -> tuple[float, float]:
+    low, high = integrate(distribution).quantiles((1 - level) / 2, (1 + level) / 2).tolist()
+    return low, high
+
+
+def log_density(distribution: Distribution, x: Floats) -> Floats:
+    """The normalised log density of a proper distribution."""
+    return integrate(distribution).log_density(x)

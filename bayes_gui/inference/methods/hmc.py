@@ -1,0 +1,111 @@
+"""Hamiltonian Monte Carlo, as in Neal, "MCMC using Hamiltonian dynamics" (2011)."""
+
+from functools import partial
+from math import ceil, exp, isfinite
+
+import numpy as np
+
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.chains import ADVICE, CHAIN_OPTIONS, Chains, Kernel, Walk
+from bayes_gui.inference.method import Kind, Method, Task
+from bayes_gui.inference.methods.metropolis import AVERAGE
+from bayes_gui.text.language import N_
+
+_PATH = 1.7  # In widths: a quarter turn on a Normal, which leaves no trace of the start.
+_MOST_LEAPS = 24
+_WANTED_ACCEPTANCE = 0.88
+_DIVERGENT = 1000  # An error in the energy this large means that the leapfrog has blown up.
+
+
+class Hamiltonian(Kernel):
+    """The number of leaps is jittered, so that no path keeps returning to its start."""
+
+    warm_up, steps_a_block = 80, 64
+
+    def __init__(self, task: Task, sample: Floats) -> None:
+        super().__init__(task, sample)
+        own = 0.8 / len(sample) ** 0.25
+        given = self.given_steps(own)
+        self._tunes, self._steps = given is None, own * self.widths if given is None else given
+        low, high = np.array([unknown[2:] for unknown in self.target.unknowns]).T[:, :, None]
+        # A bound that is too far to reach is not worth a check at each leap.
+        near = 100 * np.maximum(self.widths, self._steps)
+        low, high = (
+            np.where(low > sample.min() - near, low, -np.inf),
+            np.where(high < sample.max() + near, high, np.inf),
+        )
+        self._walls = (low, high) if isfinite(low.max()) or isfinite(high.min()) else None
+
+    def walk(self, position: Floats, steps: int) -> Walk:
+        target, rng, chains = self.target, self.rng, position.shape[1]
+        usual = self.options.leaps or min(
+            ceil(_PATH * (self.widths / self._steps).max()), _MOST_LEAPS
+        )
+        counts = rng.integers(usual - usual // 2, usual + usual // 2 + 1, steps)
+        momenta = rng.standard_normal((steps, *position.shape))
+        allowed = rng.standard_exponential((steps, chains))
+        kinetic = (momenta**2).sum(axis=1) / 2
+        positions, proposals = np.empty_like(momenta), np.empty_like(momenta)
+        losses, paths = np.empty((steps, chains)), []
+        position, height, slope = (
+            position.copy(),
+            target.log_density(position),
+            target.gradient(position),
+        )
+        for step, momentum in enumerate(momenta):
+            path, end_slope = self._leapfrog(position, momentum, slope, counts[step])
+            proposed = target.log_density(path[-1])
+            losses[step] = (height - proposed) + ((momentum**2).sum(axis=0) / 2 - kinetic[step])
+            moves = losses[step] < allowed[step]
+            for kept, new in ((position, path[-1]), (height, proposed), (slope, end_slope)):
+                np.copyto(kept, new, where=moves)
+            positions[step], proposals[step] = position, path[-1]
+            paths.append(path[:, :2, 0].copy())
+        return Walk(positions, proposals, losses < allowed, ~(losses < _DIVERGENT), paths)
+
+    def tune(self, walk: Walk, gain: float) -> None:
+        if self._tunes:
+            assert walk.divergent is not None
+            surplus = walk.accepted.mean() - _WANTED_ACCEPTANCE - 4 * walk.divergent.mean()
+            self._steps *= exp(1.5 * gain * max(surplus, -0.6))
+
+    def _leapfrog(
+        self, start: Floats, momentum: Floats, slope: Floats, leaps: int
+    ) -> tuple[Floats, Floats]:
+        """The path and its last gradient. `momentum` is brought up to date in place."""
+        path = np.empty((leaps + 1, *start.shape))
+        path[0] = start
+        momentum += self._steps / 2 * slope
+        for leap in range(1, leaps + 1):
+            position = np.add(path[leap - 1], self._steps * momentum, out=path[leap])
+            if self._walls:
+                self._bounce(position, momentum, *self._walls)
+            slope = self.target.gradient(position)
+            momentum += (self._steps if leap < leaps else self._steps / 2) * slope
+        return path, slope
+
+    @staticmethod
+    def _bounce(position: Floats, momentum: Floats, low: Floats, high: Floats) -> None:
+        """Off a bound, once. A leap that would cross the whole range is spoilt, and rejected."""
+        inside = np.minimum(np.maximum(position, low), high)
+        if (outside := inside != position).any():
+            np.negative(momentum, out=momentum, where=outside)
+            position[:] = 2 * inside - position
+            position[(position < low) | (position > high)] = np.nan
+
+
+METHOD = Method(
+    N_("Hamiltonian Monte Carlo"),
+    N_("Hamiltonian Monte Carlo"),
+    Kind.CHAINS,
+    partial(Chains, Hamiltonian),
+    (
+        "r ~ N(0, 1),  H = ⟦r^2 ∕ 2⟧ − log pL",
+        "r ← r + ε ∇ log pL,  {x} ← {x} + ε r",
+        "α = min(1, exp(H − H′))",
+        *AVERAGE,
+    ),
+    options=("step", "step2", "leaps", *CHAIN_OPTIONS),
+    advice=ADVICE,
+    brief="HMC",
+)

@@ -1,0 +1,67 @@
+"""What the models of counts share: one unknown with a conjugate likelihood."""
+
+from abc import abstractmethod
+from typing import Self
+
+from pydantic import model_validator
+
+from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.posterior import Posterior
+from bayes_gui.inference.target import Copies, Traits
+from bayes_gui.models.data import Data
+from bayes_gui.models.model import Classical
+from bayes_gui.models.observed import Observed
+from bayes_gui.models.priors import Prior
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import shortest
+
+
+class Counted(Observed):
+    true_mean: float
+
+    @model_validator(mode="after")
+    def _check_null(self) -> Self:
+        low, high = self.quantity.low, self.quantity.high
+        if self.null is not None and not low <= self.null <= high:
+            message = _("Must be between {low} and {high}.")
+            ends = {"low": shortest(low), "high": shortest(high).replace("inf", "∞")}
+            raise InputError(message.format(**ends), "null")
+        return self
+
+    @property
+    def truth(self) -> float | None:
+        return self.true_mean if self.simulated else None
+
+    @property
+    def has_observations(self) -> bool:
+        return not self.simulated
+
+    def traits(self, prior: Prior) -> Traits:
+        return Traits(proper_prior=self.belief(prior).proper)
+
+    def target(self, data: Data, prior: Prior) -> Copies:
+        return Copies(self.posterior(data, prior), self.quantity.symbol)
+
+    def posterior(self, data: Data, prior: Prior) -> Posterior:
+        return Posterior(self.belief(prior), self.likelihood(data))
+
+    def belief(self, prior: Prior) -> Distribution:
+        return self.cut(prior, *self.prior_range)
+
+    @abstractmethod
+    def likelihood(self, data: Data) -> Distribution: ...
+
+    @abstractmethod
+    def classical(self, data: Data, level: float) -> Classical: ...
+
+    def update(self, prior: Prior, family: str, *gains: float) -> list[str]:
+        """The formulas of Bayes' rule, with the numbers if the prior is of the conjugate family."""
+        symbol = self.quantity.symbol
+        lines = [f"p({symbol} | k) ∝ p({symbol}) L({symbol})"]
+        if prior.family != family:
+            return lines
+        totals = (float(f"{a + gain:.12g}") for a, gain in zip(prior.arguments, gains, strict=True))
+        updated = Prior(family, (1, 1), prior.low, prior.high).label()
+        numbers = ", ".join(map(shortest, totals))
+        return [*lines, f"{prior.label()} → {updated.replace('1, 1', numbers, 1)}"]

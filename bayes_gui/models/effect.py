@@ -1,0 +1,182 @@
+"""The effect size δ = (μ − null)/σ, with the prior 1/σ: the Bayesian t test of Rouder, Speckman,
+Sun, Morey and Iverson (2009), which is JASP's default."""
+
+from math import sqrt
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from bayes_gui.declaration import between, setting
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.distributions import Distribution, Normal
+from bayes_gui.inference.exact.marginal import Marginal
+from bayes_gui.inference.exact.nested import Nested
+from bayes_gui.inference.links import Log
+from bayes_gui.inference.panels import Bump, mesh, meshes
+from bayes_gui.inference.posterior import Posterior
+from bayes_gui.inference.target import Plane, Slices, Traits, Unknown
+from bayes_gui.models.data import Data
+from bayes_gui.models.location_scale import OUTER_RATIO
+from bayes_gui.models.measured import Measured, own_summary
+from bayes_gui.models.model import SIMULATED, VALUES, Quantity, Source, Suggestion
+from bayes_gui.models.observed import own_values, simulation
+from bayes_gui.models.predictive import Measurement
+from bayes_gui.models.priors import Prior
+from bayes_gui.models.suggestions import fixed
+from bayes_gui.text.language import N_, _
+from bayes_gui.text.numbers import shortest, significant
+
+
+class Standardised(Plane):
+    """δ and σ, given a difference of `d` sample SDs that is as precise as a mean of `n` values."""
+
+    def __init__(self, d: float, sd: float, n: float, df: int, prior: Distribution) -> None:
+        self._d, self._n, self._df = d, n, df
+        self._rough = rough = Posterior(prior, Normal(d, sqrt(1 / n + d * d / (2 * df))))
+        self._log_sd = Log.at(sd)
+        sigma = Unknown("σ", self._log_sd, *self._log_sd.bounds(0, np.inf))
+        self.unknowns = Unknown("δ", rough.link, rough.low, rough.high), sigma
+        self._at_origin = 0.0
+        self._at_origin = float(
+            self._log_likelihood(np.zeros(1), self._sigma_given(np.zeros(1))[0])[0]
+        )
+
+    def log_density(self, u: Floats) -> Floats:
+        belief = self._rough.prior.log_ratio(u[0]) + self._rough.link.log_slope(u[0])
+        return self.cut(u, self._log_likelihood(u[0], u[1]) + belief)
+
+    def peaks(self) -> list[tuple[Bump, ...]]:
+        centres = self._sigma_given(np.array([mode.centre for mode in self._rough.modes]))[0]
+        width = (2 * self._df) ** -0.5
+        return [
+            (m, Bump(c, width)) for m, c in zip(self._rough.modes, centres.tolist(), strict=True)
+        ]
+
+    def cover(self) -> list[tuple[Bump, ...]]:
+        return [*self.peaks(), *((bump, self.peaks()[0][1]) for bump in self._rough.cover())]
+
+    def drift(self, second: Floats) -> Floats:
+        """The data fix μ = δσ, so δ goes like 1/σ, unless the prior is firm enough to hold it."""
+        prior = self._rough.prior
+        firm = isinstance(prior, Normal) and prior.scale**2 * self._n < 1
+        free = not (firm or prior.bounded or self._rough.link.margin)
+        return free * self._d * np.expm1(np.clip(-second, -100, 100))
+
+    def slices(self, fineness: float = 1) -> Slices:
+        rough, sigma = self._rough, self.unknowns[1]
+        far = 100 * rough.reach
+        return Slices(
+            rough.link,
+            (rough.low, rough.high),
+            mesh([*rough.modes, *rough.factors], rough.clip(-far), rough.clip(far), OUTER_RATIO),
+            lambda at: meshes([self._sigma_given(at)], sigma.low, sigma.high, len(at)),
+            self._log_likelihood,
+            lambda at, within: np.array(np.broadcast_arrays(at, within)),
+            rough.prior,
+        )
+
+    def _log_likelihood(self, delta: Floats, sigma: Floats) -> Floats:
+        shrink = np.exp(np.minimum(-sigma, 100))
+        misfit = (
+            self._df * shrink**2 + self._n * self._rough.link.beyond(delta, self._d * shrink) ** 2
+        )
+        return np.asarray(-(self._df + 1) * sigma - misfit / 2 - self._at_origin)
+
+    def _sigma_given(self, delta: Floats) -> tuple[Floats, Floats]:
+        """The mode and width of log σ. Its reciprocal solves a quadratic."""
+        a, c = self._df + self._n * self._d**2, self._df + 1
+        b = self._n * self._d * self._rough.link.value(delta)
+        root = np.sqrt(b * b + 4 * a * c) + np.abs(b)
+        shrink = np.where(b > 0, root / (2 * a), 2 * c / root)
+        return -np.log(shrink), (a * shrink**2 + c) ** -0.5
+
+
+class Effect(Measured):
+    title = N_("Effect size")
+    sources: ClassVar[dict[str, Source]] = {
+        SIMULATED: simulation("true_sigma"),
+        VALUES: own_values(),
+        "summary": own_summary(),
+    }
+    families = ("cauchy", "normal", "student", "laplace", "uniform", "flat")
+    usual_prior = "cauchy(0,0.707)"
+
+    true_mean: Annotated[float, between()] = setting(
+        0.5, N_("True mean"), N_("The mean of the simulated data.")
+    )
+
+    @property
+    def tested(self) -> float:
+        return 0.0
+
+    @property
+    def limit(self) -> float:
+        return self.null or 0.0
+
+    @property
+    def asks_about_null(self) -> bool:
+        return True
+
+    @property
+    def truth(self) -> float | None:
+        return (self.true_mean - self.limit) / self.true_sigma if self.simulated else None
+
+    @property
+    def draggable(self) -> tuple[str, ...]:
+        return ("prior",)
+
+    def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
+        super().check(sizes, priors)
+        advice = _("An effect size needs at least two values that differ.")
+        self.require_spread(
+            sizes, advice, {SIMULATED: "sizes", VALUES: VALUES}.get(self.source, "sd")
+        )
+
+    def traits(self, prior: Prior) -> Traits:
+        return Traits(unknowns=2, proper_prior=False, drawable_likelihood=False)
+
+    def target(self, data: Data, prior: Prior) -> Standardised:
+        n, mean, sd = data.summary
+        assert sd
+        return Standardised((mean - self.limit) / sd, sd, n, n - 1, prior.distribution)
+
+    def predictive(self, data: Data, marginal: Marginal) -> Measurement:
+        assert isinstance(marginal, Nested)
+        (delta, sigma), masses = marginal.joint
+        return Measurement(masses, self.limit + delta * sigma, sigma)
+
+    def units(self) -> tuple[float, float]:
+        return 0.0, 0.707
+
+    def suggestions(self, own: Prior) -> dict[str, Suggestion]:
+        return fixed(
+            *("cauchy(0,0.707)", "cauchy(0,1)", "cauchy(0,1.414)", "normal(0,1)", "cauchy(0,0.5)"),
+            *("normal(0,0.5)", "cauchy(0,0.707)[0,inf]", "cauchy(0,0.707)[-inf,0]"),
+        )
+
+    def scaled(self, own: Prior, factor: float) -> Suggestion | None:
+        wider = own.widened(factor) or Prior.parse(self.usual_prior).widened(factor)
+        return Suggestion(wider) if wider else None
+
+    @property
+    def quantity(self) -> Quantity:
+        noun = _("the paired effect size") if self.paired else _("the effect size")
+        name = _("Paired effect size δ") if self.paired else _("Effect size δ")
+        return Quantity("delta", "δ", name, noun, _("True effect"))
+
+    def sentences(self, data: Data) -> list[str]:
+        sentence = _(
+            "Observations were modelled as independent and Normal, with the effect size "
+            "δ = (μ − {null})/σ and a prior on σ proportional to 1/σ."
+        )
+        return [sentence.format(null=shortest(self.limit)), *self.about_the_data(data)]
+
+    def formulas(self, data: Data, prior: Prior) -> list[str]:
+        n, mean, sd = data.summary
+        t = (mean - self.limit) / (sd or 1) * sqrt(n)
+        return [
+            f"x_i ~ {_('Normal')}({shortest(self.limit)} + σ δ, σ),  σ ~ 1/σ",
+            f"δ ~ p = {prior.label()}",
+            f"N = {n:,},  t = {significant(t, 4)}",
+            "p(δ, σ | x) ∝ p(δ) p(σ) L",
+        ]

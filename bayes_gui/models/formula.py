@@ -1,0 +1,200 @@
+"""Any density in x, or x and y, from its typed logarithm."""
+
+import re
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from bayes_gui.declaration import SMALLEST, checked, each, one_of, parsed_by, setting
+from bayes_gui.inference.cancelling import Wish
+from bayes_gui.inference.exact.marginal import Marginal
+from bayes_gui.inference.exact.nested import Nested
+from bayes_gui.inference.target import Copies, Target, Traits
+from bayes_gui.models.data import Data, Noise
+from bayes_gui.models.model import Doubt, Given, Model, Quantity, Source
+from bayes_gui.models.priors import Prior
+from bayes_gui.models.typed import VARIABLES, Bounds, Landscape, TypedLine, TypedPlane
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.expression import parse_expression, split_arguments
+from bayes_gui.text.language import N_, _
+from bayes_gui.text.numbers import plain, shortest
+
+_FINER = 1.7  # Not a whole number, so that the two meshes share no nodes.
+_AGREEMENT = 1e-4  # In SDs.
+_VISIBLE = 0.005  # Of the mass.
+
+
+def _range(text: Any) -> Bounds:
+    ends = split_arguments(plain(text).strip("[]")) if isinstance(text, str) else list(text)
+    if len(ends) != 2:
+        raise InputError(_("Write bounds as [0,1]."))
+    if re.search("inf", str(ends)):
+        raise InputError(_("The bounds must be finite."))
+    low, high = map(checked, ends)
+    if not high - low > max(1e-9 * max(-low, high), SMALLEST):
+        raise InputError(_("The lower bound must be below the upper bound."))
+    return low, high
+
+
+def _bounds(given: Any) -> tuple[str, ...]:
+    if isinstance(given, str):
+        given = re.findall(r"\[[^\]]*\]", plain(given)) or given
+    elif not isinstance(given, list | tuple):
+        raise InputError(_("Write bounds as [0,1]."))
+    elif given and not isinstance(given[0], str | list | tuple):
+        given = [given]
+    ranges = each(_range, given)
+    if len(ranges) > len(VARIABLES):
+        raise InputError(_("A formula has at most two unknowns, x and y."))
+    return tuple(f"[{shortest(low)},{shortest(high)}]" for low, high in ranges)
+
+
+def _formula(text: object) -> str:
+    parse_expression(str(text), VARIABLES)
+    return " ".join(str(text).split())
+
+
+class Formula(Model):
+    title = N_("Formula")
+    sources: ClassVar[dict[str, Source]] = {
+        "formula": Source(N_("My formula"), ("log_density", "bounds"))
+    }
+    families = ()
+    numerical = True
+    example: ClassVar[Given] = {"log_density": "-x^2/2 - 2*(y - x^2)^2", "bounds": "[-4,4] [-3,18]"}
+
+    log_density: Annotated[str | None, parsed_by(_formula, optional=True)] = setting(
+        None,
+        N_("Log density"),
+        N_(
+            "In x, or x and y, up to a constant: "
+            "+ - * / ^ pi exp log log1p sqrt abs sin cos lgamma."
+        ),
+    )
+    bounds: Annotated[tuple[str, ...] | None, parsed_by(_bounds, optional=True)] = setting(
+        None, N_("Bounds"), N_("The range of x, as in [0,1], and then that of y.")
+    )
+    follow: Annotated[str, one_of({"x": "x", "y": "y"})] = setting(
+        "x", N_("Follow"), N_("The unknown that the plots and the table describe.")
+    )
+
+    @classmethod
+    def claims(cls, given: Given) -> bool:
+        return any(given.get(key) is not None for key in ("log_density", "bounds"))
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.log_density is None:
+            raise InputError(_("Give the log density, as in -x^2/2."), "log_density")
+        if self.bounds is None:
+            raise InputError(_("Write bounds as [0,1]."), "bounds")
+        if len(self.bounds) == 1 and (
+            re.search(r"(?<![a-z])y", plain(self.log_density)) or self.follow == "y"
+        ):
+            raise InputError(_("Give bounds for y too, after those for x."), "bounds")
+        return self
+
+    def followable(self) -> dict[str, str]:
+        return {name: name for name in VARIABLES} if len(self.ranges) > 1 else {}
+
+    @property
+    def ranges(self) -> list[Bounds]:
+        return [_range(text) for text in self.bounds or ()]
+
+    def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
+        if priors != [Prior(self.usual_prior)]:
+            raise InputError(_("A formula has no prior: write it into the log density."), "priors")
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def data(self, size: int, noise: Noise | None) -> Data:
+        return Data(None, None)
+
+    @property
+    def draggable(self) -> tuple[str, ...]:
+        return ("null",)
+
+    def traits(self, prior: Prior) -> Traits:
+        return Traits(len(self.ranges), has_prior=False, drawable_likelihood=False)
+
+    def target(self, data: Data, prior: Prior) -> Target:
+        landscape = Landscape(parse_expression(self.log_density or "", VARIABLES), self.ranges)
+        if len(self.ranges) == 1:
+            return Copies(TypedLine(landscape), "x")
+        return TypedPlane(landscape, VARIABLES.index(self.follow))
+
+    def belief(self, prior: Prior) -> None:
+        return None
+
+    def marginal(self, target: Target, cancelled: Wish) -> Marginal:
+        """On two meshes, which must agree."""
+        typed = _typed(target)
+        coarse, fine = (
+            Nested(typed, cancelled, fineness)
+            if isinstance(typed, TypedPlane)
+            else Marginal.of(typed, cancelled, typed.edges(fineness))
+            for fineness in (1, _FINER)
+        )
+        first, second = _figures(coarse), _figures(fine)
+        if not (
+            np.abs(first - second).max() < _AGREEMENT * second[1] and fine.unresolved < _AGREEMENT
+        ):
+            raise InputError(
+                _(
+                    "Two meshes disagree on this density, so there is no numerical answer. It may "
+                    "have a spike, fast ripples or an infinite integral. Try narrower bounds."
+                ),
+                "log_density",
+            )
+        return fine
+
+    def doubts(self, data: Data, target: Target) -> list[Doubt]:
+        if _typed(target).landscape.share_cut_off() < _VISIBLE:
+            return []
+        return [Doubt(_("The bounds cut off a visible part of the density."))]
+
+    @property
+    def quantity(self) -> Quantity:
+        low, high = self.ranges[VARIABLES.index(self.follow)]
+        return Quantity(
+            self.follow,
+            self.follow,
+            self.name or self.follow,
+            self.follow,
+            "",
+            low,
+            high,
+            self.unit,
+        )
+
+    def described(self, data: Data) -> str:
+        return ""
+
+    def sentences(self, data: Data) -> list[str]:
+        sentence = _("The log density was {formula}, up to a constant, for {bounds}.")
+        return [sentence.format(formula=self.log_density, bounds=self._domain())]
+
+    def formulas(self, data: Data, prior: Prior) -> list[str]:
+        terms = re.split(r" (?=[-+] )", self.log_density or "")
+        return ["log pL =", *(f"    {term}" for term in terms), self._domain()]
+
+    def _domain(self) -> str:
+        pairs = zip(VARIABLES, self.ranges, strict=False)
+        return ", ".join(
+            f"{shortest(low)} ≤ {name} ≤ {shortest(high)}" for name, (low, high) in pairs
+        )
+
+
+def _typed(target: Target) -> TypedLine | TypedPlane:
+    typed = target.density if isinstance(target, Copies) else target
+    assert isinstance(typed, TypedLine | TypedPlane)
+    return typed
+
+
+def _figures(marginal: Marginal) -> "np.ndarray[Any, Any]":
+    mean = marginal.moment(1) or 0.0
+    sd = (marginal.moment(2, mean) or 0.0) ** 0.5
+    return np.array([mean, sd, *marginal.quantiles(0.025, 0.975)])

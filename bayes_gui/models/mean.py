@@ -1,0 +1,365 @@
+"""The mean of Normal, or Student-t, observations, with σ known or not."""
+
+from math import inf, sqrt
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from bayes_gui.declaration import SMALLEST, checked, each, one_of, parsed_by, setting
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.distributions import Distribution, Normal, Student
+from bayes_gui.inference.exact.marginal import Marginal, central_interval
+from bayes_gui.inference.exact.nested import Nested
+from bayes_gui.inference.positive import InverseChi
+from bayes_gui.inference.posterior import Posterior
+from bayes_gui.inference.target import Copies, Target, Traits
+from bayes_gui.models.checks import outlier_note
+from bayes_gui.models.data import Data
+from bayes_gui.models.heavy_tails import MOST_HEAVY_VALUES, HeavyLikelihood, HeavyScatter
+from bayes_gui.models.location_scale import LocationScale, Scatter, decays, has_closed_conditionals
+from bayes_gui.models.measured import Measured, own_summary
+from bayes_gui.models.model import (
+    SIMULATED,
+    VALUES,
+    Classical,
+    Doubt,
+    Given,
+    Model,
+    Quantity,
+    Source,
+    Suggestion,
+    round_units,
+)
+from bayes_gui.models.observed import own_values, simulation
+from bayes_gui.models.predictive import Measurement
+from bayes_gui.models.priors import Prior
+from bayes_gui.models.suggestions import located
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import N_, _
+from bayes_gui.text.numbers import shortest, significant, to_precision
+
+UNKNOWN: Literal["unknown"] = "unknown"
+SIGMA_FAMILIES = (
+    "reciprocal",
+    "invchi",
+    "cauchy",
+    "normal",
+    "lognormal",
+    "gamma",
+    "uniform",
+    "flat",
+)
+_FOLLOWABLE = {"mu": "μ", "sigma": "σ"}
+_NORMAL, _USUAL_TAILS = inf, 4.0
+
+
+def _sigma(sigma: object) -> float | str:
+    return UNKNOWN if str(sigma).strip().lower() == UNKNOWN else checked(sigma, SMALLEST)
+
+
+def _tails(dfs: object) -> tuple[float, ...]:
+    def one(df: object) -> float:
+        return _NORMAL if str(df).strip().lower() in ("normal", "inf") else checked(df, 0.1, 1e6)
+
+    return each(
+        one, dfs.replace(";", " ").replace(", ", " ").split() if isinstance(dfs, str) else dfs
+    )
+
+
+class Mean(Measured):
+    title = N_("Mean")
+    sources: ClassVar[dict[str, Source]] = {
+        SIMULATED: simulation("sigma"),
+        VALUES: own_values("sigma", "tails"),
+        "summary": own_summary("sigma"),
+    }
+    families = (
+        "normal",
+        "cauchy",
+        "student",
+        "laplace",
+        "uniform",
+        "flat",
+        "gamma",
+        "lognormal",
+        "beta",
+    )
+
+    sigma: Annotated[float | Literal["unknown"], parsed_by(_sigma)] = setting(
+        1.0, N_("σ"), N_("The standard deviation of one observation, or “unknown”.")
+    )
+    sigma_prior: Annotated[
+        str | None, parsed_by(lambda text: str(Prior.parse(str(text))), optional=True)
+    ] = setting(
+        None,
+        N_("Prior on σ"),
+        N_("Makes σ a second unknown that is sampled: reciprocal, invchi(df,scale) or any prior."),
+    )
+    tails: Annotated[tuple[float, ...] | None, parsed_by(_tails, optional=True)] = setting(
+        None,
+        N_("Heavy tails (df)"),
+        N_("Student-t observations with so many degrees of freedom. “normal 4” compares the two."),
+    )
+    follow: Annotated[str, one_of(_FOLLOWABLE)] = setting(
+        "mu",
+        N_("Follow"),
+        N_("The unknown that the plots and the table describe: mu, sigma, x or y."),
+    )
+
+    @classmethod
+    def claims(cls, given: Given) -> bool:
+        return True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_sigma(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """σ = 1 would mean nothing in the user's units."""
+        wanted = given.get("sigma_prior") or str(given.get("follow")).lower() == "sigma"
+        return {"sigma": UNKNOWN, **given} if wanted or cls.source_of(given) != SIMULATED else given
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.sd is not None and self.source != "summary":
+            raise InputError(_("An SD belongs to a summary, with n and the mean."), "sd")
+        if self.sigma != UNKNOWN and (self.sigma_prior or self.follow == "sigma"):
+            raise InputError(_("A σ that is known has no prior and no posterior."), "sigma")
+        if min(self.tails or [_NORMAL]) < _NORMAL:
+            if self.values is None:
+                raise InputError(_("Heavy tails need the values themselves."), "tails")
+            if max([size for _name, size in self.groups] or [self.size]) > MOST_HEAVY_VALUES:
+                message = _("Heavy tails take at most {most:,} values.")
+                raise InputError(message.format(most=MOST_HEAVY_VALUES), "tails")
+        return self
+
+    @classmethod
+    def default_prior(cls, source: str) -> str:
+        return "cauchy(0,1)" if source == SIMULATED else "flat"
+
+    def followable(self) -> dict[str, str]:
+        return _FOLLOWABLE if self.samples_sigma else {}
+
+    @property
+    def tested(self) -> float | None:
+        return self.null if self.follow == "sigma" else super().tested
+
+    @property
+    def limit(self) -> float | None:
+        return None if self.follow == "sigma" else self.tested
+
+    @property
+    def df(self) -> float:
+        return self.tails[0] if self.tails else _NORMAL
+
+    @property
+    def samples_sigma(self) -> bool:
+        needed = self.sigma_prior or self.df < _NORMAL or self.follow == "sigma"
+        return self.sigma == UNKNOWN and bool(needed)
+
+    @property
+    def sigma_belief(self) -> Distribution:
+        return self.cut(Prior.parse(self.sigma_prior or "reciprocal"), 0, inf, "sigma_prior")
+
+    def variants(self) -> list[tuple[str, Model]]:
+        if len(self.tails or ()) < 2:
+            return super().variants()
+        return [
+            (" · ".join(filter(None, [group, _tail_label(df)])), model.copied(tails=(df,)))
+            for group, model in super().variants()
+            for df in self.tails or ()
+        ]
+
+    def with_every_unknown(self) -> Model:
+        integrated = self.sigma == UNKNOWN and not self.samples_sigma
+        return self.copied(sigma_prior="reciprocal") if integrated else self
+
+    def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
+        super().check(sizes, priors)
+        if self.sigma != UNKNOWN:
+            return
+        if self.sigma_belief.power_at_zero <= -1 or (self.n and self.n > 1 and self.sd is None):
+            advice = _("One value, or values that are all equal, cannot tell σ. Give a known σ.")
+            self.require_spread(sizes, advice, "sigma")
+        for size in sizes if self.samples_sigma and not self.simulated else ():
+            for prior in priors:
+                decays(self._scatter(self.data(size, None)), prior.distribution, self.sigma_belief)
+
+    @property
+    def simulated_sigma(self) -> float:
+        return self.true_sigma if self.sigma == UNKNOWN else self.sigma
+
+    @property
+    def truth(self) -> float | None:
+        if not self.simulated:
+            return None
+        return self.true_sigma if self.follow == "sigma" else self.true_mean
+
+    @property
+    def draggable(self) -> tuple[str, ...]:
+        return ("null",) if self.follow == "sigma" else super().draggable
+
+    def traits(self, prior: Prior) -> Traits:
+        belief, normal = prior.distribution, self.df == _NORMAL
+        if not self.samples_sigma:
+            return Traits(proper_prior=belief.proper, drawable_likelihood=normal)
+        return Traits(
+            unknowns=2,
+            proper_prior=belief.proper and self.sigma_belief.proper,
+            drawable_likelihood=normal and (self.simulated or bool(self.data(self.size, None).sd)),
+            closed_conditionals=normal and has_closed_conditionals(belief, self.sigma_belief),
+        )
+
+    def target(self, data: Data, prior: Prior) -> Target:
+        if self.samples_sigma:
+            followed = int(self.follow == "sigma")
+            return LocationScale(
+                self._scatter(data), prior.distribution, self.sigma_belief, followed
+            )
+        likelihood = self.likelihood(data)
+        assert likelihood is not None
+        return Copies(Posterior(prior.distribution, likelihood), "μ")
+
+    def belief(self, prior: Prior) -> Distribution:
+        return self.sigma_belief if self.follow == "sigma" else prior.distribution
+
+    def likelihood(self, data: Data) -> Distribution | None:
+        if self.samples_sigma:
+            return None
+        if self.sigma != UNKNOWN and isinstance(heavy := self._scatter(data), HeavyScatter):
+            return HeavyLikelihood(heavy, self.sigma)
+        return self._sampling_distribution(data)
+
+    def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:
+        return None if self.follow == "sigma" else super().log_bayes_factor(data, prior, marginal)
+
+    def in_conflict(self, data: Data, prior: Prior) -> bool:
+        integrated = self.copied(sigma_prior=None, follow="mu")
+        return bool(self.sigma != UNKNOWN or data.sd) and Model.in_conflict(integrated, data, prior)
+
+    def classical(self, data: Data, level: float) -> Classical | None:
+        if self.sigma == UNKNOWN and not data.sd:
+            return None
+        n, mean, sd = data.summary
+        if self.follow == "sigma":
+            return Classical(
+                _("χ² interval"), central_interval(InverseChi(n - 1, sd or 0), level), sd or 0
+            )
+        name = _("t interval") if self.sigma == UNKNOWN else _("z interval")
+        return Classical(name, central_interval(self._sampling_distribution(data), level), mean)
+
+    def predictive(self, data: Data, marginal: Marginal) -> Measurement:
+        if isinstance(marginal, Nested):
+            (mu, sigma), masses = marginal.joint
+            return Measurement(masses, mu, sigma, self.df)
+        if self.sigma != UNKNOWN:
+            return Measurement(marginal.masses, marginal.values, np.array(self.sigma), self.df)
+        # Given μ, with σ integrated out, the next value is Student-t on n degrees of freedom.
+        scatter = Scatter.of(data.summary)
+        scales = np.sqrt(scatter.squares(marginal.values - scatter.centre) / scatter.n)
+        return Measurement(marginal.masses, marginal.values, scales, scatter.n)
+
+    def on_scale(self, data: Data) -> Floats | None:
+        return data.values.array if data.values and self.follow == "mu" else None
+
+    def companion(self) -> Model | None:
+        wanted = self.sigma == UNKNOWN and self.follow == "mu"
+        return self.copied(follow="sigma", null=None, rope=None) if wanted else None
+
+    def doubts(self, data: Data, target: Target) -> list[Doubt]:
+        wild = outlier_note(data.values.array) if data.values else ""
+        doubts = [doubt for doubt in super().doubts(data, target) if doubt.sentence != wild]
+        if wild and self.df == _NORMAL:
+            offered = not self.tails and self.size <= MOST_HEAVY_VALUES
+            remedy = _("Compare with heavy tails") if offered else ""
+            doubts.append(Doubt(wild, remedy, {"tails": (_NORMAL, _USUAL_TAILS)}))
+        return doubts
+
+    def units(self) -> tuple[float, float]:
+        if self.simulated:
+            return 0.0, self.simulated_sigma
+        _n, mean, sd = self.data(self.size, None).summary
+        return round_units(mean, (sd or 1.0) if self.sigma == UNKNOWN else self.sigma)
+
+    def suggestions(self, own: Prior) -> dict[str, Suggestion]:
+        null = None if self.simulated else (self.null or 0.0) * (self.follow == "mu")
+        return located(own, self.units(), null)
+
+    @property
+    def quantity(self) -> Quantity:
+        if self.follow == "sigma":
+            label = _("SD of {name}").format(name=self.name) if self.name else _("SD σ")
+            return Quantity("sigma", "σ", label, _("the SD"), _("True σ"), low=0, unit=self.unit)
+        label = _("Mean of {name}").format(name=self.name) if self.name else _("Mean μ")
+        if self.paired:
+            label = _("Mean paired difference: {name}").format(name=self.name).rstrip(": ")
+        noun = _("the mean paired difference") if self.paired else _("the mean")
+        return Quantity("mu", "μ", label, noun, _("True mean"), unit=self.unit)
+
+    def sentences(self, data: Data) -> list[str]:
+        subject = f"{self.name} ({self.unit})".strip() if self.unit else self.name
+        law = _("Normal with mean μ")
+        if self.df < _NORMAL:
+            law = _("Student-t with {df} degrees of freedom, location μ and scale σ")
+        model = (
+            _("Observations of {name} were modelled as independent and {law}.")
+            if subject
+            else _("Observations were modelled as independent and {law}.")
+        )
+        if self.sigma != UNKNOWN:
+            spread = _("σ was taken as known, σ = {sigma}.").format(sigma=shortest(self.sigma))
+        elif self.sigma_prior in (None, "reciprocal"):
+            spread = _("Their standard deviation σ was unknown, with a prior proportional to 1/σ.")
+        else:
+            spread = _("σ was unknown, with a {prior} prior.").format(prior=self._sigma_label())
+        law = law.format(df=shortest(self.df))
+        return [model.format(name=subject, law=law), spread, *self.about_the_data(data)]
+
+    def formulas(self, data: Data, prior: Prior) -> list[str]:
+        n, mean, sd = data.summary
+        known, law = self.sigma != UNKNOWN, _("Normal")
+        error = (self.simulated_sigma if known else sd or 0) / sqrt(n)
+        shown = to_precision(mean, error / 10)
+        noise = f"σ = {shortest(self.simulated_sigma)}" if known else f"σ ~ {self._sigma_label()}"
+        observed = law if self.df == _NORMAL else f"t_{{{shortest(self.df)}}}"
+        lines = [
+            f"x_i ~ {observed}(μ, σ),  {noise}",
+            f"μ ~ p = {prior.label()}",
+            f"N = {n:,},  x̄ = {shown}",
+        ]
+        if self.samples_sigma or self.df < _NORMAL:
+            return [*lines, f"L = Π {observed}(x_i | μ, σ)", "p(μ, σ | x) ∝ p(μ) p(σ) L"]
+        shape = law if known else f"t_{{{n - 1}}}"
+        lines += [
+            f"L = {shape}(x̄, {'σ' if known else 's'}/√N)",
+            f"    = {shape}({shown}, {significant(error)})",
+        ]
+        lines.append("p(μ | x) ∝ p(μ) L(μ)")
+        belief = prior.distribution
+        if known and isinstance(belief, Normal) and not belief.truncated:
+            precision = belief.scale**-2 + error**-2
+            centre = belief.loc + (mean - belief.loc) * error**-2 / precision
+            spread = precision**-0.5
+            updated = f"{law}({to_precision(centre, spread / 10)}, {significant(spread)})"
+            lines += [prior.label(), f"    → {updated}"]
+        return lines
+
+    def _sigma_label(self) -> str:
+        plain = self.sigma_prior in (None, "reciprocal")
+        return "1/σ" if plain else Prior.parse(self.sigma_prior or "").label()
+
+    def _scatter(self, data: Data) -> Scatter:
+        if self.df == _NORMAL:
+            return Scatter.of(data.summary)
+        assert data.values is not None
+        return HeavyScatter.of_values(data.values, self.df)
+
+    def _sampling_distribution(self, data: Data) -> Distribution:
+        """The normalised likelihood of μ for Normal data, with any unknown σ integrated out."""
+        n, mean, sd = data.summary
+        if self.sigma == UNKNOWN:
+            return Student(mean, (sd or 0) / sqrt(n), df=n - 1)
+        return Normal(mean, self.sigma / sqrt(n))
+
+
+def _tail_label(df: float) -> str:
+    return _("Normal") if df == _NORMAL else _("Heavy tails, {df} df").format(df=shortest(df))

@@ -1,0 +1,364 @@
+"""What a model is: its own settings, its data, its target, and its words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from math import floor, inf, log10
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+from bayes_gui.declaration import (
+    SMALLEST,
+    Line,
+    Settings,
+    between,
+    checked_whole,
+    chosen,
+    parsed_by,
+    setting,
+)
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.cancelling import Wish
+from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.exact import nested
+from bayes_gui.inference.exact.answer import in_conflict, log_bayes_factor
+from bayes_gui.inference.exact.marginal import Marginal
+from bayes_gui.inference.target import Target, Traits
+from bayes_gui.models.data import Data, Noise
+from bayes_gui.models.predictive import Predictive
+from bayes_gui.models.priors import Prior
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import N_, _
+from bayes_gui.text.numbers import rounded, shortest
+from bayes_gui.text.omissions import OMISSIONS
+
+SIMULATED, VALUES = "simulated", "values"
+Given = Mapping[str, Any]
+"""Settings as the user gave them, before any check."""
+_MOST_UNRESOLVED = 1e-5
+
+
+class Source(NamedTuple):
+    """A way to give a model its data."""
+
+    label: str
+    needs: tuple[str, ...]
+    also: tuple[str, ...] = ()
+    """The settings that go with it and can be left out."""
+
+
+class Quantity(NamedTuple):
+    """The followed unknown, in the current language."""
+
+    key: str
+    symbol: str
+    name: str
+    noun: str
+    """As in "the posterior of the mean"."""
+    truth: str = ""
+    """What its true value is called."""
+    low: float = -inf
+    high: float = inf
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        """For an axis."""
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+
+class Classical(NamedTuple):
+    name: str
+    interval: tuple[float, float]
+    estimate: float
+
+
+class Suggestion(NamedTuple):
+    prior: Prior
+    from_data: bool = False
+
+
+def _left_out(counts: Any) -> tuple[tuple[str, int], ...]:
+    """A bare number counts entries that were text."""
+    reasons = dict(counts) if isinstance(counts, dict | tuple) else {"text": counts}
+    pairs = ((chosen(why, OMISSIONS), checked_whole(n, 0, 10**9)) for why, n in reasons.items())
+    return tuple((why, count) for why, count in pairs if count)
+
+
+class Model(Settings, ABC):
+    """A subclass declares its settings as fields; the panel, flags and saved file follow."""
+
+    title: ClassVar[str]
+    sources: ClassVar[dict[str, Source]]
+    families: ClassVar[tuple[str, ...]]
+    """Of the priors that the panel offers. None, for a model without a prior."""
+    prior_range: ClassVar[tuple[float, float]] = (-inf, inf)
+    """Of the unknown that the prior is on. Any prior is cut to it."""
+    usual_prior: ClassVar[str] = "flat"
+    default_null: ClassVar[float] = 0.0
+    example: ClassVar[Given] = {}
+    """What the panel starts from, for a model that cannot simulate its data."""
+    numerical: ClassVar[bool] = False
+    """Whether its exact answer rests on a search, which could miss something."""
+
+    name: Line = setting("", N_("Name"), N_("What was measured, for the axes."))
+    unit: Line = setting("", N_("Unit"), N_("The unit of the measurements, for the axes."))
+    null: Annotated[float | None, between(optional=True)] = setting(
+        None,
+        N_("Limit or null"),
+        N_("The value that the probability and the Bayes factor refer to."),
+    )
+    rope: Annotated[float | None, between(SMALLEST, optional=True)] = setting(
+        None, N_("Equivalent within"), N_("Report the probability of lying this near the null.")
+    )
+    left_out: Annotated[tuple[tuple[str, int], ...], parsed_by(_left_out)] = ()
+    """How many entries of the data file were left out for each reason."""
+    data_file: Line = ""
+    """Its name alone, for the paragraph."""
+
+    # Settings.
+
+    @classmethod
+    def claims(cls, given: Given) -> bool:
+        """Whether settings that name no model mean this one."""
+        return False
+
+    @classmethod
+    def source_of(cls, given: Given) -> str:
+        """The first source with a setting given; failing that, the first of all."""
+        return next(
+            (
+                name
+                for name, source in cls.sources.items()
+                if any(given.get(key) is not None for key in source.needs)
+            ),
+            next(iter(cls.sources)),
+        )
+
+    @property
+    def source(self) -> str:
+        return self.source_of(self.settings())
+
+    @property
+    def simulated(self) -> bool:
+        return self.source == SIMULATED
+
+    @classmethod
+    def default_prior(cls, source: str) -> str:
+        return cls.usual_prior
+
+    def followable(self) -> dict[str, str]:
+        """The values of its `follow` setting, with their symbols, if there is a choice."""
+        return {}
+
+    @property
+    def tested(self) -> float | None:
+        """The value of the quantity that the probability and the Bayes factor refer to."""
+        return self.default_null if self.null is None else self.null
+
+    @property
+    def limit(self) -> float | None:
+        """The value that the next observation is held against."""
+        return self.tested
+
+    @property
+    def asks_about_null(self) -> bool:
+        """Whether a report should speak of it. Nobody wonders if a mass is above 0."""
+        return self.null is not None
+
+    def variants(self) -> list[tuple[str, "Model"]]:
+        """The problems to set side by side, each with what sets it apart."""
+        return [("", self)]
+
+    def with_every_unknown(self) -> "Model":
+        """With any unknown that it integrates out sampled instead."""
+        return self
+
+    def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
+        """Refuse what cannot go with these, without computing anything."""
+        for prior in priors:
+            self.cut(prior, *self.prior_range)
+
+    @staticmethod
+    def cut(prior: Prior, low: float, high: float, field: str = "priors") -> Distribution:
+        """A prior within its unknown's range."""
+        within = prior.distribution.within(low, high)
+        if not within.low < within.high:
+            message = _("{prior} has no mass between {low} and {high}.")
+            ends = {"low": shortest(low), "high": shortest(high).replace("inf", "∞")}
+            raise InputError(message.format(prior=prior.label(), **ends), field)
+        return within
+
+    # Data.
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """Of the user's own data."""
+
+    @abstractmethod
+    def data(self, size: int, noise: Noise | None) -> Data:
+        """Simulated from the noise, or else the first so many of the user's own."""
+
+    def summarised(self) -> dict[str, Any]:
+        """The settings that give its values as a summary."""
+        data = vars(self.data(self.size, None))
+        source = next(s for name, s in self.sources.items() if name not in (SIMULATED, VALUES))
+        return {key: data[key] for key in source.needs + source.also if key in data}
+
+    @property
+    def has_observations(self) -> bool:
+        """Whether there are data of the user's own for `replica` to show."""
+        return self.source == VALUES
+
+    def observations(self, data: Data, noise: Noise | None) -> Floats | None:
+        """The values one by one, if there are any and they are not too many to simulate."""
+        return data.values.array if data.values else None
+
+    @property
+    def truth(self) -> float | None:
+        """The quantity's true value, which only a simulation has."""
+        return None
+
+    @property
+    def draggable(self) -> tuple[str, ...]:
+        """The settings that have the quantity's own scale, and so can be dragged in a plot."""
+        return ("true_mean", "null", "prior")
+
+    # Inference.
+
+    @abstractmethod
+    def traits(self, prior: Prior) -> Traits: ...
+
+    @abstractmethod
+    def target(self, data: Data, prior: Prior) -> Target: ...
+
+    def belief(self, prior: Prior) -> Distribution | None:
+        """The prior of the followed quantity, if it has one of its own."""
+        return self.cut(prior, *self.prior_range)
+
+    def likelihood(self, data: Data) -> Distribution | None:
+        """Of the followed quantity, normalised, if it has a closed form."""
+        return None
+
+    def marginal(self, target: Target, cancelled: Wish) -> Marginal:
+        found = nested.marginal(target, cancelled)
+        if not found.unresolved <= _MOST_UNRESOLVED:
+            raise InputError(
+                _("This posterior has spikes too sharp to integrate. Try a firmer prior."),
+                "priors",
+            )
+        return found
+
+    def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:
+        belief, null = self.belief(prior), self.tested
+        if belief is None or null is None:
+            return None
+        return log_bayes_factor(marginal, belief, self.likelihood(data), null)
+
+    def in_conflict(self, data: Data, prior: Prior) -> bool:
+        belief, likelihood = self.belief(prior), self.likelihood(data)
+        return belief is not None and likelihood is not None and in_conflict(belief, likelihood)
+
+    def classical(self, data: Data, level: float) -> Classical | None:
+        return None
+
+    def predictive(self, data: Data, marginal: Marginal) -> Predictive | None:
+        """Of one more observation."""
+        return None
+
+    def replica(self, data: Data, marginal: Marginal) -> tuple[Predictive, Floats] | None:
+        """The predictive distribution of what was observed, and the observations to hold it to."""
+        predictive = self.predictive(data, marginal)
+        return (predictive, data.values.array) if predictive and data.values else None
+
+    def lanes(self, prior: Prior) -> list[tuple[str, "Model", Prior]]:
+        """The groups whose observations are shown apart, if there are several."""
+        return []
+
+    def on_scale(self, data: Data) -> Floats | None:
+        """The observations, if they can share an axis with the quantity."""
+        return None
+
+    def companion(self) -> "Model | None":
+        """The same problem, following another unknown that a report should mention."""
+        return None
+
+    def doubts(self, data: Data, target: Target) -> list["Doubt"]:
+        """Where the data contradict the model."""
+        return []
+
+    # Priors to compare.
+
+    def units(self) -> tuple[float, float]:
+        """A round centre and spread for a prior."""
+        return 0.0, 1.0
+
+    def suggestions(self, own: Prior) -> dict[str, Suggestion]:
+        """Other priors, the most telling first, under names that a saved file keeps."""
+        return {}
+
+    def scaled(self, own: Prior, factor: float) -> Suggestion | None:
+        """The user's prior, or a stand-in if it has no width, made wider by a factor."""
+        stand_in = own.widened(1) is None
+        base = Prior.around(self.families[0], *self.units()) if stand_in else own
+        wider = base.widened(factor)
+        return Suggestion(wider, stand_in and not self.simulated) if wider else None
+
+    # Words.
+
+    def answer(self, estimate: str, interval: str, level: str, chance: str) -> str:
+        """One plain sentence, without its full stop."""
+        sentence = _(
+            "{quantity} is about {estimate}, with {level} probability of lying from {interval}"
+        )
+        name = self.quantity.name
+        return sentence.format(quantity=name, estimate=estimate, level=level, interval=interval)
+
+    @property
+    @abstractmethod
+    def quantity(self) -> Quantity: ...
+
+    @abstractmethod
+    def sentences(self, data: Data) -> list[str]:
+        """The model and the data, for a paper."""
+
+    @abstractmethod
+    def formulas(self, data: Data, prior: Prior) -> list[str]:
+        """Lines in the notation of `report.formulas`."""
+
+    @property
+    def observed_label(self) -> str:
+        """For an axis of observations."""
+        name = self.name or _("Value")
+        return f"{name} ({self.unit})" if self.unit else name
+
+    def described(self, data: Data) -> str:
+        """The data in a few characters."""
+        return f"n = {data.n:,}"
+
+    def case_label(self, data: Data) -> str:
+        """For a case that only its data set apart."""
+        if data.n is None:
+            return self.described(data) or self.quantity.label
+        return _("Data size: {n}").format(n=data.n)
+
+    def hypotheses(self) -> tuple[str, str]:
+        """What a Bayes factor weighs: the alternative, then the null."""
+        symbol = self.quantity.symbol
+        point = f"{symbol} = {shortest(self.tested or 0)}"
+        return _("{symbol} follows the prior").format(symbol=symbol), point
+
+    def copied(self, **changes: Any) -> Self:
+        """Without checks, for a part of settings that have passed them."""
+        return self.model_copy(update=changes)
+
+
+class Doubt(NamedTuple):
+    sentence: str
+    remedy: str = ""
+    """What a button would say, if some change of settings can look into it."""
+    changes: Mapping[str, Any] = {}
+
+
+def round_units(centre: float, spread: float) -> tuple[float, float]:
+    spread = rounded(spread)
+    return round(centre, -floor(log10(spread))), spread

@@ -1,0 +1,74 @@
+"""What the models of observations share: values, in one group or several, or a summary."""
+
+from itertools import accumulate
+from typing import Annotated, Any, Self
+
+from pydantic import model_validator
+
+from bayes_gui.declaration import Line, checked_whole, one_line, parsed_by, setting
+from bayes_gui.models.data import Values
+from bayes_gui.models.model import VALUES, Model, Source
+from bayes_gui.models.priors import Prior
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import N_, _
+
+MOST_SIMULATED_VALUES = 100_000
+OptionalValues = Annotated[Values | None, parsed_by(Values.of, optional=True)]
+
+
+def simulation(*also: str) -> Source:
+    return Source(N_("Simulated"), (), ("sizes", "true_mean", *also))
+
+
+def own_values(*also: str) -> Source:
+    return Source(N_("My values"), ("values",), (*also, "name", "unit"))
+
+
+def _groups(sizes: Any) -> tuple[tuple[str, int], ...]:
+    return tuple((one_line(name), checked_whole(n, 1, 10**9)) for name, n in dict(sizes).items())
+
+
+class Observed(Model):
+    values: OptionalValues = setting(
+        None, N_("Values"), N_("Your observations, with spaces or new lines between them.")
+    )
+    groups: Annotated[tuple[tuple[str, int], ...], parsed_by(_groups)] = ()
+    """The name and size of each group whose values follow one another in `values`."""
+    pooled: Line = ""
+    """The name of a group column that the data file had, and that was not used."""
+
+    @model_validator(mode="after")
+    def _check_source(self) -> Self:
+        source, given = self.source, self.settings()
+        for name, other in self.sources.items():
+            if name != source and any(given[key] is not None for key in other.needs):
+                raise InputError(_("Give either values or a summary, not both."), VALUES)
+        needs = self.sources[source].needs
+        if missing := [key for key in needs if given[key] is None]:
+            message = _("A summary needs both {0} and {1}.").format(*map(self.label, needs))
+            raise InputError(message, missing[0])
+        if self.groups and sum(size for _name, size in self.groups) != len(self.values or ()):
+            raise InputError(_("The groups' sizes do not add up to the values."), VALUES)
+        return self
+
+    def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
+        super().check(sizes, priors)
+        if self.values is not None and max(sizes) > len(self.values):
+            message = _("There are only {count:,} values.").format(count=len(self.values))
+            raise InputError(message, "sizes")
+
+    def variants(self) -> list[tuple[str, Model]]:
+        ends = [0, *accumulate(size for _name, size in self.groups)]
+        return [
+            (name, self.part(start, start + size))
+            for (name, size), start in zip(self.groups, ends, strict=False)
+        ] or [("", self)]
+
+    def part(self, start: int, stop: int) -> Self:
+        """With only some of its values."""
+        assert self.values is not None
+        return self.copied(values=self.values.part(start, stop), groups=())
+
+    def pooling(self) -> list[str]:
+        sentence = _("The groups of “{column}” were pooled.").format(column=self.pooled)
+        return [sentence] if self.pooled else []

@@ -1,0 +1,225 @@
+"""A proportion, from successes in independent trials."""
+
+import re
+from math import sqrt
+from statistics import NormalDist
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from bayes_gui.declaration import Line, between, setting, whole_number
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.exact.marginal import Marginal
+from bayes_gui.inference.positive import Beta
+from bayes_gui.inference.target import Target
+from bayes_gui.models.checks import order_note
+from bayes_gui.models.counted import Counted
+from bayes_gui.models.data import Data, Noise, Values
+from bayes_gui.models.model import (
+    SIMULATED,
+    VALUES,
+    Classical,
+    Doubt,
+    Given,
+    Quantity,
+    Source,
+    Suggestion,
+)
+from bayes_gui.models.observed import MOST_SIMULATED_VALUES, own_values, simulation
+from bayes_gui.models.predictive import Predictive, Successes
+from bayes_gui.models.priors import Prior
+from bayes_gui.models.suggestions import fixed
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import N_, _
+from bayes_gui.text.numbers import plain, shortest
+from bayes_gui.text.outcomes import read_outcomes
+
+_OUT_OF = re.compile(r"([0-9]+) ?(?:of|out of|in|/) ?([0-9]+)")
+
+
+def words_of(values: object) -> list[str] | None:
+    """The outcomes, if the values are words or booleans and not numbers."""
+    if isinstance(values, str):
+        words = re.findall(r"[^\s,;、]+", values)
+        if len(words) == 1 and re.fullmatch("(?i)[wl]{2,}|[ht]{2,}", words[0]):
+            words = list(words[0])
+    elif isinstance(values, Values) or not hasattr(values, "__len__") or np.ndim(values[:1]) != 1:  # type: ignore[index]
+        return None
+    elif isinstance(next(iter(values), 0), str | bool | np.bool_):  # type: ignore[call-overload]
+        words = list(map(str, values))  # type: ignore[call-overload]
+    else:
+        return None
+    numeric = re.compile(r"(?i)^\W*(\d|(nan|inf|infinity)$)")
+    return words if words and not any(map(numeric.search, set(words))) else None
+
+
+def out_of(values: object) -> tuple[str, str] | None:
+    """The two numbers of "6 of 9"."""
+    found = _OUT_OF.fullmatch(plain(values)) if isinstance(values, str) else None
+    return (found[1], found[2]) if found else None
+
+
+class Proportion(Counted):
+    title = N_("Proportion")
+    sources: ClassVar[dict[str, Source]] = {
+        SIMULATED: simulation(),
+        "count": Source(N_("My count"), ("count", "n"), ("name",)),
+        VALUES: own_values("success"),
+    }
+    families = ("beta", "uniform", "normal", "cauchy", "student", "laplace", "flat")
+    prior_range = (0.0, 1.0)
+    usual_prior = "beta(1,1)"
+    default_null = 0.5
+
+    true_mean: Annotated[float, between(0, 1)] = setting(
+        0.7, N_("True proportion"), N_("The chance of a success in the simulated trials.")
+    )
+    count: Annotated[int | None, whole_number(0, 10**9, optional=True)] = setting(
+        None, N_("Successes"), N_("The number of successes, or of events.")
+    )
+    n: Annotated[int | None, whole_number(1, 10**9, optional=True)] = setting(
+        None, N_("Trials"), N_("The number of trials.")
+    )
+    success: Line = setting("", N_("Success is"), N_("Which of two words counts as a success."))
+    failure: Line = ""
+
+    @classmethod
+    def claims(cls, given: Given) -> bool:
+        if given.get("count") is not None or given.get("success"):
+            return True
+        groups = [given[key] for key in ("values", "values2") if given.get(key) is not None]
+        if any(words_of(values) or out_of(values) for values in groups):
+            return True
+        priors = given.get("priors") or ()
+        betas = all(
+            "beta" in str(p).lower() for p in ([priors] if isinstance(priors, str) else priors)
+        )
+        return (
+            betas and bool(groups) and all(isinstance(v, Values) and v.are_binary for v in groups)
+        )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_words(cls, given: dict[str, Any]) -> dict[str, Any]:
+        for key in ("values", "count"):
+            if numbers := out_of(given.get(key)):
+                return {**given, "values": None, "count": numbers[0], "n": numbers[1]}
+        if words := words_of(given.get("values")):
+            return given | read_outcomes(words, str(given.get("success", "")))._asdict()
+        return given
+
+    @model_validator(mode="after")
+    def _check_counts(self) -> Self:
+        if self.count and self.n and self.count > self.n:
+            message = _("There cannot be {count:,} successes in {n:,} trials.")
+            raise InputError(message.format(count=self.count, n=self.n), "count")
+        if self.values is not None and not self.values.are_binary:
+            message = _(
+                "For a proportion, the values must be 0 and 1, or two words such as H and T."
+            )
+            raise InputError(message, VALUES)
+        if self.success == "0" and not self.failure:
+            raise InputError(
+                _("Among 0 and 1, the success is 1. Use two words to choose."), "success"
+            )
+        return self
+
+    @property
+    def size(self) -> int:
+        return self.n or len(self.values or ())
+
+    def data(self, size: int, noise: Noise | None) -> Data:
+        values, count, p = (
+            self.values and self.values.part(0, size),
+            self.count or 0,
+            self.true_mean,
+        )
+        if values:
+            count = int(values.array.sum())
+        elif noise and 0 < p < 1:
+            count = noise.tally(
+                size * p, size, lambda k: np.log((size - k) / (k + 1) * p / (1 - p))
+            )
+        elif noise:
+            count = round(size * p)
+        sd = sqrt(count * (size - count) / size / (size - 1)) if size > 1 else None
+        return Data(size, count / size, sd, count, size, values)
+
+    def observations(self, data: Data, noise: Noise | None) -> Floats | None:
+        if noise is None or noise.n > MOST_SIMULATED_VALUES:
+            return super().observations(data, noise)
+        return (noise.value_stream().permutation(noise.n) < data.count).astype(float)
+
+    def likelihood(self, data: Data) -> Beta:
+        return Beta(data.count + 1, data.exposure - data.count + 1)
+
+    def classical(self, data: Data, level: float) -> Classical:
+        z, n, k = NormalDist().inv_cdf((1 + level) / 2), data.exposure, data.count
+        centre, reach = k + z * z / 2, z * sqrt(k * (n - k) / n + z * z / 4)
+        low, high = (centre - reach) / (n + z * z), (centre + reach) / (n + z * z)
+        return Classical(_("Wilson interval"), (low if k else 0.0, high if k < n else 1.0), k / n)
+
+    def predictive(self, data: Data, marginal: Marginal) -> Successes:
+        return Successes(marginal.masses, marginal.values, 1)
+
+    def replica(self, data: Data, marginal: Marginal) -> tuple[Predictive, Floats]:
+        trials = int(data.exposure)
+        return Successes(marginal.masses, marginal.values, trials), np.array([float(data.count)])
+
+    def doubts(self, data: Data, target: Target) -> list[Doubt]:
+        # A few successes that happen to be neighbours would give a large correlation.
+        enough = data.values and min(data.count, data.exposure - data.count) >= 10
+        notes = [*self.pooling(), order_note(data.values.array) if data.values and enough else ""]
+        return [Doubt(note) for note in notes if note]
+
+    def units(self) -> tuple[float, float]:
+        return 0.5, 0.2
+
+    def suggestions(self, own: Prior) -> dict[str, Suggestion]:
+        shapes = ("1,1", "0.5,0.5", "10,10", "2,8", "8,2", "2,2", "50,50", "5,5")
+        return fixed(*(f"beta({shape})" for shape in shapes))
+
+    def scaled(self, own: Prior, factor: float) -> Suggestion | None:
+        wider = own.widened(factor) or Prior("beta", (1, 1)).widened(factor)
+        return Suggestion(wider) if wider else None
+
+    @property
+    def quantity(self) -> Quantity:
+        subject = self.subject
+        label = _("Proportion of {name}").format(name=subject) if subject else _("Proportion p")
+        return Quantity("p", "p", label, _("the proportion"), _("True proportion"), 0.0, 1.0)
+
+    @property
+    def subject(self) -> str:
+        return (
+            f"{self.name} = {self.success}"
+            if self.name and self.success
+            else self.name or self.success
+        )
+
+    @property
+    def observed_label(self) -> str:
+        return _("Successes")
+
+    def described(self, data: Data) -> str:
+        return _("{count:,} of {n:,}").format(count=data.count, n=data.n)
+
+    def sentences(self, data: Data) -> list[str]:
+        sentences = [_("Trials were modelled as independent, each a success with probability p.")]
+        if self.simulated:
+            sentence = _("The data were simulated with a true proportion of {p}.")
+            return [*sentences, sentence.format(p=shortest(self.true_mean))]
+        if self.subject:
+            sentences.append(_("A success was “{name}”.").format(name=self.subject))
+        return sentences
+
+    def formulas(self, data: Data, prior: Prior) -> list[str]:
+        failures = int(data.exposure) - data.count
+        return [
+            f"k ~ {_('Binomial')}(N, p)",
+            f"p ~ {prior.label()}",
+            f"N = {data.n:,},  k = {data.count:,}",
+            f"L = p^{{{data.count}}} (1 − p)^{{{failures}}}",
+            *self.update(prior, "beta", data.count, failures),
+        ]

@@ -1,0 +1,188 @@
+"""The target of a typed log density: a scan finds where its mass is, and that it is defined."""
+
+from collections.abc import Sequence
+from itertools import product
+from math import inf, sqrt
+
+import numpy as np
+
+from bayes_gui.inference.arrays import Floats, relative
+from bayes_gui.inference.density import Density
+from bayes_gui.inference.links import Link
+from bayes_gui.inference.panels import Bump
+from bayes_gui.inference.target import Plane, Slices, Unknown
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.expression import Expression
+from bayes_gui.text.language import _
+from bayes_gui.text.numbers import significant
+
+Bounds = tuple[float, float]
+VARIABLES = ("x", "y")
+_CELLS = {1: 4000, 2: 150}
+_WITHIN_CELLS = (0.4871, 0.5213)  # Off centre, and unequal, so that no point has x = 0 or x = y.
+_MATTERS = 35  # A density that is further than this below the top, in logs, does not.
+_MOST_ZOOMS, _MOST_PEAKS, _PANELS = 12, 12, 14
+
+
+class Landscape:
+    """A log density within bounds, relative to the highest point that a scan found."""
+
+    def __init__(self, formula: Expression, bounds: Sequence[Bounds]) -> None:
+        self._formula, self.bounds, self._top = formula, np.array(bounds), 0.0
+        self.window = self.bounds.copy()
+        """The box that holds all the mass."""
+        for _zoom in range(_MOST_ZOOMS):
+            self._u, self._logs = self._scan(self.window)
+            self._cell = np.diff(self.window)[:, 0] / _CELLS[len(bounds)]
+            self._refuse_holes()
+            held = self._u[:, self._logs > self._logs.max() - _MATTERS]
+            box = np.array([held.min(axis=1) - 2 * self._cell, held.max(axis=1) + 2 * self._cell]).T
+            box = np.clip(box, self.bounds[:, :1], self.bounds[:, 1:])
+            shrunk, self.window = np.diff(box) < np.diff(self.window) / 2, box
+            if not shrunk.any() or (np.diff(box)[:, 0] < 1e-9 * np.abs(box).max(axis=1)).any():
+                break
+        self._top = float(self._logs.max())
+
+    def log_density(self, *u: Floats) -> Floats:
+        """Ignoring the bounds. Where the formula is undefined it is −inf."""
+        with np.errstate(all="ignore"):
+            logs = self._formula(u) - self._top
+        return np.broadcast_to(np.where(logs < inf, logs, -inf), np.broadcast(*u).shape).copy()
+
+    def edges(self, axis: int, fineness: float, panels: int = _PANELS) -> Floats:
+        count = round(panels * fineness) + 1
+        whole, window = self.bounds[axis], self.window[axis]
+        outside = np.linspace(whole[0], whole[1], count)
+        outside = outside[(outside < window[0]) | (outside > window[1])]
+        return np.unique([*outside, *np.linspace(window[0], window[1], count)])
+
+    def overall(self) -> tuple[Bump, ...]:
+        """The mean and SD along each axis."""
+        weights = relative(self._logs)
+        means = [np.average(row, weights=weights) for row in self._u]
+        return tuple(
+            Bump(float(mean), max(sqrt(np.average((row - mean) ** 2, weights=weights)), cell))
+            for row, mean, cell in zip(self._u, means, self._cell.tolist(), strict=True)
+        )
+
+    def summits(self) -> list[Floats]:
+        """The scan's highest local maxima that lie apart, the highest first."""
+        padded = np.pad(self._logs, 1, constant_values=-inf)
+        inner = (slice(1, -1),) * self._logs.ndim
+        highest = self._logs > self._logs.max() - _MATTERS / 2
+        for axis in range(self._logs.ndim):
+            highest &= self._logs > np.roll(padded, 1, axis)[inner]
+            highest &= self._logs >= np.roll(padded, -1, axis)[inner]
+        found: list[Floats] = []
+        for place in self._u[:, highest].T[np.argsort(-self._logs[highest])[:200]]:
+            if all((np.abs(place - other) > 8 * self._cell).any() for other in found):
+                found.append(place)
+        return found[:_MOST_PEAKS]
+
+    def share_cut_off(self) -> float:
+        """The mass just outside the bounds, if the formula is defined there, over that inside."""
+        inside = np.exp(self._logs - self._top).sum() * self._cell.prod()
+        outside = 0.0
+        for axis, (low, high) in enumerate(self.window):
+            for edge, beyond in ((low, low - (high - low) / 2), (high, high + (high - low) / 2)):
+                if edge in self.bounds[axis]:
+                    strip = self.window.copy()
+                    strip[axis] = sorted([edge, beyond])
+                    logs = np.minimum(self._scan(strip)[1], 50)
+                    outside += np.exp(logs).mean() * np.diff(strip).prod()
+        return float(outside / inside)
+
+    def _scan(self, box: Floats) -> tuple[Floats, Floats]:
+        cells = _CELLS[len(box)]
+        axes = [
+            low + (high - low) * (np.arange(cells) + within) / cells
+            for (low, high), within in zip(box, _WITHIN_CELLS, strict=False)
+        ]
+        u = np.array(np.meshgrid(*axes, indexing="ij"))
+        return u, self.log_density(*u)
+
+    def _refuse_holes(self) -> None:
+        """A formula may be undefined only where the density has already died away."""
+        holes = np.isinf(self._logs)
+        if holes.all():
+            message = _("The density is nowhere positive, or nowhere defined, within the bounds.")
+            raise InputError(message, "log_density")
+        matters = self._logs > self._logs.max() - _MATTERS / 2
+        padded, inner = np.pad(matters, 1), (slice(1, -1),) * holes.ndim
+        for axis, side in product(range(holes.ndim), (-1, 1)):
+            if (places := self._u[:, holes & np.roll(padded, side, axis)[inner]]).size:
+                where = (
+                    f"{v} = {significant(x)}" for v, x in zip(VARIABLES, places[:, 0], strict=False)
+                )
+                message = _(
+                    "The formula is undefined at {place}, where it matters. Narrow the bounds."
+                )
+                raise InputError(message.format(place=", ".join(where)), "log_density")
+
+
+class TypedLine(Density):
+    def __init__(self, landscape: Landscape) -> None:
+        self.landscape, self.link = landscape, Link()
+        self.low, self.high = landscape.bounds[0].tolist()
+        self.reach = self.high - self.low
+        (self._overall,) = landscape.overall()
+        finest = self._overall.width / 100
+        self.modes = [self.measure(float(at[0]), finest) for at in landscape.summits()]
+
+    def log_density(self, u: Floats) -> Floats:
+        return self.cut(u, self.landscape.log_density(u))
+
+    def score(self, u: Floats) -> Floats:
+        step = 1e-6 * self._overall.width
+        with np.errstate(invalid="ignore"):
+            rise = self.landscape.log_density(u + step) - self.landscape.log_density(u - step)
+        return np.nan_to_num(rise / (2 * step), posinf=0, neginf=0)
+
+    def cover(self) -> list[Bump]:
+        return [*self.modes, self._overall]
+
+    def edges(self, fineness: float = 1) -> Floats:
+        return self.landscape.edges(0, fineness, panels=60)
+
+
+class TypedPlane(Plane):
+    cost = 4
+
+    def __init__(self, landscape: Landscape, followed: int) -> None:
+        self.landscape, self.followed = landscape, followed
+        bounds = landscape.bounds.tolist()
+        self.unknowns = tuple(
+            Unknown(v, Link(), *b) for v, b in zip(VARIABLES, bounds, strict=True)
+        )
+        self._overall = landscape.overall()
+        self._peaks = [
+            tuple(
+                Bump(x, each.width / 2) for x, each in zip(at.tolist(), self._overall, strict=True)
+            )
+            for at in landscape.summits()
+        ]
+
+    def log_density(self, u: Floats) -> Floats:
+        return self.cut(u, self.landscape.log_density(*u))
+
+    def peaks(self) -> list[tuple[Bump, ...]]:
+        return self._peaks
+
+    def cover(self) -> list[tuple[Bump, ...]]:
+        return [*self._peaks, *[self._overall] * len(self._peaks)]
+
+    def slices(self, fineness: float = 1) -> Slices:
+        outer = self.followed or 0
+        inner = self.landscape.edges(1 - outer, fineness)
+
+        def ordered(at: Floats, within: Floats) -> tuple[Floats, Floats]:
+            return (within, at) if outer else (at, within)
+
+        return Slices(
+            Link(),
+            self.unknowns[outer][2:],
+            self.landscape.edges(outer, fineness),
+            lambda at: np.tile(inner, (len(at), 1)),
+            lambda at, within: self.landscape.log_density(*ordered(at, within)),
+            lambda at, within: np.array(np.broadcast_arrays(*ordered(at, within))),
+        )

@@ -1,0 +1,40 @@
+"""What a view declares about itself."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.runner import Run
+from bayes_gui.experiment.settings import Experiment
+from bayes_gui.inference.arrays import Floats
+from bayes_gui.views import timeline
+from bayes_gui.views.chart import Chart
+
+
+def always(experiment: Experiment) -> bool:
+    return True
+
+
+def about_sampling(experiment: Experiment) -> bool:
+    return experiment.about_sampling
+
+
+@dataclass(frozen=True)
+class View:
+    label: str
+    charts: Callable[[Run, Display], list[Chart]]
+    applies: Callable[[Experiment], bool] = always
+    needs: str = ""
+    """What to say where it does not apply."""
+    prominent: Callable[[Experiment], bool] = always
+    """Whether it has a tab. The rest wait in a menu, to keep the bar calm."""
+    controls: tuple[str, ...] = ()
+    """The display settings that it obeys, and that the bar offers."""
+    pace: Callable[[Run, Display], Floats] = timeline.logarithmic
+    seconds: float = 8.0
+    one_plot: bool = False
+    """Whether all the cases share one plot."""
+    quiet_layers: Collection[str] = ()
+    """Left out by default for someone's own data, where the answer is the point."""
+    gives_the_answer: bool = False
+    """Whether that answer heads the figure."""
