@@ -1,0 +1,203 @@
+"""What is reported of someone's own data."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bayes_gui import Experiment, InputError, run
+from bayes_gui.experiment.cases import build_cases
+from bayes_gui.experiment.compare import compare
+from bayes_gui.experiment.display import Display
+from bayes_gui.models import checks
+from bayes_gui.report.formats import written
+from bayes_gui.report.paragraph import methods_text
+from bayes_gui.storage import saved
+
+MASSES = [5.1, 4.7, 5.6, 5.0, 4.4, 5.9, 5.2, 4.9, 5.5, 4.6, 5.3, 5.8]
+A, B = [12.1, 14.0, 9.8, 13.3, 11.9], [8.2, 10.9, 7.1, 9.4, 12.0, 6.6]
+
+
+@pytest.mark.parametrize("what", ["scale", "size", "prior"])
+def test_the_paragraph_reports_the_users_prior_and_all_their_data(what):
+    alone = Experiment(values=MASSES)
+    opening = re.search(r"With n = 12 and a flat prior.*?\d\. ", methods_text(run(alone)))[0]
+    text = methods_text(run(compare(alone, what)))
+    assert text.index(opening) < text.index("sensitivity check")
+
+
+@pytest.mark.parametrize("what", ["scale", "prior"])
+def test_a_prior_from_the_data_says_so_and_has_no_bayes_factor(what):
+    experiment = saved.loads(saved.dumps(compare(Experiment(values=MASSES), what), Display()))[0]
+    derived = [result for result in run(experiment) if result.prior != "flat"]
+    assert len(derived) == 7
+    assert all(r.exact.log_bf10 is None and "from the data" in r.label for r in derived)
+    own = run(compare(Experiment(values=MASSES, priors="normal(5,1)"), what))
+    assert sum(result.exact.log_bf10 is not None for result in own) >= 7
+
+
+@pytest.mark.parametrize("prior", ["flat", "normal(4,1)"])
+@pytest.mark.parametrize("change", [{"null": 5}, {"values": A}])
+def test_suggested_priors_follow_the_null_and_the_data(prior, change):
+    start = Experiment(values=MASSES, priors=prior)
+    assert compare(start, "prior").but(**change) == compare(start.but(**change), "prior")
+
+
+def test_the_paragraph_has_one_mean_and_only_the_probability_that_was_asked_for():
+    text = methods_text(run(Experiment(values=MASSES, data_file="m.csv")))
+    assert re.findall(r"mean (?:of )?([0-9.]+)", text) == [f"{np.mean(MASSES):.3f}"]
+    assert "P(" not in text and "“m.csv”" in text
+    assert "P(μ > 5) = " in methods_text(run(Experiment(values=MASSES, null=5)))
+
+
+def test_the_table_for_a_paper_is_short_unless_diagnostics_are_wanted():
+    def headings(display=None, **more):
+        table = written(run(Experiment(values=MASSES, **more)), "markdown", display)
+        return table.splitlines()[0].strip("| ").split(" | ")
+
+    usual = [
+        "Case",
+        "n",
+        "Sample mean",
+        "Sample SD",
+        "Posterior mean",
+        "Posterior SD",
+        "95% interval",
+    ]
+    assert headings() == usual
+    assert headings(null=5, priors="normal(5,1)") == [*usual, r"P(μ \> 5)", "BF₁₀"]
+    assert "ESS" in headings(Display(diagnostics=True))
+
+
+@pytest.mark.parametrize("more", [{}, {"sigma_prior": "reciprocal"}])
+def test_the_next_observation_sigma_and_equivalence(more):
+    (case,) = json.loads(written(run(Experiment(values=MASSES, null=5, rope=0.1, **more)), "json"))[
+        "cases"
+    ]
+    mean, sd, exact = np.mean(MASSES), np.std(MASSES, ddof=1), case["exact"]
+    following, posterior = stats.t(11, mean, sd * (13 / 12) ** 0.5), stats.t(11, mean, sd / 12**0.5)
+    assert exact["next"]["interval"] == pytest.approx(following.interval(0.95), abs=1e-6)
+    assert exact["next"]["p_above_null"] == pytest.approx(following.sf(5), abs=1e-7)
+    assert exact["p_in_rope"] == pytest.approx(posterior.cdf(5.1) - posterior.cdf(4.9), abs=1e-7)
+    assert exact["sigma_interval"] == pytest.approx(
+        sd * np.sqrt(11 / stats.chi2.ppf([0.975, 0.025], 11))
+    )
+
+
+def test_the_next_count():
+    found, oracle = (
+        run(Experiment(count=30, exposure=4, null=9))[0].exact.next,
+        stats.nbinom(30.5, 4 / 5),
+    )
+    assert found == (oracle.interval(0.95), pytest.approx(oracle.sf(9)))
+
+
+def test_two_modes_give_two_pieces_and_a_note():
+    (result,) = run(Experiment(n=2, mean=100, sd=2**0.5, priors="cauchy(0,1)", level=0.5))
+    (a, b), (c, d) = result.exact.hdi
+    assert a < 0 < b < c < 100 < d
+    assert (a, b) == pytest.approx((100 - d, 100 - c), abs=1e-6)
+    assert "more than one mode" in methods_text([result])
+
+
+def test_a_region_reaches_an_edge_that_the_density_rises_to():
+    assert run(Experiment(n=50, count=0))[0].exact.hdi == (
+        (0, pytest.approx(1 - 0.05 ** (1 / 51))),
+    )
+
+
+@pytest.mark.parametrize("equal", [False, True])
+def test_independent_groups_stand_beside_the_t_tests_interval(equal):
+    (result,) = run(Experiment(values=A, values2=B, equal_sigma=equal))
+    expected = stats.ttest_ind(A, B, equal_var=equal).confidence_interval()
+    assert result.case.solution.classical.interval == pytest.approx(tuple(expected))
+    assert "independent groups" in methods_text([result])
+    assert (result.exact.interval == pytest.approx(tuple(expected))) == equal
+
+
+def test_newcombes_example():
+    found = build_cases(Experiment(count=56, n=70, count2=48, n2=80))[0].solution.classical
+    assert found.interval == pytest.approx((0.0524, 0.3339), abs=5e-5)
+
+
+def test_the_sleep_data_give_the_default_bayes_factor():
+    gains = [1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4]  # Cushny and Peebles (1905).
+    text = methods_text(run(Experiment(model="effect", values=gains, paired=True)))
+    assert "BF₁₀ = 17.26" in text and "paired" in text and "H₀, δ = 0" in text
+
+
+def test_groups_side_by_side_are_each_reported():
+    results = run(Experiment(values=A + B, groups={"fed": 5, "starved": 6}))
+    assert [(r.label, r.data_mean) for r in results] == [
+        ("fed", pytest.approx(np.mean(A))),
+        ("starved", pytest.approx(np.mean(B))),
+    ]
+    assert re.search("fed: With n = 5.*starved: With n = 6", methods_text(results))
+
+
+@pytest.mark.parametrize(
+    ("settings", "field"),
+    [
+        ({"tails": 4}, "tails"),
+        ({"sigma_prior": "reciprocal"}, "sigma_prior"),
+        ({"values2": [1.5]}, "sigma"),
+        ({"values2": "1 x"}, "values2"),
+    ],
+)
+def test_what_a_difference_refuses(settings, field):
+    with pytest.raises(InputError) as caught:
+        Experiment(**{"values": A, "values2": B, **settings})
+    assert caught.value.field == field
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"values": "W L W", "name": "toss"},
+        {"model": "rate", "values": [3, 0, 4], "exposures": [2, 0.5, 1], "left_out": {"blank": 2}},
+        {"values": A, "values2": B, "group1": "fed", "equal_sigma": True, "rope": 1},
+        {"values": A + B, "groups": {"fed": 5, "starved": 6}, "tails": "normal 4"},
+        {
+            "log_density": "-x^2 - y^2",
+            "bounds": "[-3,3] [0,1]",
+            "follow": "y",
+            "methods": "hmc(step=0.1,start2=0.5)",
+        },
+        {"model": "proportion", "copies": [1, 8], "methods": "importance(beta(2,2))"},
+    ],
+)
+def test_every_model_reopens_unchanged(settings):
+    original = Experiment(**settings), Display(view="posterior", hide="prior")
+    assert saved.loads(saved.dumps(*original)) == original
+
+
+def test_a_setting_after_the_end_is_refused():
+    with pytest.raises(InputError, match="“null” comes after"):
+        saved.loads(saved.dumps(Experiment(), Display()) + "null = 5\n")
+
+
+@pytest.mark.parametrize("n", [5, 12, 40, 300])
+def test_under_two_percent_of_sound_data_get_a_note(n):
+    rng, sets = np.random.default_rng(n), 600
+    normal = sum(
+        bool(checks.outlier_note(x) or checks.order_note(x))
+        for x in rng.normal(20, 1, (sets, n)).round(1)
+    )
+    counts = sum(
+        bool(checks.dispersion_note(rng.poisson(rate, n), np.ones(n)))
+        for rate in rng.choice([0.2, 2, 50], sets)
+    )
+    assert max(normal, counts) < 0.02 * sets
+
+
+def test_data_that_contradict_the_model_get_a_note():
+    rng = np.random.default_rng(0)
+    assert "correlated" in run(Experiment(values=rng.normal(size=80).cumsum()))[0].notes[0]
+    assert (
+        "Poisson"
+        in run(Experiment(model="rate", values=rng.negative_binomial(1, 0.1, 30)))[0].notes[0]
+    )
+    assert "52" in methods_text(run(Experiment(values=[5.1, 4.9, 5.3, 5.0, 52, 4.8, 5.2])))
+    assert run(Experiment(values=np.sort(rng.normal(size=80))))[0].notes == []
