@@ -175,7 +175,7 @@ class Effect(Measured):
         n, mean, sd = data.summary
         t = (mean - self.limit) / (sd or 1) * sqrt(n)
         return [
-            f"x_i ~ {_('Normal')}({shortest(self.limit)} + σ δ, σ),  σ ~ 1/σ",
+            f"x_i ~ Normal({shortest(self.limit)} + σ δ, σ),  σ ~ 1/σ",
             f"δ ~ p = {prior.label()}",
             f"N = {n:,},  t = {significant(t, 4)}",
             "p(δ, σ | x) ∝ p(δ) p(σ) L",

@@ -316,7 +316,7 @@ class Mean(Measured):
 
     def formulas(self, data: Data, prior: Prior) -> list[str]:
         n, mean, sd = data.summary
-        known, law = self.sigma != UNKNOWN, _("Normal")
+        known, law = self.sigma != UNKNOWN, "Normal"
         error = (self.simulated_sigma if known else sd or 0) / sqrt(n)
         shown = to_precision(mean, error / 10)
         noise = f"σ = {shortest(self.simulated_sigma)}" if known else f"σ ~ {self._sigma_label()}"

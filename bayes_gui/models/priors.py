@@ -153,8 +153,14 @@ class Prior:
         return Prior.around(family, rounded((low + high) / 2, 15), scale).but(**tails)
 
     def label(self) -> str:
-        text = str(self).removeprefix(self.family).replace(",", ", ").replace("[", " [")
-        return _(FAMILIES[self.family].label) + text.replace("inf", "∞").replace("-", "−")
+        """A name with numbers is notation, and stays Latin in every language."""
+        name, numbers = FAMILIES[self.family].label, list(map(shortest, self.arguments))
+        text = f"{name}({', '.join(numbers)})" if numbers else _(name)
+        if self.family == "normal":  # Some languages write it with the variance.
+            text = _("Normal({0}, {1})").format(*numbers)
+        bounds = str(self).partition("[")[2].replace(",", ", ")
+        text += f" [{bounds}" if bounds else ""
+        return re.sub(r"-(?=[0-9∞])", "−", text.replace("inf", "∞"))
 
     def __str__(self) -> str:
         text = f"{self.family}({','.join(map(shortest, self.arguments))})".removesuffix("()")

@@ -217,7 +217,7 @@ class Proportion(Counted):
     def formulas(self, data: Data, prior: Prior) -> list[str]:
         failures = int(data.exposure) - data.count
         return [
-            f"k ~ {_('Binomial')}(N, p)",
+            "k ~ Binomial(N, p)",
             f"p ~ {prior.label()}",
             f"N = {data.n:,},  k = {data.count:,}",
             f"L = p^{{{data.count}}} (1 − p)^{{{failures}}}",

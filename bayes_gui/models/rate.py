@@ -194,7 +194,7 @@ class Rate(Counted):
     def formulas(self, data: Data, prior: Prior) -> list[str]:
         exposure = significant(data.exposure, 6)
         return [
-            f"k ~ {_('Poisson')}(λ T)",
+            "k ~ Poisson(λ T)",
             f"λ ~ {prior.label()}",
             f"T = {exposure},  k = {data.count:,}",
             f"L = λ^{{{data.count}}} exp(−{exposure} λ)",

@@ -263,8 +263,8 @@ class TwoMeans(TwoGroups):
     def formulas(self, data: Data, prior: Prior) -> list[str]:
         sigmas = ("σ_1", "σ_2") if self._separate else ("σ", "σ")
         return [
-            f"x_i ~ {_('Normal')}(μ_2 + Δ, {sigmas[0]})",
-            f"y_j ~ {_('Normal')}(μ_2, {sigmas[1]})",
+            f"x_i ~ Normal(μ_2 + Δ, {sigmas[0]})",
+            f"y_j ~ Normal(μ_2, {sigmas[1]})",
             f"Δ ~ p = {prior.label()}",
             "p(Δ | x, y) ∝ p(Δ) ∫ L_1(μ_2 + Δ) L_2(μ_2) dμ_2",
         ]
@@ -330,8 +330,8 @@ class TwoGroupEffect(TwoGroups):
 
     def formulas(self, data: Data, prior: Prior) -> list[str]:
         return [
-            f"x_i ~ {_('Normal')}(μ_2 + σ δ, σ)",
-            f"y_j ~ {_('Normal')}(μ_2, σ),  σ ~ 1/σ",
+            "x_i ~ Normal(μ_2 + σ δ, σ)",
+            "y_j ~ Normal(μ_2, σ),  σ ~ 1/σ",
             f"δ ~ p = {prior.label()}",
         ]
 

@@ -44,7 +44,7 @@ def _chart(run: Run, case: Case, trace: Trace) -> Chart:
         count = index + 1 if drawn else trace.work[index]
         newest = slice(count - 1, count)
         return [
-            Dots(Role.DRAW, _("Draws"), values[:count], weights[:count]),
+            Dots(Role.DRAW, _("Earlier draws"), values[:count], weights[:count]),
             Dots(Role.NEWEST, _("Newest draw"), values[newest], weights[newest]),
             Text(Role.REMARK, _diagnostics(run, trace, index)),
         ]
@@ -102,7 +102,7 @@ def _darts(case: Case, trace: Trace, axis: Axis, darts: Floats) -> Chart:
         x, y, hit = values[:count], heights[:count], kept[:count]
         return [
             Dots(Role.REJECTED, _("Rejected"), x[~hit], y[~hit]),
-            Dots(Role.DRAW, _("Draws"), x[hit], y[hit]),
+            Dots(Role.DRAW, _("Earlier draws"), x[hit], y[hit]),
             Dots(Role.NEWEST, _("Newest draw"), x[-1:], y[-1:]),
             Text(Role.REMARK, f"{_('Accepted')} {hit.mean():.0%}"),
         ]

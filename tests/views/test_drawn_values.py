@@ -30,7 +30,7 @@ def marks_of(finished, view):
 @pytest.fixture(scope="module")
 def by_hand(finished):
     """The draws, their weights, and the running mean, variance and error."""
-    x = marks_of(finished, "weights")["Draws"].x
+    x = marks_of(finished, "weights")["Earlier draws"].x
     w = stats.norm.pdf(x)
     rows = []
     for m in range(1, len(x) + 1):

@@ -63,9 +63,9 @@ def test_the_posterior_view_draws_the_three_densities():
 
 def test_the_weights_view_weighs_each_draw_by_the_prior():
     _, marks, _ = first_chart(Experiment(), view="weights")
-    prior = stats.cauchy.pdf(marks["Draws"].x)
-    assert marks["Draws"].y == pytest.approx(prior / prior.max())
-    assert marks["Newest draw"].x == marks["Draws"].x[-1]
+    prior = stats.cauchy.pdf(marks["Earlier draws"].x)
+    assert marks["Earlier draws"].y == pytest.approx(prior / prior.max())
+    assert marks["Newest draw"].x == marks["Earlier draws"].x[-1]
 
 
 def test_a_view_that_does_not_apply_says_so():
