@@ -5,6 +5,7 @@ from typing import Annotated
 
 from bayes_gui.declaration import (
     SMALLEST,
+    Line,
     Settings,
     between,
     each,
@@ -12,6 +13,7 @@ from bayes_gui.declaration import (
     one_of,
     parsed_by,
     setting,
+    whole_number,
 )
 from bayes_gui.text.language import N_
 
@@ -21,6 +23,19 @@ Y_RANGES = {
     "error": N_("Zoom to the error"),
 }
 X_SCALES = {"linear": N_("Linear draws"), "log": N_("Log draws")}
+X_RANGES = {
+    "shared": N_("Shared axis"),
+    "each": N_("Fit each plot"),
+    "prior": N_("Take in the prior"),
+    "overlay": N_("All in one plot"),
+}
+UPDATINGS = {
+    "posterior": N_("The posterior"),
+    "interval": N_("The interval against n"),
+    "evidence": N_("The Bayes factor against n"),
+}
+TRUTHS = {"fixed": N_("Fixed truth"), "prior": N_("Truth from the prior")}
+MOST_STUDIES = 1000
 
 
 def _layers(names: object) -> tuple[str, ...]:
@@ -40,6 +55,24 @@ class Display(Settings):
     x_scale: Annotated[str, one_of(X_SCALES)] = setting(
         "linear", N_("Axis of draws"), N_("A linear or a log axis of draws.")
     )
+    x_range: Annotated[str, one_of(X_RANGES)] = setting(
+        "shared",
+        N_("Horizontal range"),
+        N_("shared by comparable plots, fitted to each, wide enough for the prior, or an overlay."),
+    )
+    updating: Annotated[str, one_of(UPDATINGS)] = setting(
+        "posterior",
+        N_("What is updated"),
+        N_("The Updating view follows the posterior, its interval, or the evidence."),
+    )
+    truth: Annotated[str, one_of(TRUTHS)] = setting(
+        "fixed",
+        N_("Truth of the studies"),
+        N_("In the Coverage view the true value is fixed, or drawn from the prior for each study."),
+    )
+    studies: Annotated[int, whole_number(1, MOST_STUDIES)] = setting(
+        100, N_("Studies"), N_("How many studies the Coverage view simulates, up to 1,000.")
+    )
     band: Annotated[float, between(0.1, 10)] = setting(
         3.0, N_("Band (± SD)"), N_("Half the width of the blue band, in posterior SDs.")
     )
@@ -58,3 +91,7 @@ class Display(Settings):
         N_("Sampler diagnostics"),
         N_("Give a table of your own data, or one for a paper, every column."),
     )
+    heading: Line = ""
+    """If set, it heads the figure. A lesson puts its title here."""
+    conceal: bool = False
+    """Leave the exact answer, and the verdicts that rest on it, out of every view."""

@@ -28,6 +28,7 @@ class Style(NamedTuple):
 STYLES = {
     Role.ESTIMATE: Style("ink"),
     Role.SPREAD: Style("blue", opacity=0.24),
+    Role.INTERVAL: Style("blue", opacity=0.24),
     Role.ERROR_BAND: Style("amber", opacity=0.55),
     Role.ERROR: Style("amber", 1.9),
     Role.HISTOGRAM: Style("amber", 1.6),

@@ -42,6 +42,10 @@ VIEWS = {
     "joint": joint.VIEW,
     "data": data.VIEW,
 }
+_EXACT_ANSWER = (
+    *(Role.EXACT, Role.POSTERIOR, Role.INTERVAL, Role.MAP, Role.CREDIBLE, Role.POINT),
+    *(Role.CONTOUR, Role.PREDICTIVE, Role.ACTUAL, Role.FAILED_TRIAL),
+)
 
 
 def offered(experiment: Experiment) -> dict[str, View]:
@@ -93,7 +97,11 @@ def figure(run: Run, display: Display) -> Figure:
     if quiet:  # The sampler is not what such a figure is about.
         charts = [replace(chart, caption=chart.caption or "", note="") for chart in charts]
     columns = natural_columns(experiment) if len(charts) > 1 else None
-    whole = Figure((quiet and _answer(run)) or _heading(run), tuple(charts), columns)
+    if display.conceal:
+        layers = [role.layer for role in _EXACT_ANSWER]
+        charts = [replace(chart.without(layers), caption="") for chart in charts]
+    answer = _answer(run) if quiet and not display.conceal else ""
+    whole = Figure(display.heading or answer or _heading(run), tuple(charts), columns)
     return whole.without(hidden_layers(experiment, display))
 
 

@@ -14,6 +14,7 @@ from bayes_gui.text.numbers import significant, to_precision
 class Role(Enum):
     ESTIMATE = auto()
     SPREAD = auto()
+    INTERVAL = auto()
     ERROR_BAND = auto()
     ERROR = auto()
     HISTOGRAM = auto()

@@ -40,7 +40,7 @@ def _chart(run: Run, case: Case, display: Display) -> Chart:
         inside = np.clip(x, low, high)
         fixed += [
             Band(
-                Role.SPREAD,
+                Role.INTERVAL,
                 _("{level} predictive interval").format(level=level),
                 inside,
                 np.full(len(x), base),

@@ -70,7 +70,7 @@ def _curves(case: Case, axis: Axis, top: float) -> list[Mark]:
     interval = _("{level} credible interval").format(level=percent(case.experiment.level))
     label = _("Numerical density") if model.numerical else _("Exact posterior")
     marks: list[Mark] = [
-        Band(Role.SPREAD, interval, inside, 0 * inside, marginal.density(inside)),
+        Band(Role.INTERVAL, interval, inside, 0 * inside, marginal.density(inside)),
         Line(Role.POSTERIOR, label, x, density),
     ]
     if solution.belief:

@@ -53,7 +53,7 @@ def _chart(run: Run, case: Case, trace: Trace) -> Chart:
         marginal = case.solution.marginal
         x = curve_points(x_axis, marginal)
         posterior = marginal.density(x) / ceiling(marginal, axis)
-        marks: list[Mark] = [Band(Role.SPREAD, _("Posterior (scaled)"), x, 0 * x, posterior)]
+        marks: list[Mark] = [Band(Role.INTERVAL, _("Posterior (scaled)"), x, 0 * x, posterior)]
         if details.log_proposal:
             logs = _log_proposal(case, trace, x)
             shape = np.exp(np.minimum(logs - max(logs[1:-1].max(), -1e300), 600))
@@ -93,7 +93,7 @@ def _darts(case: Case, trace: Trace, axis: Axis, darts: Floats) -> Chart:
         x = curve_points(x_axis, marginal)
         envelope = np.exp(np.minimum(_log_proposal(case, trace, x) + unit, 600))
         return [
-            Band(Role.SPREAD, _("Exact posterior"), x, 0 * x, marginal.density(x)),
+            Band(Role.INTERVAL, _("Exact posterior"), x, 0 * x, marginal.density(x)),
             Line(Role.PROPOSAL, _("Envelope"), x, envelope),
         ]
 

@@ -119,3 +119,12 @@ def test_tick_labels_are_short_distinct_and_true(centre, power, closeness, most)
     factor = read("1" + words.pop(0)) if note.startswith("×") else 1
     offset = read(words[1]) * (-1 if words[0] == "−" else 1) if words else 0
     assert [float(read(label) * factor + offset) for label in labels] == values
+
+
+def test_a_concealed_figure_has_its_own_heading_and_no_exact_answer():
+    finished = complete(Experiment(values=[4.1, 5.3, 4.8, 5.9], draws=50))
+    for view in catalogue.offered(finished.experiment):
+        figure = catalogue.figure(finished, Display(view=view, conceal=True, heading="Guess"))
+        labels = [mark.label for mark in figure.legend()]
+        assert figure.heading == "Guess"
+        assert not [label for label in labels if "Exact" in label or "credible" in label]
