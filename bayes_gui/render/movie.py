@@ -16,6 +16,8 @@ from bayes_gui.views import catalogue
 from bayes_gui.views.page import Page
 
 _FASTEST_GIF = 50  # Browsers slow down anything faster.
+# The numbers of ITU-T H.273. Players guess at an untagged movie, and shift its colours.
+_BT709, _SRGB, _LIMITED_RANGE = 1, 13, 1
 
 
 class Movie:
@@ -59,16 +61,22 @@ class Movie:
         import av
 
         width, height = self.size.width(), self.size.height()
-        container = av.open(file, "w", format="mp4")
+        # The index goes first, so that a browser can play at once. To move it, FFmpeg reads the
+        # file again by its name.
+        container = av.open(file.name, "w", format="mp4", options={"movflags": "faststart"})
         try:
             options = {"crf": "18", "preset": "superfast", "tune": "animation"}
             video = container.add_stream("libx264", rate=self._fps, options=options)
             codec = video.codec_context
             codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
+            codec.colorspace = codec.color_primaries = _BT709
+            codec.color_trc, codec.color_range = _SRGB, _LIMITED_RANGE
             number = 0
             for image, count in self.frames():
                 pixels = np.frombuffer(image.constBits(), np.uint8).reshape(height, width, 4)
-                frame = av.VideoFrame.from_numpy_buffer(pixels, "bgra").reformat(format="yuv420p")
+                frame = av.VideoFrame.from_numpy_buffer(pixels, "bgra").reformat(
+                    format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
+                )
                 for _repeat in range(count):
                     frame.pts, number = number, number + 1
                     container.mux(video.encode(frame))
