@@ -146,9 +146,15 @@ def _svg(fitted: FittedPage) -> bytes:
         millimetres = fitted.inches * 25.4
         size = f'width="{millimetres.width():.6g}mm" height="{millimetres.height():.6g}mm"'
     text = text.replace("<svg", f"<svg {size}", 1)
-    text = re.sub(r'(?m)(^| )font-family="([^"]*)"', r'\1font-family="\2, sans-serif"', text)
+    text = re.sub(r'(?m)(^| )font-family="([^"]*)"', _with_fallbacks, text)
     metadata = f"<metadata>{_memory_element(fitted)}</metadata>"
     return re.sub(r"<desc>.*?</desc>", lambda _match: metadata, text, count=1).encode()
+
+
+def _with_fallbacks(font: re.Match[str]) -> str:
+    """Unquoted, a name such as .AppleSystemUIFont is invalid CSS, and browsers then use Times."""
+    name = font[2].replace("'", r"\'")
+    return f'''{font[1]}font-family="'{name}', system-ui, sans-serif"'''
 
 
 def _pdf(fitted: FittedPage) -> bytes:
