@@ -9,6 +9,9 @@ from bayes_gui.report.paragraph import methods_text
 from bayes_gui.report.records import as_json, as_spreadsheet
 from bayes_gui.report.table import full_table, hypotheses, paper_table, remarks
 
+FOR_EXCEL = "utf-8-sig"
+"""Without a byte-order mark, Excel misreads anything but ASCII."""
+
 FORMATS = ("text", "json", "csv", "tsv", "markdown", "latex", "paragraph")
 
 

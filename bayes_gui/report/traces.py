@@ -19,7 +19,7 @@ MOST_DRAWS = 10_000_000
 Rows = Iterable[Iterable[object]]
 
 
-def write_traces(run: Run, path: Path) -> None:
+def write_traces(run: Run, path: Path, encoding: str = "utf-8") -> None:
     def blocks() -> Iterator[Rows]:
         yield [["case", "label", "method", "draws", "mean", "variance", "mcse", "ess"]]
         for case, trace in run.pairs:
@@ -31,7 +31,7 @@ def write_traces(run: Run, path: Path) -> None:
             columns = map(_cells, (mean, *spreads, trace.ess))
             yield zip(*names, run.draws.tolist(), *columns, strict=False)
 
-    _write(path, blocks())
+    _write(path, blocks(), encoding)
 
 
 def check_draws(total: int) -> None:
@@ -42,7 +42,9 @@ def check_draws(total: int) -> None:
         )
 
 
-def write_draws(run: Run, path: Path, advance: Callable[[int], object] = int) -> None:
+def write_draws(
+    run: Run, path: Path, advance: Callable[[int], object] = int, encoding: str = "utf-8"
+) -> None:
     """The draws are not kept, so they are made again from the seed."""
     made = int(run.draws[-1])
     check_draws(made * len(run.cases))
@@ -59,15 +61,15 @@ def write_draws(run: Run, path: Path, advance: Callable[[int], object] = int) ->
                 yield ((case.place + 1, inert(case.label), n, x, w, c) for x, w, n, c in columns)
                 advance(len(values))
 
-    _write(path, blocks())
+    _write(path, blocks(), encoding)
 
 
 def _cells(values: Floats) -> list[float | None]:
     return [None if np.isnan(value) else value for value in values.tolist()]
 
 
-def _write(path: Path, blocks: Iterable[Rows]) -> None:
+def _write(path: Path, blocks: Iterable[Rows], encoding: str) -> None:
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="")
+        text = io.TextIOWrapper(file, encoding, newline="")
         csv.writer(text, lineterminator="\n").writerows(chain.from_iterable(blocks))
         text.detach()

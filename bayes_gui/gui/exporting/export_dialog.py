@@ -23,6 +23,7 @@ from bayes_gui.gui.job import Job, join_jobs
 from bayes_gui.render.export import FittedPage, Subject, export_still
 from bayes_gui.render.movie import Movie
 from bayes_gui.report import traces
+from bayes_gui.report.formats import FOR_EXCEL
 from bayes_gui.storage.atomic import check_spares
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -126,8 +127,9 @@ class ExportDialog(QDialog):
             movie = Movie(subject, self.form.page(), kind)
             return len(movie.indices), lambda: movie.write(path, advance)
         if kind == "traces.csv":
-            return 0, lambda: traces.write_traces(run, path)
-        return int(run.draws[-1]) * len(run.cases), lambda: traces.write_draws(run, path, advance)
+            return 0, lambda: traces.write_traces(run, path, FOR_EXCEL)
+        total = int(run.draws[-1]) * len(run.cases)
+        return total, lambda: traces.write_draws(run, path, advance, FOR_EXCEL)
 
     def _refresh(self) -> None:
         kind, subject = self.form.kind, self.form.subject()

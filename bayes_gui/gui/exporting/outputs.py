@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.workspace import Workspace
-from bayes_gui.report.formats import written
+from bayes_gui.report.formats import FOR_EXCEL, written
 from bayes_gui.storage.atomic import check_spares
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -77,8 +77,7 @@ class Outputs(QObject):
         except InputError as error:
             self._workspace.report(error)
         else:
-            # With a byte-order mark, or Excel would misread anything but ASCII.
-            self._workspace.write(path, written(self._player.results, "csv").encode("utf-8-sig"))
+            self._workspace.write(path, written(self._player.results, "csv").encode(FOR_EXCEL))
 
     @_on_the_current_run
     def copy_figure(self, place: int | None = None) -> None:
