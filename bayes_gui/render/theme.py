@@ -1,6 +1,7 @@
 """Colours, line styles and the typeface. Dashes and lightness differ too, so that the marks stay
 apart in greyscale and for colour-blind eyes. Sizes are in units of a twelfth of the font size."""
 
+import sys
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -126,10 +127,11 @@ def family(code: str) -> str:
         return QFontInfo(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)).family()
     japanese = QFontDatabase.families(QFontDatabase.WritingSystem.Japanese)
     if not japanese:
+        how = "on Debian or Ubuntu: sudo apt install fonts-noto-cjk"
+        if sys.platform != "linux":
+            how = "add Japanese in the system's language settings"
         raise InputError(
-            "No Japanese font is installed. Install one (on Debian or Ubuntu: "
-            "sudo apt install fonts-noto-cjk) and start again.",
-            "language",
+            f"No Japanese font is installed. Install one ({how}) and start again.", "language"
         )
     liked = ("Yu Gothic UI", "Hiragino Sans", "Noto Sans CJK JP", "Noto Sans JP", "IPAexGothic")
     return next((name for name in liked if name in japanese), japanese[0])
