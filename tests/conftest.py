@@ -7,6 +7,8 @@ from bayes_gui.text.language import set_language
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["LANGUAGE"] = "en"
+if os.name == "nt":  # There, Qt's offscreen platform finds no fonts by itself.
+    os.environ["QT_QPA_FONTDIR"] = os.path.expandvars(r"%WINDIR%\Fonts")
 
 settings.register_profile(
     "seeded",
