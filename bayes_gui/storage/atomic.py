@@ -67,11 +67,22 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _put_in_place(draft, target)
     except OSError as error:
         raise _unwritten(path, error) from error
     finally:
         _remove(draft)
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:  # All that Windows says of a file that is open elsewhere.
+        message = _(
+            "“{name}” could not be replaced. If it is open in another program, "
+            "close it there and try again. ({reason})"
+        )
+        raise InputError(message.format(name=target.name, reason=error.strerror)) from error
 
 
 def terminations() -> list[signal.Signals]:
