@@ -67,10 +67,13 @@ def flat_row(result: Result) -> dict[str, Any]:
     }
 
 
-def as_spreadsheet(results: Sequence[Result], separator: str) -> str:
+def as_spreadsheet(results: Sequence[Result], separator: str, decimal_mark: str = ".") -> str:
+    def cell(value: object) -> object:
+        return str(value).replace(".", decimal_mark) if isinstance(value, float) else inert(value)
+
     rows, text = list(map(flat_row, results)), io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows([rows[0], *(map(inert, row.values()) for row in rows)])
+    writer.writerows([rows[0], *(map(cell, row.values()) for row in rows)])
     return text.getvalue()
 
 

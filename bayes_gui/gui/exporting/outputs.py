@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from bayes_gui.gui import dialogs
@@ -93,7 +93,7 @@ class Outputs(QObject):
     @_on_the_current_run
     def copy_results(self, form: str) -> None:
         if found := self._player.results:
-            text = written(found, form, self._document.display)
+            text = written(found, form, self._document.display, QLocale().decimalPoint())
             QGuiApplication.clipboard().setText(text)
             self._workspace.announced.emit(_("Copied"))
 
