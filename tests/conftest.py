@@ -33,4 +33,6 @@ def command(tmp_path, monkeypatch):
     from bayes_gui.cli import main
 
     monkeypatch.chdir(tmp_path)
-    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+    return lambda *words, input=None: CliRunner().invoke(
+        main, list(map(str, words)), input, catch_exceptions=False
+    )

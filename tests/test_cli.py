@@ -104,6 +104,9 @@ def test_flags_override_a_saved_experiment(command):
         (["export", "a.pdf", "--at", "5000"], "only 1,000 draws"),
         (["export", "a.jpg"], "must end in"),
         (["export", "old.csv"], "--force"),
+        (["run", "--output", "old.csv"], "--force"),
+        (["run", "old.csv", "--output", "old.csv", "--force"], "is the data file"),
+        (["run", "--draws", "many", "--output", "old.csv", "--force"], "--draws"),
         (["export", "old.csv", "old.csv", "--force"], "is the data file"),
     ],
 )
@@ -157,4 +160,29 @@ def test_without_a_qt_library_it_says_what_to_install():
     code = "import sys; sys.modules['PySide6.QtWidgets'] = None; import bayes_gui.__main__"
     result = python("-c", code)
     assert result.returncode == 2
-    assert "apt install" in result.stderr
+    assert "PySide6.QtWidgets" in result.stderr
+    assert ("apt install" in result.stderr) == (sys.platform == "linux")
+
+
+def test_another_fatal_error_is_told_in_qts_own_words():
+    result = python("-m", "bayes_gui", QT_QPA_PLATFORM="unheard-of")
+    assert (result.returncode, "unheard-of" in result.stderr) == (2, True)
+    assert "no display" not in result.stderr
+
+
+def test_standard_input_may_be_data_or_a_saved_experiment(command):
+    data = "番号,質量\n1,4.5\n2,5.5\n3,8\n".encode("cp932")
+    (case,) = cases(command("run", "-", "--column", "質量", "--json", input=data))
+    assert (case["n"], case["data_mean"]) == (3, 6)
+    command("export", "e.toml", "-", "--column", "質量", input=data)
+    assert "data_file" not in Path("e.toml").read_text("utf-8")
+    assert cases(command("run", "-", "--json", input=Path("e.toml").read_bytes())) == [case]
+    assert command("run", "-", input=b"").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "form"), [("a.txt", "text"), ("a.json", "json"), ("a.csv", "csv")]
+)
+def test_output_holds_what_would_be_printed(command, name, form):
+    assert command("run", "--sizes", 5, "--output", name).stdout == ""
+    assert Path(name).read_bytes() == command("run", "--sizes", 5, "--format", form).stdout_bytes

@@ -4,6 +4,7 @@ import io
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,37 +12,42 @@ from typing import Any, NoReturn
 
 import click
 
+from bayes_gui.api.exporting import Export, check_replaceable, compute
 from bayes_gui.cli.flags import (
+    STANDARD_INPUT,
     choice,
     declared,
     flag_of,
-    gather,
+    gathered,
     given,
     with_options,
     with_settings,
 )
-from bayes_gui.experiment.display import Display
-from bayes_gui.experiment.runner import Run, stream
-from bayes_gui.experiment.settings import Experiment
-from bayes_gui.report import traces
+from bayes_gui.render.start import complain, start_qt
 from bayes_gui.report.formats import FORMATS, written
-from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import check_spares, check_writable, remove_drafts, terminations
-from bayes_gui.storage.opening import is_saved
+from bayes_gui.storage.atomic import remove_drafts, replacing, terminations
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import _, set_language, system_language
+from bayes_gui.text.language import set_language, system_language
 from bayes_gui.version import VERSION
-from bayes_gui.views.page import MOVIES, PRESETS, STILLS, Page
+from bayes_gui.views.page import PRESETS, Page
+
+_FORMAT_OF = {".json": "json", ".csv": "csv", ".tsv": "tsv", ".md": "markdown", ".tex": "latex"}
+_force = click.option("--force", is_flag=True, help="Replace a file that may hold measurements.")
 
 
 class _WindowByDefault(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # There is none under pythonw.
-            sys.stdout.reconfigure(encoding="utf-8")  # A Windows code page may have no μ.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # There is none under pythonw.
+                # A Windows code page may have no μ.
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        if sys.stderr is None:
+            sys.excepthook = lambda *error: complain("".join(traceback.format_exception(*error)))
         try:
-            return super().main(*args, **options)
+            # On Windows, click would take data[1].csv for a pattern, and find data1.csv.
+            return super().main(*args, **options, windows_expand_args=False)
         except OSError as error:  # Such as a full disk under the output.
-            click.echo(f"bayes-gui: {error}", err=True)
+            complain(f"bayes-gui: {error}")
             sys.stdout = None  # Or Python would flush it on leaving, and fail again.
             sys.exit(2)
 
@@ -55,8 +61,12 @@ class _WindowByDefault(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             where = f"{flag_of(error.field)}: " if error.field else ""
-            click.echo(f"bayes-gui: {where}{error}", err=True)
+            complain(f"bayes-gui: {where}{error}")
             ctx.exit(2)
+        except click.ClickException as error:
+            if sys.stderr is None:  # click has nowhere to say it.
+                complain(f"bayes-gui: {error.format_message()}")
+            raise
 
 
 @click.group(cls=_WindowByDefault, context_settings={"help_option_names": ["-h", "--help"]})
@@ -64,8 +74,8 @@ class _WindowByDefault(click.Group):
 def main() -> None:
     """Watch Bayesian Monte Carlo converge. With no command, the window opens.
 
-    FILE is a saved experiment, an exported figure or a data file; flags override it.
-    "bayes-gui run --help" lists the settings.
+    FILE is a saved experiment, an exported figure or a data file, or - for standard input;
+    flags override it. "bayes-gui run --help" lists the settings.
     """
 
 
@@ -73,19 +83,16 @@ def main() -> None:
 @with_settings
 def open_window(language: str | None, **flags: Any) -> None:
     """Open the window."""
-    from bayes_gui.render.start import start_qt
-
     set_language(language or system_language())
     # Given nothing but a file, the window opens it, and can ask which column is meant.
-    alone = [name for name in flags if flags[name]] == ["file"] and os.access(
-        flags["file"], os.R_OK
-    )
-    file = flags.pop("file") if alone else None
-    experiment, display = gather({"file": None, **flags})
+    named = None if flags["file"] == STANDARD_INPUT else flags["file"]
+    alone = named and sum(map(bool, flags.values())) == 1 and os.access(named, os.R_OK)
+    file, data_file = (named, None) if alone else (None, named)
+    experiment, display = gathered(flags | {"file": None} if alone else flags)
     start_qt(windowed=True)
     from bayes_gui.gui.app import launch
 
-    launch(experiment, display, file, flags["example"], language, data_file=flags.get("file"))
+    launch(experiment, display, file, flags["example"], language, data_file)
 
 
 @main.command("run")
@@ -97,15 +104,32 @@ def open_window(language: str | None, **flags: Any) -> None:
     type=choice(*FORMATS),
     help="Print a table in this form, or the methods paragraph for a paper.",
 )
-def run_command(form: str | None, language: str | None, **flags: Any) -> None:
+@click.option(
+    "--output",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write to this file, in UTF-8. An ending such as .json or .csv implies the format.",
+)
+@_force
+def run_command(
+    form: str | None, output: Path | None, force: bool, language: str | None, **flags: Any
+) -> None:
     """Print the results."""
     set_language(language or system_language())
-    experiment, display = gather(flags)
-    run = _compute(experiment)
+    if output:
+        check_replaceable(output, flags["file"], force)
+        form = form or _FORMAT_OF.get(output.suffix.lower())
+    experiment, display = gathered(flags)
+    run = compute(experiment, _progress)
     if form == "json":
         set_language("en")
-    text = written(run.results(), form or "text", display)
-    click.echo(text.rstrip("\n").encode())  # As bytes, for the same line ends everywhere.
+    text = written(run.results(), form or "text", display).rstrip("\n")
+    content = f"{text}\n".encode()  # As bytes, for the same line ends everywhere.
+    if output:
+        with _tidy_if_terminated(), replacing(output) as file:
+            file.write(content)
+    else:
+        click.echo(content, nl=False)
 
 
 @main.command("export")
@@ -113,77 +137,15 @@ def run_command(form: str | None, language: str | None, **flags: Any) -> None:
 @with_settings
 @click.option("--preset", type=choice(*PRESETS), help="A ready-made size.")
 @with_options(*declared(Page.model_fields))
-@click.option("--each-draw", is_flag=True, help="In a .csv, every draw and its log weight.")
-@click.option("--force", is_flag=True, help="Replace a file that may hold measurements.")
-def export_command(
-    out: Path, preset: str | None, each_draw: bool, force: bool, language: str | None, **flags: Any
-) -> None:
+@click.option("--each-draw", is_flag=True, help="In a .csv, every draw, its weight and its chain.")
+@_force
+def export_command(out: Path, language: str | None, **flags: Any) -> None:
     """Write OUT: a .png, .svg, .pdf, .gif, .mp4, .csv (the traces) or .toml (the experiment)."""
     set_language(language or system_language())
-    suffix = out.suffix.lower()
-    page = Page(**{**(PRESETS[preset].size if preset else {}), **given(flags, Page.model_fields)})
-    _check_target(out, flags["file"], force, page.embed_data)
-    experiment, display = gather(flags)
+    target = Export.checked(out, given(flags), source=flags["file"])
+    experiment, display = gathered(flags)
     with _tidy_if_terminated():
-        if suffix == ".toml":
-            saved.save(experiment, display, out)
-        elif suffix == ".csv" and each_draw:
-            traces.check_draws(experiment.draws * experiment.case_count)
-            traces.write_draws(_compute(experiment), out)
-        elif suffix == ".csv":
-            traces.write_traces(_compute(experiment), out)
-        else:
-            page.check(suffix)
-            _draw(experiment, display, page, out)
-
-
-def _draw(experiment: Experiment, display: Display, page: Page, out: Path) -> None:
-    from bayes_gui.render.start import start_qt
-
-    start_qt(windowed=False)
-    from bayes_gui.render.export import Subject, export_still
-    from bayes_gui.render.movie import Movie
-
-    subject = Subject(_compute(experiment), display)
-    if out.suffix.lower() in STILLS:
-        export_still(subject, page, out)
-    else:
-        movie = Movie(subject, page, out.suffix)
-        with _progress(len(movie.indices), _("Frames")) as advance:
-            movie.write(out, advance)
-
-
-def _check_target(out: Path, source: Path | None, force: bool, embeds: bool) -> None:
-    suffix, kinds = out.suffix.lower(), (*STILLS, *MOVIES, ".csv", ".toml")
-    if suffix not in kinds:
-        raise InputError(
-            _("“{name}” must end in one of {kinds}.").format(name=out.name, kinds=" ".join(kinds))
-        )
-    check_writable(out)
-    if source and not is_saved(source):
-        check_spares(out, source)
-    if force or not out.exists():
-        return
-    if suffix in (".csv", ".toml"):
-        raise InputError(
-            _("“{name}” exists and may hold measurements. Add --force to replace it.").format(
-                name=out.name
-            )
-        )
-    if is_saved(out) and not embeds and _holds_own_data(out):
-        raise InputError(
-            _(
-                "“{name}” holds your data, and the new figure would not. "
-                "Add --embed-data to store them in it, or --force to replace it anyway."
-            ).format(name=out.name)
-        )
-
-
-def _holds_own_data(figure: Path) -> bool:
-    try:
-        return not saved.load(figure)[0].simulated
-    except InputError:
-        return False
+        target.write(experiment, display, _progress)
 
 
 @contextmanager
@@ -202,17 +164,10 @@ def _tidy_if_terminated() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _compute(experiment: Experiment) -> Run:
-    with _progress(experiment.draws, _("Draws"), hidden=experiment.draws < 5e6) as advance:
-        done = 0
-        for run in stream(experiment):
-            advance(int(run.draws[-1]) - done)
-            done = int(run.draws[-1])
-    return run
-
-
 @contextmanager
-def _progress(total: int, label: str, hidden: bool = False) -> Iterator[Callable[[int], None]]:
-    hidden = hidden or not (sys.stderr and sys.stderr.isatty())
-    with click.progressbar(length=total, label=label, file=sys.stderr, hidden=hidden) as bar:
+def _progress(total: int, label: str) -> Iterator[Callable[[int], None]]:
+    terminal = sys.stderr if sys.stderr and sys.stderr.isatty() else None
+    with click.progressbar(
+        length=total, label=label, file=terminal or io.StringIO(), hidden=not terminal
+    ) as bar:
         yield bar.update

@@ -1,24 +1,30 @@
 """Flags made from the settings' declarations, and the experiment that they describe."""
 
+import re
+import sys
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import click
 from pydantic.fields import FieldInfo
 
+from bayes_gui.api.gathering import gather
 from bayes_gui.cli import data_flags
-from bayes_gui.experiment.compare import COMPARISONS, compare
+from bayes_gui.experiment.compare import COMPARISONS
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment, every_setting
+from bayes_gui.limits import MOST_BYTES
 from bayes_gui.models.two_groups import SECOND
-from bayes_gui.storage import saved
-from bayes_gui.storage.opening import EXAMPLES, example, is_saved, opening_view
-from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import LANGUAGES, _
-from bayes_gui.views.catalogue import VIEWS, prepared
+from bayes_gui.storage.opening import EXAMPLES, is_saved
+from bayes_gui.text.language import LANGUAGES
+from bayes_gui.views.catalogue import VIEWS
 
 Command = TypeVar("Command", bound=Callable[..., object])
+STANDARD_INPUT = Path("-")
 _SINGULAR = {"priors": "prior", "methods": "method"}
 _REPEATED = (*_SINGULAR, "bounds", "tails")
 
@@ -73,29 +79,26 @@ with_settings = with_options(
 )
 
 
-def given(flags: dict[str, Any], fields: Mapping[str, FieldInfo]) -> dict[str, Any]:
-    return {name: flags[name] for name in fields if flags.get(name) not in (None, ())}
+def given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, ())}
 
 
-def gather(flags: dict[str, Any]) -> tuple[Experiment, Display]:
+def gathered(flags: dict[str, Any]) -> tuple[Experiment, Display]:
     """The file or example, then the flags over it."""
-    file, changes = flags["file"], given(flags, every_setting())
-    if file and flags["example"]:
-        raise InputError(_("Give either a file or an example, not both."))
-    if file and not is_saved(file):
-        if "values" in changes:
-            raise InputError(_("Give either a data file or values, not both."), "values")
-        paired = {"paired": True} if flags["minus"] else {}
-        changes = data_flags.read(file, flags) | {"data_file": file.name} | paired | changes
-    else:
-        data_flags.refuse(flags)
-    display: Display | None
-    if flags["example"] or (file and is_saved(file)):
-        base, display = saved.load(file) if file else example(flags["example"])
-        experiment = base.overridden(**changes)
-    else:
-        experiment = Experiment(**changes)
-        display = None
-    experiment = compare(experiment, *flags["compare"])
-    display = display or Display(view=opening_view(experiment))
-    return prepared(experiment, display, given(flags, Display.model_fields))
+    file, options = flags["file"], given(flags)
+    with ExitStack() as stack:
+        if file == STANDARD_INPUT:
+            file = _standard_input_in(Path(stack.enter_context(TemporaryDirectory())))
+            options |= {} if is_saved(file) else {"data_file": ""}
+        if not file or is_saved(file):
+            data_flags.refuse(flags)
+        return gather(file, options, partial(data_flags.read, flags=flags))
+
+
+def _standard_input_in(folder: Path) -> Path:
+    """As a file, to be read as any other is. A saved experiment is known by its format number."""
+    content = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
+    is_experiment = re.search(rb"(?m)^(\xef\xbb\xbf)?format *= *\d", content[:2000])
+    file = folder / ("input.toml" if is_experiment and b"[experiment]" in content else "input")
+    file.write_bytes(content)
+    return file
