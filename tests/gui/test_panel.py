@@ -192,7 +192,7 @@ def test_theme_and_layout_are_remembered(qtbot, window):
 def test_the_window_turns_japanese_or_says_which_font_to_install(qtbot, window):
     window.menus.named["ja"].trigger()
     if language() == "en":
-        assert "fonts-noto-cjk" in window.findChild(QMessageBox).text()
+        assert "No Japanese font" in window.findChild(QMessageBox).text()
         return
     qtbot.waitUntil(lambda: window.grid.sheet.figure.charts[0].title.startswith("データ"))
     window.commands.export()
@@ -207,5 +207,5 @@ def test_the_window_turns_japanese_or_says_which_font_to_install(qtbot, window):
 def test_without_a_japanese_font_it_stays_in_english(window, monkeypatch):
     monkeypatch.setattr(theme.QFontDatabase, "families", lambda _: [])
     window.menus.named["ja"].trigger()
-    assert "fonts-noto-cjk" in window.findChild(QMessageBox).text()
+    assert "No Japanese font" in window.findChild(QMessageBox).text()
     assert language() == "en"
