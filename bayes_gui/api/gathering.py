@@ -36,8 +36,7 @@ def gather(
     if file and not is_saved(file):
         if "values" in changes:
             raise InputError(_("Give either a data file or values, not both."), "values")
-        paired = {"paired": True} if options.get("minus") else {}
-        changes = read_data(file) | {"data_file": file.name} | paired | changes
+        changes = read_data(file) | {"data_file": file.name} | changes
     display: Display | None = None
     if lesson or (file and is_saved(file)):
         base, display = saved.load(file) if file else example(chosen(lesson, EXAMPLES, "example"))

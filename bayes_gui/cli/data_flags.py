@@ -12,13 +12,22 @@ from bayes_gui.text.language import _
 _NAMES = (
     *("column", "sheet", "minus", "exposure_column", "rows", "separator", "encoding", "decimal"),
     *("header", "row_names", "skip_text", "summary_rows", "hidden_rows", "missing"),
+    *("by", "group", "versus", "pair_by"),
 )
 _one_of = partial(click.Choice, case_sensitive=False)
 
 OPTIONS = (
     click.option("--column", help="The column of a data file: its name, letter or number."),
     click.option("--sheet", help="The sheet of a workbook."),
-    click.option("--minus", help="A column to subtract, row by row, for paired data."),
+    click.option("--by", metavar="COLUMN", help="A column that names each row's group."),
+    click.option("--group", multiple=True, help="A group to read. May repeat. By default, all."),
+    click.option(
+        "--versus", help="An independent group to subtract: a column, or a group of --by."
+    ),
+    click.option("--minus", help="Paired data to subtract: a column, or after --group a group."),
+    click.option(
+        "--pair-by", metavar="COLUMN", help="The column that matches paired groups' rows."
+    ),
     click.option("--exposure-column", help="A column that gives each count's exposure."),
     click.option("--rows", metavar="FIRST-LAST", help="The rows to read, such as 6-17."),
     click.option("--separator", help="A character, or tab, space or none. By default, detected."),
@@ -45,12 +54,16 @@ OPTIONS = (
 def read(file: Path, flags: dict[str, Any]) -> dict[str, Any]:
     """The settings that the file gives. What was skipped is told on standard error."""
     from bayes_gui.datafiles import read_observations
+    from bayes_gui.datafiles.reading import excerpt
 
     answers = {name: flags[name] for name in _NAMES if flags[name]}
     answers |= {name: answers[name] == "yes" for name in ("header", "row_names") if name in answers}
     found = read_observations(file, success=flags.get("success") or "", **answers)
     for note in found.notes():
         click.echo(note, err=True)
+    if pooled := found.extras.get("pooled"):
+        hint = _("“{column}” seems to name groups. To keep them apart, give that column with --by.")
+        click.echo(hint.format(column=excerpt(pooled)), err=True)
     return found.settings()
 
 

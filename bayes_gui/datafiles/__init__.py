@@ -2,7 +2,8 @@
 
 A source (`text`, `workbook`) gives sheets of cells. `tables` and `headers` find the tables in a
 sheet's first rows, and `columns` offers their columns. `scan` goes down one, `footer` picks out
-notes and totals, `doubts` applies the user's decisions, and `measure` gives the reading.
+notes and totals, `doubts` applies the user's decisions, `groups` divides the rows, and `measure`
+gives the reading.
 """
 
 from .decisions import Decisions, Undecided

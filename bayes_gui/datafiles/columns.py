@@ -1,6 +1,6 @@
 """The columns that a sheet offers, and how one is picked."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,8 +9,8 @@ from bayes_gui.text.language import _
 from . import words
 from .decisions import Decisions
 from .headers import counts, with_header
+from .labels import Vocabulary
 from .numerals import is_number
-from .outcomes import Vocabulary
 from .reading import excerpt
 from .sheet import Row, Sheet, cell_at, filled, letters
 from .tables import Table, find_tables, is_data
@@ -59,6 +59,10 @@ class Column:
         """Whether it holds outcomes, such as yes and no."""
         numbers = sum(map(is_number, self.sample))
         return numbers * 4 < len(self.sample) and Vocabulary(self.sample).is_pair
+
+    def siblings(self, columns: Iterable["Column"]) -> list["Column"]:
+        """The other columns of its table."""
+        return [each for each in columns if each.table is self.table and each != self]
 
     def is_aside(self, row: Row, place: int) -> bool:
         """In an unnamed column on the right, a label belongs to the number after it."""

@@ -15,7 +15,7 @@ NO_CODES = "none"
 
 @dataclass(frozen=True)
 class Decisions:
-    """Each is a flag of the command line, but for `unticked`: a set of rows, counted from 0."""
+    """Each is a flag of the command line, but for the sets of unticked rows, counted from 0."""
 
     encoding: str | None = None
     separator: str | None = None
@@ -29,6 +29,7 @@ class Decisions:
     skip_text: bool = False
     success: str = ""
     unticked: frozenset[int] = frozenset()
+    unticked_versus: frozenset[int] = frozenset()
 
     @property
     def row_range(self) -> range:

@@ -12,8 +12,8 @@ from bayes_gui.text.numbers import shortest
 from . import words
 from .decisions import NO_CODES, Decisions, Undecided
 from .footer import note_rows, summary_rows
+from .labels import Vocabulary
 from .numerals import MARKS, Notation
-from .outcomes import Vocabulary
 from .reading import Reason, excerpt, listing
 from .scan import CODES, EMPTY_ROW, OUTSIDE, TWO_WAYS, VALUE, Scan
 

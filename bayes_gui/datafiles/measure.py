@@ -1,7 +1,8 @@
 """From a column, or a pair of them, to a reading; or to the questions that stand in the way."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +16,30 @@ from bayes_gui.text.outcomes import read_outcomes
 from .columns import Column
 from .decisions import DecimalMark, Decisions
 from .doubts import settle
-from .outcomes import Vocabulary
+from .groups import Comparison, Groups, likely_group_column, pair_up
+from .labels import Vocabulary
 from .reading import MOST_QUOTED, Reading, Reason, excerpt, too_many_values
-from .scan import CODES, VALUE, Scan, scan
+from .scan import CODES, OUTSIDE, VALUE, Scan, scan
+from .sheet import RowNumbers
+
+MINUS, EXPOSURE, VERSUS = ROLES = "minus", "exposure_column", "versus"
+
+
+class Partner(NamedTuple):
+    """A second column. Its role is one of `ROLES`, and only `VERSUS` is not matched by row."""
+
+    column: Column
+    role: str
+
+
+class _Part(NamedTuple):
+    name: str
+    scan: Scan
+    rows: RowNumbers
 
 
 class Measurement:
-    """A column's cells, and those of a partner that gives a subtrahend or an exposure by row.
+    """A column's cells, with a partner's and with the labels that group them.
 
     `doubts` has all that the cells raise, whether or not the decisions answer them.
     """
@@ -29,79 +47,159 @@ class Measurement:
     def __init__(
         self,
         column: Column,
-        minus: Column | None,
-        exposure: Column | None,
+        columns: Sequence[Column],
+        partner: Partner | None,
+        by: Column | None,
         decisions: Decisions,
         scan: Callable[[Column, DecimalMark | None], Scan] = scan,
     ) -> None:
-        partner, field = (minus, "minus") if minus else (exposure, "exposure_column")
-        if minus and exposure:
-            raise InputError(_("A difference cannot have an exposure."), field)
-        if partner and (partner.table is not column.table or partner.index == column.index):
-            raise InputError(_("This needs two different columns of one table."), field)
-        if partner and (column.is_worded or partner.is_worded):
-            raise InputError(_("This needs two columns of numbers."), field)
-        self._minus, self._exposure, self._decisions = minus, exposure, decisions
-        self.scans = [scan(each, decisions.decimal) for each in (column, partner) if each]
-        self.doubts = [doubt for each in self.scans for doubt in settle(each, decisions)]
-        complete = np.logical_and.reduce([each.states == VALUE for each in self.scans])
-        self.rows = np.flatnonzero(complete)
-        for each in self.scans if partner else ():
-            each.states[(each.states == VALUE) & ~complete] = CODES[Reason.UNPAIRED]
-        first, self.words = self.scans[0], []
-        if isinstance(first.notation, Vocabulary):
-            self.words = [first.notation.words[int(i)] for i in np.unique(first.values[self.rows])]
-        elif decisions.success and not partner:  # Numbers as codes for outcomes, such as 1 and 2.
-            self.words = [*map(shortest, np.unique(first.values[self.rows]).tolist())]
+        second, self._role = partner or (None, "")
+        _check(column, second, self._role, by)
+        self._decisions = decisions
+        self._others = [c for c in column.siblings(columns) if c not in (second, by)]
+        self.scans = [scan(each, decisions.decimal) for each in (column, second) if each]
+        first, last = self.scans[0], self.scans[-1]
+        self.doubts = [*settle(first, decisions)]
+        if self._role == VERSUS:
+            self.doubts += settle(last, replace(decisions, unticked=decisions.unticked_versus))
+            for each in self.scans:  # One group may simply be the smaller.
+                below = each.states[each.where(VALUE).max(initial=0) :]
+                below[below == CODES[Reason.BLANK]] = OUTSIDE
+        elif second:
+            self.doubts += settle(last, decisions)
+            self._keep_only(np.flatnonzero((first.states == VALUE) & (last.states == VALUE)))
+        self.groups = Groups(by, first.where(VALUE)) if by else None
+        self.group_column = by or likely_group_column(self._others, first.where(VALUE))
+        # Before any group is chosen, so that all have the same two words.
+        self._words = {each.column: self._words_of(each) for each in self.scans}
+        self.words = [word for each in self._words.values() for word in each.values()]
 
-    def reading(self) -> Reading:
+    def reading(self, comparison: Comparison) -> Reading:
         """Raises the first doubt that has no answer."""
         for doubt in self.doubts:
             if not self._decisions.answer(doubt):
                 raise doubt
-        first, second, rows = self.scans[0], self.scans[-1], self.rows
-        column, values = first.column, first.values[rows]
-        if not rows.size:
-            message = _("There are no numbers in {column}.").format(column=column.label)
-            paired = _("No row has a number in both columns.")
-            raise InputError(message if first is second else paired, "column")
-        if rows.size > MOST_VALUES:
-            raise too_many_values()
-        name, unit, remarks = column.name, _unit(first), column.table.remarks
-        extras: dict[str, Any] = {}
+        first, last = self.scans[0], self.scans[-1]
+        self._check_counts()
+        reading = Reading(first.column.name, _unit(first), [*first.column.table.remarks])
+        parts = [_Part("", first, first.where(VALUE))]
+        if self._role in (MINUS, VERSUS):
+            names = [each.column.name or each.column.label for each in self.scans]
+            reading.name = " − ".join(names) if self._role == MINUS else ""
+            _share_unit(reading, _unit(last))
+            if self._role == VERSUS:
+                parts = [
+                    _Part(n, s, s.where(VALUE)) for n, s in zip(names, self.scans, strict=True)
+                ]
+        if self.groups:
+            parts = self._grouped(reading, self.groups, comparison)
+        elif self.group_column:
+            reading.extras["pooled"] = self.group_column.heading or self.group_column.label
+        if comparison.paired:
+            parts, subtrahend = self._paired(reading, parts, comparison.pair_by)
+        rows = np.concatenate([part.rows for part in parts])
+        reading.rows, reading.values = rows + 1, self._values(reading, parts)
+        if comparison.paired or self._role == MINUS:
+            subtracted = subtrahend if comparison.paired else last.values[rows]
+            with np.errstate(over="ignore"):
+                reading.values, reading.extras["paired"] = reading.values - subtracted, True
+            problem = _("The difference at cell {cell} is too large to compute.")
+            _refuse(problem, first, rows[np.isinf(reading.values)])
+        elif self._role == EXPOSURE:
+            reading.extras["exposures"] = last.values[rows]
+            problem = _("The exposure in cell {cell} must be above 0.")
+            _refuse(problem, last, rows[last.values[rows] <= 0])
+        if len(parts) > 1:
+            reading.groups = [(part.name, len(part.rows)) for part in parts]
+            reading.is_difference = self._role == VERSUS or bool(comparison.second)
+        self._account(reading)
+        return reading
+
+    def _check_counts(self) -> None:
+        for each in self.scans:
+            if not (count := np.count_nonzero(each.states == VALUE)):
+                message = _("There are no numbers in {column}.").format(column=each.column.label)
+                paired = _("No row has a number in both columns.")
+                raise InputError(paired if self._role in (MINUS, EXPOSURE) else message, "column")
+            if count > MOST_VALUES:
+                raise too_many_values()
+
+    def _grouped(self, reading: Reading, groups: Groups, comparison: Comparison) -> list[_Part]:
+        chosen = groups.chosen(comparison)
+        for each in self.scans:
+            each.states[groups.unlabelled] = CODES[Reason.UNLABELLED]
+        self._keep_only(np.concatenate([*chosen.values()]), Reason.OTHER_GROUP)
+        reading.remarks += groups.remarks(chosen)
+        if len(chosen) == 1:
+            name = reading.name or _("Values")
+            reading.name = _("{name} in group {0}").format(*chosen, name=name)
+        return [_Part(name, self.scans[0], rows) for name, rows in chosen.items()]
+
+    def _paired(
+        self, reading: Reading, parts: list[_Part], pair_by: Column | None
+    ) -> tuple[list[_Part], NDArray[np.float64]]:
+        """The first group's rows that have a partner in the second, and the partners' values."""
+        first, second = parts
+        if self.words or self._role:
+            raise InputError(_("Paired groups need one column of numbers."), MINUS)
+        keys = [pair_by] if pair_by else self._others
+        key, rows, partners = pair_up(first.rows, second.rows, keys, is_chosen=bool(pair_by))
+        self._keep_only(np.concatenate([rows, partners]))
+        reading.name = f"{reading.name}, {first.name} − {second.name}".removeprefix(", ")
+        reading.remarks.append(_("The rows were paired by {column}.").format(column=key.label))
+        return [first._replace(rows=rows)], second.scan.values[partners]
+
+    def _values(self, reading: Reading, parts: list[_Part]) -> NDArray[np.float64]:
+        """Of one part after another, with 1 and 0 for outcomes."""
+        values = [part.scan.values[part.rows] for part in parts]
         if self.words:
             outcomes = read_outcomes(self.words, self._decisions.success)
-            values = outcomes.values[np.unique(values, return_inverse=True)[1]]
-            extras = {"success": outcomes.success, "failure": outcomes.failure}
-        elif self._exposure:
-            extras = {"exposures": second.values[rows]}
-            problem = _("The exposure in cell {cell} must be above 0.")
-            _refuse(problem, second, rows[extras["exposures"] <= 0])
-        elif self._minus:
-            with np.errstate(over="ignore"):
-                values = values - second.values[rows]
-            problem = _("The difference at cell {cell} is too large to compute.")
-            _refuse(problem, first, rows[np.isinf(values)])
-            name = f"{name or column.label} − {self._minus.name or self._minus.label}"
-            if unit and _unit(second) not in (unit, ""):
-                remark = _("The columns have different units: {first} and {second}.")
-                remarks += (remark.format(first=excerpt(unit), second=excerpt(_unit(second))),)
-            unit = unit if unit == _unit(second) else ""
-        return Reading(values, rows + 1, name, unit, extras, *self._account(), remarks)
+            reading.extras |= {"success": outcomes.success, "failure": outcomes.failure}
+            wins = dict(zip(self.words, outcomes.values, strict=True))
+            for index, part in enumerate(parts):
+                codes = [code for code, word in self._words[part.scan.column].items() if wins[word]]
+                values[index] = np.isin(values[index], codes).astype(np.float64)
+        return np.concatenate(values)
 
-    def _account(self) -> tuple[dict[Reason, int], dict[Reason, list[str]]]:
-        """A row counts once for each reason, though both of its cells have it."""
-        counts, quoted = {}, {}
-        odd = np.flatnonzero(self.scans[0].states != VALUE)
-        for reason, code in CODES.items():
-            rows = odd[np.logical_or.reduce([each.states[odd] == code for each in self.scans])]
-            if rows.size:
-                counts[reason] = rows.size
-                quoted[reason] = [
-                    next(_quote(each, row) for each in self.scans if each.states[row] == code)
+    def _words_of(self, scan: Scan) -> dict[float, str]:
+        """The outcomes by their codes. Numbers are outcomes if one is named the success."""
+        notation = scan.notation
+        is_coded = self._decisions.success and self._role in ("", VERSUS)
+        if not (isinstance(notation, Vocabulary) or is_coded):
+            return {}
+        codes = np.unique(scan.values[scan.states == VALUE]).tolist()
+        if isinstance(notation, Vocabulary):
+            return {code: notation.words[int(code)] for code in codes}
+        return {code: shortest(code) for code in codes}
+
+    def _keep_only(self, rows: RowNumbers, reason: Reason = Reason.UNPAIRED) -> None:
+        for each in self.scans:
+            each.states[each.states == VALUE] = CODES[reason]
+            each.states[rows] = VALUE
+
+    def _account(self, reading: Reading) -> None:
+        """A row counts once for each reason, unless its two cells are of independent groups."""
+        for reason in Reason:
+            found = [each.where(reason) for each in self.scans]
+            if self._role != VERSUS and len(found) > 1:
+                found[1] = np.setdiff1d(found[1], found[0], assume_unique=True)
+            if count := sum(map(len, found)):
+                cells = sorted(
+                    (row, _quote(each, row))
+                    for each, rows in zip(self.scans, found, strict=True)
                     for row in rows[:MOST_QUOTED].tolist()
-                ]
-        return counts, quoted
+                )
+                reading.skipped[reason] = count
+                reading.quoted[reason] = [quote for _row, quote in cells]
+
+
+def _check(column: Column, second: Column | None, role: str, by: Column | None) -> None:
+    for other, field in ((second, role), (by, "by")):
+        if other and (other.table is not column.table or [column, second, by].count(other) > 1):
+            raise InputError(_("This needs two different columns of one table."), field)
+    are_outcomes = role == VERSUS and column.is_worded and second and second.is_worded
+    if second and (column.is_worded or second.is_worded) and not are_outcomes:
+        raise InputError(_("This needs two columns of numbers."), role)
 
 
 def _unit(scan: Scan) -> str:
@@ -112,11 +210,18 @@ def _unit(scan: Scan) -> str:
     return column.unit or scan.notation.symbol
 
 
+def _share_unit(reading: Reading, unit: str) -> None:
+    if reading.unit and unit not in (reading.unit, ""):
+        remark = _("The columns have different units: {first} and {second}.")
+        reading.remarks.append(remark.format(first=excerpt(reading.unit), second=excerpt(unit)))
+    reading.unit = unit if unit == reading.unit else ""
+
+
 def _quote(scan: Scan, row: int) -> str:
     text = excerpt(scan.text(row))
     return f"{scan.address(row)} “{text}”" if text else scan.address(row)
 
 
-def _refuse(problem: str, scan: Scan, rows: NDArray[np.intp]) -> None:
+def _refuse(problem: str, scan: Scan, rows: RowNumbers) -> None:
     if rows.size:
         raise InputError(problem.format(cell=scan.address(int(rows[0]))))

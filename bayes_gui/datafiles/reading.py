@@ -1,8 +1,7 @@
 """The values of a column, and an account of what was left out."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -27,6 +26,8 @@ class Reason(Enum):
     NOTE = "note", N_("A note or comment")
     HIDDEN = "hidden", N_("In a hidden row")
     UNPAIRED = "unpaired", N_("Its partner is missing")
+    UNLABELLED = "unlabelled", N_("Its row names no group")
+    OTHER_GROUP = "group", N_("In another group")
     UNCHOSEN = "rows", N_("Outside the chosen rows")
     UNTICKED = "unticked", N_("Left out by you")
 
@@ -35,30 +36,39 @@ class Reason(Enum):
         return _(self.value[1])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Reading:
     """`rows` gives each value's row, from 1. `skipped` counts rows, and `quoted` names the first.
 
-    `extras` are the settings that come with some values: their exposures, or the two words that
-    1 and 0 stand for.
+    `groups` has the name and size of each, if the values are of one after another. `extras` are
+    settings that come with some values, such as their exposures or the words for 1 and 0.
     """
 
-    values: NDArray[np.float64]
-    rows: NDArray[np.intp]
     name: str
     unit: str
-    extras: Mapping[str, Any]
-    skipped: Mapping[Reason, int]
-    quoted: Mapping[Reason, list[str]]
-    remarks: tuple[str, ...]
+    remarks: list[str]
+    values: NDArray[np.float64] = field(init=False)
+    rows: NDArray[np.intp] = field(init=False)
+    groups: list[tuple[str, int]] = field(default_factory=list)
+    is_difference: bool = False
+    """Whether the groups are two independent ones, to be subtracted."""
+    extras: dict[str, Any] = field(default_factory=dict)
+    skipped: dict[Reason, int] = field(default_factory=dict)
+    quoted: dict[Reason, list[str]] = field(default_factory=dict)
 
     def settings(self) -> dict[str, Any]:
         """What an experiment takes of it."""
         left_out: Counter[str] = Counter()
         for reason, count in self.skipped.items():
             left_out[reason.value[0]] += count
-        data = {"values": self.values, "name": self.name, "unit": self.unit}
-        return {**data, **self.extras, "left_out": dict(left_out)}
+        data = {"values": self.values, "name": self.name, "unit": self.unit, **self.extras}
+        if self.is_difference:
+            (data["group1"], size), (data["group2"], _size) = self.groups
+            for key in data.keys() & {"values", "exposures"}:
+                data[key], data[f"{key}2"] = np.split(data[key], [size])
+        elif self.groups:
+            data["groups"] = tuple(self.groups)
+        return data | {"left_out": dict(left_out)}
 
     def notes(self) -> list[str]:
         """A line for each reason for which cells were skipped, then the remarks."""
@@ -75,7 +85,7 @@ class Reading:
 
 def listing(items: list[str], most: int = 20, count: int = 0) -> str:
     """The first few of `count` items, for a message."""
-    shown = items[:most]
+    shown = [excerpt(item, 60) for item in items[:most]]
     return ", ".join([*shown, "…"] if max(count, len(items)) > len(shown) else shown)
 
 

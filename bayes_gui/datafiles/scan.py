@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from . import words
 from .columns import Column
 from .decisions import DecimalMark
+from .labels import Vocabulary
 from .numerals import Notation, reads_two_ways
-from .outcomes import Vocabulary
 from .reading import Reason
 from .separator import SPACES
 from .sheet import Block, Row, cell_at, filled

@@ -8,7 +8,11 @@ from functools import lru_cache
 from itertools import accumulate
 from operator import itemgetter
 
+import numpy as np
+from numpy.typing import NDArray
+
 Row = Sequence[str]
+RowNumbers = NDArray[np.intp]
 
 _BLOCK_ROWS = 500
 _SAMPLE_ROWS = 1000

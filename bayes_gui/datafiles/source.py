@@ -1,6 +1,6 @@
 """Opening a file or pasted text, and finding the column that was asked for."""
 
-from dataclasses import replace
+from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,8 @@ from bayes_gui.text.language import _
 
 from .columns import Column, at_position, candidates, find_columns, named, without_preamble
 from .decisions import Decisions, Undecided
-from .measure import Measurement
+from .groups import Comparison
+from .measure import EXPOSURE, MINUS, VERSUS, Measurement, Partner
 from .reading import Reading, excerpt, listing, too_many_bytes
 from .text import Text
 from .words import folded
@@ -42,30 +43,51 @@ def read_observations(
     sheet: str | None = None,
     minus: str | None = None,
     exposure_column: str | None = None,
+    by: str | None = None,
+    group: Collection[str] = (),
+    versus: str | None = None,
+    pair_by: str | None = None,
     **answers: Any,
 ) -> Reading:
-    """A column of a file. `answers` are the fields of `Decisions`. Asks rather than guess."""
+    """A column of a file. `answers` are the fields of `Decisions`. Asks rather than guess.
+
+    With `by`, `versus` names a group. So does `minus` with a `group`, if no column has its name.
+    """
     decisions = Decisions(**answers)
     source = open_source(Path(path), decisions.encoding)
-    wanted = [name for name in (column, minus, exposure_column) if name]
+    wanted = [name for name in (column, exposure_column, by, pair_by) if name]
+    wanted += [name for name in (minus, versus) if name and not by]
     sheets = {
         name: find_columns(source.sheet(name, decisions), decisions, wanted)
         for name in _sheet_names(source, sheet)
     }
     columns = _only_sheet(sheets, column)
-    second = _pick(columns, minus, "minus") if minus else None
-    exposure = _pick(columns, exposure_column, "exposure_column") if exposure_column else None
-    others = [each for each in columns if each not in (second, exposure)]
+    groups = [group] if isinstance(group, str) else [*group]
+    if groups and not by:
+        raise InputError(_("Say which column names the groups."), "by")
+    roles = {MINUS: minus, EXPOSURE: exposure_column, VERSUS: versus}
+    paired = bool(groups and minus and not named(columns, minus))
+    if paired and versus:
+        raise InputError(_("Groups are either paired or independent, not both."), VERSUS)
+    if pair_by and not paired:
+        raise InputError(_("This applies only to one group minus another."), "pair_by")
+    second = roles.pop(MINUS if paired else VERSUS) if by else None
+    partners = [Partner(_pick(columns, name, role), role) for role, name in roles.items() if name]
+    if len(partners) > 1:
+        message = _("There can be one second column: paired, independent, or of exposures.")
+        raise InputError(message, partners[-1].role)
+    partner = partners[0] if partners else None
+    labels = _pick(columns, by, "by") if by else None
+    key = _pick(columns, pair_by, "pair_by") if pair_by else None
+    others = [each for each in columns if each not in (partner and partner.column, labels, key)]
     first = _pick(columns, column, "column") if column else _only_candidate(others, decisions)
-    reading = Measurement(first, second, exposure, decisions).reading()
-    repeats = [
-        _("Several columns have that name, and the first was read: {columns}.").format(
-            columns=listing([each.label for each in alike], 4)
-        )
-        for name in wanted
-        if len(alike := named(without_preamble(columns), name)) > 1
-    ]
-    return replace(reading, remarks=(*reading.remarks, *repeats))
+    measurement = Measurement(first, columns, partner, labels, decisions)
+    reading = measurement.reading(Comparison(groups, second or "", paired, key))
+    for name in wanted:
+        if len(alike := named(without_preamble(columns), name)) > 1:
+            remark = _("Several columns have that name, and the first was read: {columns}.")
+            reading.remarks.append(remark.format(columns=listing([c.label for c in alike], 4)))
+    return reading
 
 
 def no_numbers() -> InputError:
@@ -104,8 +126,8 @@ def _pick(columns: list[Column], name: str, field: str) -> Column:
         return matches[0]
     matches = at_position(candidates(columns), name) or at_position(main, name)
     if not matches:
-        message = _("There is no column “{name}”. The columns of numbers are {columns}.")
-        labels = [column.label for column in columns if column.is_numeric or column.is_worded]
+        message = _("There is no column “{name}”. The columns are {columns}.")
+        labels = [column.label for column in main]
         raise InputError(message.format(name=excerpt(name), columns=listing(labels)), field)
     if len(matches) > 1:
         problem = _("Several tables have that column, from rows {rows}.")

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from . import words
+from .labels import rows_of_outcomes
 from .numerals import is_number
-from .outcomes import rows_of_outcomes
 from .separator import MOST_STRAY_NUMBERS, SPACES
 from .sheet import Row, Sheet, cell_at, filled
 

@@ -33,6 +33,10 @@ _UNIT = re.compile(rf"{_SYMBOL}(?: ?[/·* ] ?{_SYMBOL}){{0,3}}")
 _BRACKETED = re.compile(r"[(\[（［]([^()\[\]（）［］]*)[)\]）］]$")
 
 _CORNER = re.compile(r"id|name|sample|subject|group|trial|run|date|time|試料")
+_GROUP = re.compile(
+    r"(.*[ _.])?(group|grp|treatment|trt|condition|arm|variant|cohort|gruppe|groupe|grupo)"
+    r"|.{0,4}(群|グループ|条件|処理区?)"
+)
 _TOTAL = re.compile(
     r"(grand |sub-?|overall )?(totals?|sum|mean|average|avg)\b.{0,30}|.{1,30} (total|mean|average)"
     r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio"
@@ -116,6 +120,10 @@ def name_and_unit(heading: str) -> tuple[str, str]:
 def is_corner_label(cell: str) -> bool:
     """Whether the word usually heads a column of labels, and is seldom one of them."""
     return bool(_CORNER.fullmatch(folded(cell)))
+
+
+def is_group_heading(cell: str) -> bool:
+    return bool(_GROUP.fullmatch(folded(cell)))
 
 
 def shape(label: str) -> str:

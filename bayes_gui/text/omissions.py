@@ -10,6 +10,8 @@ OMISSIONS = {
     "summary": N_("totals and other summaries"),
     "note": N_("notes and comments"),
     "unpaired": N_("values without a partner"),
+    "unlabelled": N_("values without a group"),
+    "group": N_("values of other groups"),
     "rows": N_("values outside the chosen rows"),
     "unticked": N_("values that the analyst excluded"),
 }

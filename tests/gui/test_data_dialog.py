@@ -243,7 +243,7 @@ def test_sheets_columns_and_partners_can_be_chosen(tmp_path, opened, pick):
     for name, item in (("sheet", "two"), ("column", "b (B)"), ("minus", "a (A)")):
         pick(dialog, name, item)
     assert (dialog.reading.name, dialog.reading.values.tolist()) == ("b − a", [-2, 1])
-    pick(dialog, "exposure", "a (A)")
+    pick(dialog, "exposure_column", "a (A)")
     settings = dialog.reading.settings()
     assert (settings["values"].tolist(), settings["exposures"].tolist()) == ([3, 8], [5, 7])
 
@@ -313,7 +313,7 @@ def test_one_outlier_in_a_million_is_painted_in_the_palettes_colours(qtbot):
     palette.setColor(QPalette.ColorRole.Text, QColor("white"))
     plot.setPalette(palette)
     plot.resize(400, 160)
-    plot.show_stacks(Stacks.of(np.append(np.linspace(0, 1, 10**6), 100)))
+    plot.show_stacks([Stacks.of(np.append(np.linspace(0, 1, 10**6), 100))])
 
     image = plot.grab().toImage()
 
@@ -334,3 +334,57 @@ def test_any_range_of_values_has_an_axis(values):
     assert sum(stacks.counts) == len(values)
     assert stacks.ticks()
     assert all(-1e-9 <= place <= 1 + 1e-9 for place, label in stacks.ticks())
+
+
+VISITS = "id\tgroup\tx\na\tpre\t1.5\nb\tpre\t2\nc\tpre\t4\nc\tpost\t7\na\tpost\t2\nb\tpost\t6\n"
+
+
+@pytest.mark.parametrize(
+    ("button", "title", "settings"),
+    [
+        ("Pool them", "x", {"values": [1.5, 2, 4, 7, 2, 6], "pooled": "group"}),
+        ("Side by side", "x", {"groups": [("pre", 3), ("post", 3)]}),
+        ("One group", "x in group pre", {"values": [1.5, 2, 4]}),
+        ("Independent difference", "pre − post, independent groups", {"values2": [7, 2, 6]}),
+        ("Paired differences", "Paired differences: x, pre − post", {"values": [-0.5, -4, -3]}),
+    ],
+)
+def test_a_likely_group_column_is_offered(opened, answer, button, title, settings):
+    dialog = opened(VISITS)
+    assert "pooled" in dialog.view.remarks.text()
+    answer(dialog, button)
+    assert dialog.view.title.text() == title
+    read = dialog.reading.settings()
+    assert {key: type(value)(read[key]) for key, value in settings.items()} == settings
+
+
+def test_groups_that_cannot_be_paired_say_why(opened, answer):
+    dialog = opened("group\tx\npre\t1.5\npre\t2\npost\t7\npost\t4\n")
+    answer(dialog, "Paired differences")
+    assert "cannot be paired" in dialog.view.mistake.text()
+    assert not dialog.use.isEnabled()
+
+
+def test_unticking_a_value_leaves_its_independent_neighbour(opened, pick, settle):
+    dialog = opened(PAIRS)
+    pick(dialog, "versus", "y (C)")
+    dialog.sheet.cells.toggled.emit(2, 2)
+    settle(dialog)
+    settings = dialog.reading.settings()
+    assert (settings["values"].tolist(), settings["values2"].tolist()) == (
+        [1, 5, 2, 4],
+        [10, 70, 20],
+    )
+
+
+def test_an_ab_test_goes_from_a_paste_to_the_window(qtbot, window, answer, pick, settle):
+    rows = "507,A,no\n212,B,yes\n930,A,no\n441,B,no\n118,A,no\n675,B,yes\n"
+    window.commands.read_data(f"user_id,variant,bought\n{rows}")
+    dialog = window.findChild(DataDialog)
+    settle(dialog)
+    answer(dialog, "Independent difference", card=1)
+    pick(dialog, "group", "B")
+    dialog.accept()
+    experiment = window.document.experiment
+    assert (experiment.model, experiment.group1, experiment.group2) == ("proportion", "B", "A")
+    assert ([*experiment.values], [*experiment.values2]) == ([1, 0, 1], [0, 0, 0])

@@ -6,13 +6,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from bayes_gui.datafiles.columns import Column
+from bayes_gui.datafiles.measure import EXPOSURE, MINUS, ROLES, VERSUS
+from bayes_gui.datafiles.reading import excerpt
 from bayes_gui.datafiles.text import Text
 from bayes_gui.gui.controls import Entry, describe
-from bayes_gui.gui.importing.preview import Preview, cell_of
+from bayes_gui.gui.importing.preview import DIFFERENCES, Design, Preview, cell_of
 from bayes_gui.gui.importing.questions import ANSWERS
 from bayes_gui.gui.importing.reading_view import plain_label
 from bayes_gui.text.language import N_, _
 
+_MOST_LISTED_GROUPS = 500
 _SEPARATORS = {
     N_("Tab"): "tab",
     N_("Comma"): "comma",
@@ -56,10 +59,17 @@ class ChoicesForm(QWidget):
         self._form.addRow(plain_label(_("What to read"), bold=True))
         self._add_list("sheet", _("&Sheet"), _("The sheet of the workbook."))
         self._add_list("column", _("&Column"), _("Or click a column of the sheet."))
+        self._add_list("by", _("&Group by"), _("The column that names each row's group."))
+        self._add_list("group", _("Gr&oup"), _("The group to read, or the first of two."))
+        self._add_list("second", _("Su&btract"), _("The group to subtract from it."))
+        self._add_list("pair_by", _("P&air by"), _("The column that says whose each row is."))
         self._add_list(
-            "minus", _("&Minus"), _("For paired data: subtract this column, row by row.")
+            MINUS, _("&Minus (paired)"), _("For paired data: subtract this column, row by row.")
         )
-        self._add_list("exposure", _("E&xposure"), _("For counts: the time or area of each."))
+        self._add_list(
+            VERSUS, _("&Versus (independent)"), _("A column that holds an independent group.")
+        )
+        self._add_list(EXPOSURE, _("E&xposure"), _("For counts: the time or area of each."))
         self._add(self.rows, _("&Rows"), _("Such as 6-17. Or drag over rows of the sheet."))
         how = plain_label(_("How to read it"), bold=True)
         how.setContentsMargins(0, 16, 0, 0)
@@ -83,7 +93,8 @@ class ChoicesForm(QWidget):
         for name, answers in _FIXED_CHOICES.items():
             items = ((_(text), value) for text, value in answers.items())
             self._offer(name, [(_("Automatic"), None), *items], None)
-        self._form.setRowVisible(self.lists["sheet"], False)
+        for name in ("sheet", "group", "second", "pair_by"):
+            self._form.setRowVisible(self.lists[name], False)
 
     def show_preview(self, preview: Preview) -> None:
         source, decisions, column = preview.source, preview.choices.decisions, preview.column
@@ -96,11 +107,9 @@ class ChoicesForm(QWidget):
             ]
             self._offer("sheet", sheets, preview.sheet_name)
         readable = [c for c in preview.columns if c.is_numeric or c.is_worded or c is column]
-        partners = [c for c in readable if column and c.table is column.table and c is not column]
-        partners = [c for c in partners if c.is_numeric and column and column.is_numeric]
         self._offer_columns("column", readable, column)
-        self._offer_columns("minus", [None, *partners], preview.minus)
-        self._offer_columns("exposure", [None, *partners], preview.exposure)
+        self._show_partners(preview, readable)
+        self._show_groups(preview)
         for name in _FIXED_CHOICES:
             self._select(name, getattr(decisions, name))
         self.rows.show_value(decisions.rows, keep_typing=True)
@@ -109,6 +118,36 @@ class ChoicesForm(QWidget):
         self._form.setRowVisible(self.lists["sheet"], is_workbook)
         self._form.setRowVisible(self.lists["separator"], not is_workbook)
         self._form.setRowVisible(self.lists["encoding"], not (is_workbook or is_pasted))
+
+    def _show_partners(self, preview: Preview, readable: list[Column]) -> None:
+        column, partner = preview.column, preview.partner
+        siblings = column.siblings(readable) if column else []
+        are_words = bool(column and column.is_worded)
+        alike = [c for c in siblings if c.is_worded == are_words and c is not preview.by]
+        for role in ROLES:
+            applies = not preview.by if role == VERSUS else not are_words
+            chosen = partner.column if partner and partner.role == role else None
+            self._offer_columns(role, [None, *alike], chosen)
+            self._form.setRowVisible(self.lists[role], applies and bool(alike))
+
+    def _show_groups(self, preview: Preview) -> None:
+        siblings = preview.column.siblings(preview.columns) if preview.column else []
+        comparison, design = preview.comparison, preview.choices.design if preview.by else None
+        groups = [(excerpt(name), name) for name in preview.groups[:_MOST_LISTED_GROUPS]]
+        self._offer_columns("by", [None, *siblings], preview.by)
+        self._offer("group", groups, next(iter(comparison.groups), None))
+        self._offer(
+            "second", [g for g in groups if g[1] not in comparison.groups], comparison.second
+        )
+        keys = [(c.label, cell_of(c)) for c in siblings if c is not preview.by]
+        self._offer("pair_by", [(_("Automatic"), None), *keys], preview.choices.pair_by)
+        for name, is_shown in (
+            ("by", bool(siblings)),
+            ("group", design in (Design.ONE, *DIFFERENCES)),
+            ("second", design in DIFFERENCES),
+            ("pair_by", design is Design.PAIRED),
+        ):
+            self._form.setRowVisible(self.lists[name], is_shown)
 
     def _add(self, field: QWidget, label: str, tip: str) -> None:
         self._form.addRow(label, field)

@@ -16,9 +16,18 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.datafiles import Decisions, Reading, Undecided
+from bayes_gui.datafiles.measure import ROLES, VERSUS
 from bayes_gui.gui.controls import Note
 from bayes_gui.gui.importing.choices_form import ChoicesForm
-from bayes_gui.gui.importing.preview import Choices, Preview, Previewer, cell_of, column_at
+from bayes_gui.gui.importing.preview import (
+    Cell,
+    Choices,
+    Design,
+    Preview,
+    Previewer,
+    cell_of,
+    column_at,
+)
 from bayes_gui.gui.importing.questions import QuestionList, questions_of
 from bayes_gui.gui.importing.reading_view import ReadingView
 from bayes_gui.gui.importing.sheet_view import SheetView
@@ -111,14 +120,21 @@ class DataDialog(QDialog):
                 return
             decisions = replace(decisions, missing=(), success="", unticked=frozenset())
             choices = replace(choices, column=value, decisions=decisions)
-        elif name in ("minus", "exposure"):
-            partners: dict[str, Any] = {"minus": None, "exposure": None, name: value}
-            choices = replace(choices, **partners)
+        elif name in ROLES:
+            decisions = replace(decisions, unticked_versus=frozenset())
+            choices = replace(choices, partner=value, role=name, decisions=decisions)
+        elif name == "by":
+            choices = _grouped(choices, value, Design.EACH if value else Design.POOLED)
+        elif name == "design":
+            column = self._shown.group_column
+            choices = _grouped(choices, cell_of(column) if column else None, value)
+        elif name in ("group", "second", "pair_by"):
+            choices = replace(choices, **{name: value})
         else:
             value = getattr(Decisions(), name) if value is None else value
             choices = replace(choices, decisions=replace(decisions, **{name: value}))
         self._choices = choices
-        self.sheet.cells.unticked = choices.decisions.unticked
+        self.sheet.cells.decisions = choices.decisions
         self.sheet.viewport().update()
         self._read()
 
@@ -131,8 +147,9 @@ class DataDialog(QDialog):
         self.form.rows.show_value(f"{first + 1}-{last + 1}")
         self._choose("rows", self.form.rows.text())
 
-    def _toggle(self, row: int) -> None:
-        self._choose("unticked", self._choices.decisions.unticked ^ {row})
+    def _toggle(self, row: int, column: int) -> None:
+        name = self.sheet.cells.ticks_of(column)
+        self._choose(name, getattr(self._choices.decisions, name) ^ {row})
 
     def _read(self) -> None:
         """One job at a time: choices made meanwhile discard its result and start another."""
@@ -180,3 +197,10 @@ class DataDialog(QDialog):
         """Someone who answers by keyboard goes on to the next question, or else to the end."""
         waiting = [card for card in self.questions.cards if not card.question.given]
         (next(iter(waiting[0].buttons.values())) if waiting else self.use).setFocus()
+
+
+def _grouped(choices: Choices, by: Cell | None, design: Design | None) -> Choices:
+    """Groups are either the labels of one column or two columns, so the labels take over."""
+    if choices.role == VERSUS and design not in (None, Design.POOLED):
+        choices = replace(choices, partner=None, role="")
+    return replace(choices, by=by, design=design)

@@ -1,6 +1,7 @@
 """A dot plot in which an outlier cannot hide."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from bayes_gui.text.language import _
 
 _BINS = 60
 _MARGIN = 28
+_LANE = 20
 _LARGEST_DOT = 11.0
 
 
@@ -28,9 +30,13 @@ class Stacks:
     far_indices: list[int]
 
     @classmethod
-    def of(cls, values: NDArray[np.float64]) -> "Stacks":
-        """A value is far out if it is more than three interquartile ranges beyond a quartile."""
-        low, high = float(values.min()), float(values.max())
+    def of(cls, values: NDArray[np.float64], among: NDArray[np.float64] | None = None) -> "Stacks":
+        """A value is far out if it is more than three interquartile ranges beyond a quartile.
+
+        The values of a group are placed `among` those of all groups, to share their axis.
+        """
+        whole = values if among is None else among
+        low, high = float(whole.min()), float(whole.max())
         places = _place(values, low, high) if high / 2 > low / 2 else np.full(len(values), 0.5)
         lower, upper = np.quantile(places, [0.25, 0.75])
         reach = 3 * (upper - lower) or math.inf
@@ -73,15 +79,18 @@ class DotPlot(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._stacks: Stacks | None = None
+        self._lanes: Sequence[Stacks] = ()
+        self._names: Sequence[str] = ()
         self.setAccessibleName(_("Dot plot of the values"))
         self.setMinimumHeight(100)
 
     def sizeHint(self) -> QSize:
         return QSize(360, 116)
 
-    def show_stacks(self, stacks: Stacks) -> None:
-        self._stacks = stacks
+    def show_stacks(self, lanes: Sequence[Stacks], names: Sequence[str] = ()) -> None:
+        """A lane for each group, from the top down."""
+        self._lanes, self._names, stacks = lanes, names, lanes[0]
+        self.setMinimumHeight(max(100, 50 + _LANE * len(lanes)))
         self.setAccessibleDescription(
             _("The values run from {low:g} to {high:g}.").format(low=stacks.low, high=stacks.high)
         )
@@ -93,11 +102,25 @@ class DotPlot(QWidget):
             painter.setPen(self._faint(50))
             painter.setBrush(self.palette().base())
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-            if self._stacks:
+            if self._lanes:
                 axis_height = self.fontMetrics().height() + 14
                 area = QRectF(self.rect()).adjusted(_MARGIN, 12, -_MARGIN, -axis_height)
-                self._paint_axis(painter, area, self._stacks)
-                self._paint_stacks(painter, area, self._stacks)
+                self._paint_lanes(painter, area)
+
+    def _paint_lanes(self, painter: QPainter, area: QRectF) -> None:
+        metrics, height = self.fontMetrics(), area.height() / len(self._lanes)
+        names = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, 90) for name in self._names]
+        area.adjust(max(map(metrics.horizontalAdvance, names), default=0), 0, 0, 0)
+        self._paint_axis(painter, area, self._lanes[0])
+        for index, stacks in enumerate(self._lanes):
+            lane = QRectF(area.left(), area.top() + index * height, area.width(), height)
+            if names:
+                painter.setPen(self._faint(210))
+                painter.drawText(QPointF(10, lane.bottom() - 4), names[index])
+                painter.setPen(self._faint(40))
+                painter.drawLine(lane.bottomLeft(), lane.bottomRight())
+                lane.setTop(lane.top() + _LANE / 4)  # So that two lanes' stacks do not join.
+            self._paint_stacks(painter, lane, stacks)
 
     def _paint_axis(self, painter: QPainter, area: QRectF, stacks: Stacks) -> None:
         base = area.bottom()

@@ -1,8 +1,10 @@
 """All that the dialog shows for one set of choices. Slow, so it is made on a worker's thread."""
 
+import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -12,17 +14,35 @@ from numpy.typing import NDArray
 from bayes_gui.datafiles import Decisions, Reading, Source, Undecided, open_source
 from bayes_gui.datafiles.columns import Column, candidates, find_columns
 from bayes_gui.datafiles.decisions import DecimalMark
-from bayes_gui.datafiles.measure import Measurement
+from bayes_gui.datafiles.groups import Comparison
+from bayes_gui.datafiles.measure import VERSUS, Measurement, Partner
 from bayes_gui.datafiles.scan import Scan, scan
 from bayes_gui.datafiles.sheet import Sheet
 from bayes_gui.datafiles.source import no_numbers
 from bayes_gui.datafiles.text import Text
+from bayes_gui.datafiles.words import is_group_heading
 from bayes_gui.gui.importing.dot_plot import Stacks
 from bayes_gui.models.data import Summary, summarise
 from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import N_
+
+_ID = re.compile(r"(?i)(^|[ _.])id$")
 
 Cell = tuple[int, int]
 """A row and a column, from 0."""
+
+
+class Design(Enum):
+    """What to make of a table's groups."""
+
+    EACH = N_("Side by side")
+    ONE = N_("One group")
+    INDEPENDENT = N_("Independent difference")
+    PAIRED = N_("Paired differences")
+    POOLED = N_("Pool them")
+
+
+DIFFERENCES = (Design.INDEPENDENT, Design.PAIRED)
 
 
 @dataclass(frozen=True)
@@ -31,8 +51,13 @@ class Choices:
 
     sheet: str | None = None
     column: Cell | None = None
-    minus: Cell | None = None
-    exposure: Cell | None = None
+    partner: Cell | None = None
+    role: str = ""
+    by: Cell | None = None
+    design: Design | None = None
+    group: str = ""
+    second: str = ""
+    pair_by: Cell | None = None
     decisions: Decisions = field(default_factory=Decisions)
 
 
@@ -47,14 +72,19 @@ class Preview:
     width: int = 0
     columns: list[Column] = field(default_factory=list)
     column: Column | None = None
-    minus: Column | None = None
-    exposure: Column | None = None
+    partner: Partner | None = None
+    group_column: Column | None = None
+    """The chosen one, or else a likely one."""
+    by: Column | None = None
+    """The group column, if it is used."""
+    groups: list[str] = field(default_factory=list)
+    comparison: Comparison = field(default_factory=Comparison)
     states: dict[int, NDArray[np.uint8]] = field(default_factory=dict)
     doubts: list[Undecided] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
     reading: Reading | None = None
-    summary: Summary | None = None
-    stacks: Stacks | None = None
+    summaries: list[Summary] = field(default_factory=list)
+    stacks: list[Stacks] = field(default_factory=list)
     error: Exception | None = None
 
 
@@ -103,18 +133,27 @@ class Previewer:
 
     def _measure(self, shown: Preview) -> None:
         choices, columns = shown.choices, shown.columns
-        likely = min(candidates(columns) or columns, key=lambda column: column.counts_rows)
-        shown.column = column = column_at(columns, choices.column) or likely
-        partners = [each for each in columns if each.table is column.table and each is not column]
-        if not column.is_worded:
-            shown.minus = column_at(partners, choices.minus)
-            shown.exposure = column_at(partners, choices.exposure)
-        measured = Measurement(column, shown.minus, shown.exposure, choices.decisions, self._scan)
+        shown.column = column = column_at(columns, choices.column) or _likeliest(columns)
+        siblings = column.siblings(columns)
+        partner = column_at(siblings, choices.partner)
+        if partner and (choices.role == VERSUS or not column.is_worded):
+            shown.partner = Partner(partner, choices.role)
+        if choices.design not in (None, Design.POOLED):
+            shown.by = column_at(siblings, choices.by)
+        measured = Measurement(
+            column, columns, shown.partner, shown.by, choices.decisions, self._scan
+        )
         shown.states = {scan.column.index: scan.states for scan in measured.scans}
         shown.doubts, shown.words = measured.doubts, measured.words
-        shown.reading = measured.reading()
-        shown.summary = summarise(shown.reading.values)
-        shown.stacks = Stacks.of(shown.reading.values)
+        shown.group_column = measured.group_column
+        if measured.groups:
+            shown.groups = measured.groups.names
+            shown.comparison = _comparison(choices, shown.groups, siblings)
+        shown.reading = reading = measured.reading(shown.comparison)
+        ends = np.cumsum([size for _name, size in reading.groups[:-1]], dtype=np.intp)
+        groups = np.split(reading.values, ends)
+        shown.summaries = [*map(summarise, groups)]
+        shown.stacks = [Stacks.of(group, among=reading.values) for group in groups]
 
     def _scan(self, column: Column, decimal: DecimalMark | None) -> Scan:
         table = column.table
@@ -123,6 +162,30 @@ class Previewer:
         found = self._scans.pop(key, None) or scan(column, decimal)
         self._scans = dict([*self._scans.items()][-1:]) | {key: found}  # A column and its partner.
         return replace(found, column=column, states=found.states.copy())
+
+
+def _likeliest(columns: list[Column]) -> Column:
+    """A column that numbers the rows or names their groups is the last resort."""
+    offered = [*candidates(columns), *candidates(columns, prefer_words=True)] or columns
+    return min(
+        offered,
+        key=lambda c: (
+            c.counts_rows or is_group_heading(c.heading) or _ID.search(c.heading) is not None
+        ),
+    )
+
+
+def _comparison(choices: Choices, names: list[str], siblings: list[Column]) -> Comparison:
+    """Until others are chosen, the groups are the first two."""
+    if choices.design is Design.EACH or not names:
+        return Comparison()
+    group = choices.group if choices.group in names else names[0]
+    if choices.design is Design.ONE:
+        return Comparison([group])
+    others = [name for name in names if name != group] or names
+    second = choices.second if choices.second in others else others[0]
+    paired = choices.design is Design.PAIRED
+    return Comparison([group], second, paired, column_at(siblings, choices.pair_by))
 
 
 def cell_of(column: Column) -> Cell:

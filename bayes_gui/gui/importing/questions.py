@@ -5,19 +5,20 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from bayes_gui.datafiles import Undecided
 from bayes_gui.datafiles.decisions import NO_CODES
 from bayes_gui.datafiles.reading import excerpt
 from bayes_gui.datafiles.words import folded
-from bayes_gui.gui.importing.preview import Preview
+from bayes_gui.gui.importing.preview import Design, Preview
 from bayes_gui.gui.importing.reading_view import plain_label
 from bayes_gui.gui.importing.sheet_view import faded
 from bayes_gui.gui.look import current_theme
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.outcomes import PAIRS
 
+_MOST_BUTTONS_BESIDE = 3
 _SKIP_OR_KEEP = {N_("Leave out"): "skip", N_("Keep"): "keep"}
 ANSWERS: dict[str, dict[str, object]] = {
     "decimal": {N_("Point (1.5)"): "point", N_("Comma (1,5)"): "comma"},
@@ -44,13 +45,22 @@ def questions_of(preview: Preview) -> Iterator[Question]:
         given = preview.choices.decisions.answer(doubt)
         prompt = _("Which column has no name?") if doubt.field == "row_names" else ""
         yield Question(f"{doubt.problem} {prompt}".strip(), doubt.field, _answers(doubt), given)
-    if words := preview.words:
+    if words := [*{folded(word): word for word in preview.words}.values()]:
         if len(words) == 1:  # It may be the failure, with no success in the file.
             words = [*words, *(win for win, loss in PAIRS if loss == folded(words[0]))][:2]
         success = preview.reading.extras["success"] if preview.reading else None
         answers: dict[str, object] = {excerpt(word, 20): word for word in words}
         given = success or preview.choices.decisions.success
         yield Question(_("Which word is a success?"), "success", answers, given)
+    if column := preview.group_column:
+        text = _(
+            "{column} divides the rows into groups. Two groups are independent if they are of "
+            "different subjects, and paired if each subject is in both."
+        )
+        design = preview.choices.design
+        given = design if preview.by or design is Design.POOLED else None
+        answers = {_(each.value): each for each in Design}
+        yield Question(text.format(column=column.label), "design", answers, given)
 
 
 def _answers(doubt: Undecided) -> dict[str, object]:
@@ -92,11 +102,14 @@ class QuestionCard(QWidget):
         self.question = question
         self.label = plain_label(question.text)
         self.buttons = {text: self._button(text, value) for text, value in question.answers.items()}
-        layout = QHBoxLayout(self)
+        buttons = QHBoxLayout()
+        for button in self.buttons.values():
+            buttons.addWidget(button)
+        fit_beside, direction = len(self.buttons) <= _MOST_BUTTONS_BESIDE, QBoxLayout.Direction
+        layout = QBoxLayout(direction.LeftToRight if fit_beside else direction.TopToBottom, self)
         layout.setContentsMargins(16, 8, 8, 8)
         layout.addWidget(self.label, 1)
-        for button in self.buttons.values():
-            layout.addWidget(button)
+        layout.addLayout(buttons)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()

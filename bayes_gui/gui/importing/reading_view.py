@@ -1,5 +1,8 @@
 """What was read: its summary, a dot plot, and how much was left out."""
 
+from collections.abc import Iterator
+from itertools import accumulate
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
@@ -40,13 +43,14 @@ class ReadingView(QWidget):
         reading, error = preview.reading, preview.error
         is_asking = isinstance(error, Undecided) or getattr(error, "field", "") == "success"
         self.mistake.say(str(error) if error and not is_asking else "")
-        self.plot.setVisible(preview.stacks is not None)
-        if reading and preview.summary and preview.stacks:
-            self.plot.show_stacks(preview.stacks)
-            name = reading.name or _("Values")
-            self.title.setText(excerpt(f"{name} ({reading.unit})" if reading.unit else name, 80))
-            self.summary.setText("   ·   ".join(_figures(reading, preview.summary)))
+        self.plot.setVisible(bool(preview.stacks))
+        if reading and preview.stacks:
+            self.plot.show_stacks(preview.stacks, [name for name, _size in reading.groups])
+            self.title.setText(_title(reading))
+            self.summary.setText("\n".join(_summaries(reading, preview.summaries)))
             lines = [*_left_out(reading), *_far_out(reading, preview.stacks), *reading.remarks]
+            if pooled := reading.extras.get("pooled"):
+                lines.insert(0, _("The groups of “{column}” were pooled.").format(column=pooled))
             self.remarks.say("\n".join(lines))
         else:
             self.title.setText(_("No values yet"))
@@ -55,15 +59,33 @@ class ReadingView(QWidget):
         self.summary.setVisible(bool(self.summary.text()))
 
 
-def _figures(reading: Reading, summary: Summary) -> list[str]:
+def _title(reading: Reading) -> str:
+    name = reading.name or _("Values")
+    title = excerpt(f"{name} ({reading.unit})" if reading.unit else name, 80)
+    if reading.is_difference:
+        names = (excerpt(name, 20) for name, _size in reading.groups)
+        return _("{0} − {1}, independent groups").format(*names)
+    return _("Paired differences: ") + title if reading.extras.get("paired") else title
+
+
+def _summaries(reading: Reading, summaries: list[Summary]) -> Iterator[str]:
+    """A line for each group."""
+    start = 0
+    for index, summary in enumerate(summaries):
+        part, start = slice(start, start + summary.n), start + summary.n
+        line = " · ".join(_figures(reading, summary, part))
+        yield f"{excerpt(reading.groups[index][0], 20)}:  {line}" if reading.groups else line
+
+
+def _figures(reading: Reading, summary: Summary, part: slice) -> list[str]:
     figures = [_("Count {count:,}").format(count=summary.n)]
     if success := reading.extras.get("success"):
         successes = _("“{word}” {count:,} ({share:.1%})")
-        count = int(reading.values.sum())
+        count = int(reading.values[part].sum())
         return [*figures, successes.format(word=excerpt(success), count=count, share=summary.mean)]
     figures.append(_("Mean {mean:.10g}").format(mean=summary.mean))
     if "exposures" in reading.extras:
-        total = reading.extras["exposures"].sum()
+        total = reading.extras["exposures"][part].sum()
         figures.append(_("Total exposure {total:.10g}").format(total=total))
     elif summary.sd is not None:
         figures.append(_("SD {sd:.6g}").format(sd=summary.sd))
@@ -77,10 +99,14 @@ def _left_out(reading: Reading) -> list[str]:
     ]
 
 
-def _far_out(reading: Reading, stacks: Stacks) -> list[str]:
+def _far_out(reading: Reading, groups: list[Stacks]) -> list[str]:
+    starts = accumulate((sum(stacks.counts) for stacks in groups), initial=0)
+    indices = [
+        start + i for each, start in zip(groups, starts, strict=False) for i in each.far_indices
+    ]
     places = [
         _("{value:g} in row {row}").format(value=reading.values[index], row=reading.rows[index])
-        for index in stacks.far_indices
+        for index in indices
     ]
     message = _("Far from the rest, but included: {values}")
     return [message.format(values=listing(places, 3))] if places else []

@@ -15,7 +15,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from bayes_gui.datafiles import Reason
+from bayes_gui.datafiles import Decisions, Reason
+from bayes_gui.datafiles.measure import VERSUS
 from bayes_gui.datafiles.numerals import is_number
 from bayes_gui.datafiles.reading import excerpt
 from bayes_gui.datafiles.scan import CODES, TWO_WAYS, VALUE
@@ -37,12 +38,12 @@ _MEASURED_COLUMNS = 60
 class SheetModel(QAbstractTableModel):
     """Text is made only for the cells on show, so a million rows cost no more than ten."""
 
-    toggled = Signal(int)
+    toggled = Signal(int, int)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.preview = Preview(Choices())
-        self.unticked: frozenset[int] = frozenset()
+        self.decisions = Decisions()
         self.dragged = range(0)
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
@@ -56,7 +57,7 @@ class SheetModel(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsUserCheckable if self._has_box(index) else flags
 
     def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
-        self.toggled.emit(index.row())
+        self.toggled.emit(index.row(), index.column())
         return True
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
@@ -70,7 +71,9 @@ class SheetModel(QAbstractTableModel):
                 side = Qt.AlignmentFlag.AlignRight if is_figure else Qt.AlignmentFlag.AlignLeft
                 return side | Qt.AlignmentFlag.AlignVCenter
             case _Role.CheckStateRole if self._has_box(index):
-                is_ticked = index.row() not in self.unticked
+                is_ticked = index.row() not in getattr(
+                    self.decisions, self.ticks_of(index.column())
+                )
                 return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
             case _Role.BackgroundRole:
                 return self._tint(index)
@@ -79,7 +82,7 @@ class SheetModel(QAbstractTableModel):
             case _Role.FontRole:
                 font = QFont()
                 font.setBold(self._is_in_doubt(index) or self._is_name(index))
-                is_struck = reason not in (None, Reason.UNCHOSEN, Reason.NOTE)
+                is_struck = reason not in (None, Reason.UNCHOSEN, Reason.OTHER_GROUP, Reason.NOTE)
                 font.setStrikeOut(is_struck and not self._is_in_doubt(index))
                 return font
             case _Role.ToolTipRole | _Role.AccessibleDescriptionRole if self._is_in_doubt(index):
@@ -101,6 +104,12 @@ class SheetModel(QAbstractTableModel):
             is_chosen = is_column and section in self.preview.states
             return QColor(current_theme().blue if is_chosen else current_theme().muted)
         return None
+
+    def ticks_of(self, column: int) -> str:
+        """The decision that holds its unticked rows. An independent column has its own."""
+        partner = self.preview.partner
+        is_versus = partner and (partner.role, partner.column.index) == (VERSUS, column)
+        return "unticked_versus" if is_versus else "unticked"
 
     def _name(self, index: int) -> str:
         """It stays in sight when the header has scrolled away, or stands one column off."""
@@ -140,7 +149,8 @@ class SheetModel(QAbstractTableModel):
         return column in self.preview.states or bool(table and column in table.measured)
 
     def _stands_out(self, index: _Index) -> bool:
-        is_read = self._state(index) == VALUE
+        by = self.preview.by
+        is_read = self._state(index) == VALUE or bool(by and by.index == index.column())
         return (
             is_read or not self.preview.states or self._is_name(index) or self._is_in_doubt(index)
         )
@@ -211,7 +221,7 @@ class SheetView(QTableView):
         if event.key() != Qt.Key.Key_Space or not index.isValid():
             super().keyPressEvent(event)
         elif index.flags() & Qt.ItemFlag.ItemIsUserCheckable:
-            self.cells.toggled.emit(index.row())
+            self.cells.toggled.emit(index.row(), index.column())
         else:
             self.cell_chosen.emit(index.row(), index.column())
 

@@ -1,4 +1,4 @@
-"""Columns of two words, such as yes and no."""
+"""Columns of words: labels such as the names of groups, and outcomes such as yes and no."""
 
 import math
 from collections import Counter
@@ -13,19 +13,55 @@ from .numerals import is_number
 from .sheet import Row, cell_at
 from .words import folded, is_missing
 
-_MISSING_OR_OUTCOME = ("-", "none", "missing")
+_MISSING_OR_WORD = ("-", "none", "missing")
 
 
-class Vocabulary:
-    """Reads a column of words as `Notation` reads numbers: each word is its place in `words`."""
+class Labels:
+    """Reads words as `Notation` reads numbers: each word is its place in `words`."""
 
-    def __init__(self, sample: Iterable[str]) -> None:
+    def __init__(self) -> None:
         self.words: list[str] = []
         self._places: dict[str, int] = {}
+        self._spellings: dict[str, int] = {}
+
+    @staticmethod
+    def key(label: str) -> str:
+        """Labels that differ only in case or spacing are one."""
+        return folded(label).replace(" ", "")
+
+    @staticmethod
+    def is_label(cell: str) -> bool:
+        """A treatment may well be called None."""
+        return not is_missing(cell) or folded(cell) in _MISSING_OR_WORD
+
+    def values(self, cells: list[str]) -> NDArray[np.float64]:
+        places = {cell: self.place(cell) for cell in dict.fromkeys(cells)}
+        return np.fromiter(map(places.get, cells), np.float64, len(cells))
+
+    def place(self, cell: str) -> float:
+        if not self.is_label(cell):
+            return math.nan
+        place = self._spellings[cell.strip()] = self._places.setdefault(
+            self.key(cell), len(self.words)
+        )
+        if place == len(self.words):
+            self.words.append(cell.strip())
+        return place
+
+    def spellings(self, word: str) -> list[str]:
+        place = self.place(word)
+        return [spelling for spelling, at in self._spellings.items() if at == place]
+
+
+class Vocabulary(Labels):
+    """The outcomes in a column, among which a number is a stray."""
+
+    def __init__(self, sample: Iterable[str]) -> None:
+        super().__init__()
         cells = [cell for cell in sample if not is_number(cell)]
         self._counts = Counter(folded(cell) for cell in cells if not is_missing(cell))
         # Beside only one word, a dash may well be the other.
-        self._others = _MISSING_OR_OUTCOME if len(self._counts) == 1 else ()
+        self._others = _MISSING_OR_WORD if len(self._counts) == 1 else ()
         self._counts.update(key for key in map(folded, cells) if key in self._others)
 
     @property
@@ -40,17 +76,9 @@ class Vocabulary:
             is_known or counts.total() > 2
         )
 
-    def values(self, cells: list[str]) -> NDArray[np.float64]:
-        places = {cell: self._place(cell) for cell in dict.fromkeys(cells)}
-        return np.fromiter(map(places.get, cells), np.float64, len(cells))
-
-    def _place(self, cell: str) -> float:
-        key = folded(cell)
-        if is_number(cell) or (is_missing(cell) and key not in self._others):
-            return math.nan
-        if self._places.setdefault(key, len(self.words)) == len(self.words):
-            self.words.append(cell.strip())
-        return self._places[key]
+    def place(self, cell: str) -> float:
+        is_stray = is_number(cell) or (is_missing(cell) and folded(cell) not in self._others)
+        return math.nan if is_stray else super().place(cell)
 
 
 def rows_of_outcomes(head: dict[int, Row]) -> tuple[int, list[int]]:

@@ -1,0 +1,146 @@
+"""The groups of a long table, whose rows are labelled in one column."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayes_gui.experiment.settings import MOST_CASES
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import _
+
+from . import words
+from .columns import Column
+from .labels import Labels
+from .reading import excerpt, listing
+from .sheet import RowNumbers, cell_at
+
+_END_ROWS = 200
+_MOST_LIKELY_GROUPS = 12
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """With no `groups` named, all are read. A `second` is subtracted from the first."""
+
+    groups: Sequence[str] = ()
+    second: str = ""
+    paired: bool = False
+    pair_by: Column | None = None
+
+
+class Groups:
+    """How a column's labels divide the rows that have values."""
+
+    def __init__(self, column: Column, rows: RowNumbers) -> None:
+        self.column, self._labels = column, Labels()
+        places = _places(column, self._labels)[rows]
+        self.unlabelled = rows[np.isnan(places)]
+        self._rows, self._places = rows, places
+        used = np.unique(places[~np.isnan(places)])
+        self.names = [self._labels.words[int(place)] for place in used]
+
+    def chosen(self, comparison: Comparison) -> dict[str, RowNumbers]:
+        """The rows of each group that is wanted, in order."""
+        if len(self.unlabelled) and len(self.unlabelled) + len(self.names) == len(self._rows):
+            message = _("Many rows have no label in {column}. Give every row its group's name.")
+            raise InputError(message.format(column=self.column.label), "by")
+        names = [self._find(name, "group") for name in comparison.groups] or self.names
+        if comparison.second:
+            field = "minus" if comparison.paired else "versus"
+            second = self._find(comparison.second, field)
+            names = [*dict.fromkeys(name for name in names if name != second), second]
+            if len(names) != 2:
+                message = _("A difference needs one other group. The groups are {groups}.")
+                raise InputError(message.format(groups=listing(self.names)), "group")
+        if len(names) > MOST_CASES:
+            message = _(
+                "{count:,} groups are too many: {most} fit side by side. Choose from {groups}."
+            )
+            figures = {"count": len(names), "most": MOST_CASES, "groups": listing(self.names)}
+            raise InputError(message.format(**figures), "group")
+        return {name: self._rows[self._places == self._labels.place(name)] for name in names}
+
+    def remarks(self, chosen: dict[str, RowNumbers]) -> list[str]:
+        """Signs of a slip in a label. Case can matter, as in the genotypes Aa and aa."""
+        remarks = []
+        for name, rows in chosen.items():
+            if len(spellings := self._labels.spellings(name)) > 1:
+                remarks.append(
+                    _("Taken for one group: {labels}.").format(labels=listing(spellings))
+                )
+            if len(rows) == 1:
+                remark = _("The group “{name}” has only one value, in row {row}.")
+                remarks.append(remark.format(name=excerpt(name), row=rows[0] + 1))
+        return remarks
+
+    def _find(self, wanted: str, field: str) -> str:
+        for name in self.names:
+            if Labels.key(name) == Labels.key(wanted):
+                return name
+        message = _("No value is in the group “{name}”. The groups are {groups}.")
+        raise InputError(message.format(name=excerpt(wanted), groups=listing(self.names)), field)
+
+
+def pair_up(
+    first: RowNumbers, second: RowNumbers, keys: Sequence[Column], is_chosen: bool
+) -> tuple[Column, RowNumbers, RowNumbers]:
+    """The one of `keys` that says whose each row is, and the rows of each pair.
+
+    The order of the rows is no evidence. Nor is a column that matches only a few, unless chosen.
+    """
+    pairings: dict[bytes, tuple[Column, RowNumbers, RowNumbers]] = {}
+    for key in keys:
+        places = _places(key, Labels())
+        ones, twos = (rows[~np.isnan(places[rows])] for rows in (first, second))
+        if any(len(np.unique(places[rows])) < len(rows) for rows in (ones, twos)):
+            continue
+        _shared, i, j = np.intersect1d(places[ones], places[twos], return_indices=True)
+        if len(i) > (0 if is_chosen else max(len(first), len(second)) / 2):
+            order = np.argsort(i)
+            pairs = ones[i[order]], twos[j[order]]
+            pairings.setdefault(np.concatenate(pairs).tobytes(), (key, *pairs))
+    if len(pairings) == 1:
+        return next(iter(pairings.values()))
+    if pairings:
+        message = _("The rows pair up differently by {columns}. Choose one to pair by.")
+        keys = [pairing[0] for pairing in pairings.values()]
+    elif is_chosen:
+        message = _(
+            "The rows cannot be paired: {columns} must name each subject once in each group."
+        )
+    else:
+        message = _("The rows cannot be paired: no column names each subject once in each group.")
+    raise InputError(message.format(columns=listing([key.label for key in keys])), "pair_by")
+
+
+def likely_group_column(others: Sequence[Column], rows: RowNumbers) -> Column | None:
+    """One in which a few labels recur. A table may be sorted by it, so both ends are looked at."""
+    ends = np.union1d(rows[:_END_ROWS], rows[-_END_ROWS:]).tolist()
+    sample = [others[0].table.sheet.row(row) for row in ends] if others else []
+    merits = {}
+    for column in others:
+        is_named_so = words.is_group_heading(column.heading)
+        cells = Counter(cell_at(row, column.index) for row in sample)
+        labels = [cell for cell in cells if Labels.is_label(cell)]
+        count, labelled = len({*map(Labels.key, labels)}), sum(cells[cell] for cell in labels)
+        recur = labelled >= 2 * count and labelled * 2 > len(sample)
+        are_words = any(map(words.is_name, labels))
+        if 1 < count <= min(_MOST_LIKELY_GROUPS, len(sample) - 1) and (
+            is_named_so or (recur and are_words)
+        ):
+            merits[column] = is_named_so, -count
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def _places(column: Column, labels: Labels) -> NDArray[np.float64]:
+    """For each row of the sheet, its label's place among the labels, or NaN."""
+    table = column.table
+    places = np.full(table.sheet.height, np.nan)
+    for top, block in table.sheet.blocks(table.start, table.stop):
+        first = max(table.start, top)
+        cells = block.column(column.index)[first - top : table.stop - top]
+        places[first : first + len(cells)] = labels.values(cells)
+    return places

@@ -1,0 +1,167 @@
+"""Long and wide tables of groups, against scipy."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from bayes_gui.text.errors import InputError
+
+GROUPS = {
+    "ctrl": [4.17, 5.58, 5.18, 6.11, 4.5],
+    "low": [4.81, 4.17, 4.41, 3.59],
+    "high": [6.31, 5.12, 5.54, 5.5, 5.37],
+}
+LONG = "weight,feed\n" + "".join(f"{v},{name}\n" for name in GROUPS for v in GROUPS[name])
+WIDE = "ctrl,low\n4.17,4.81\n5.58,4.17\n5.18,4.41\n6.11,3.59\n4.5,\n"
+VISITS = (
+    "who,when,x\nAnn,pre,1.5\nBob,pre,2\nCy,pre,4\nDi,pre,9\nCy,post,7\nAnn,post,2\nBob,post,6\n"
+)
+PAIRED = {"by": "when", "group": "post", "minus": "pre", "column": "x"}
+
+
+@pytest.fixture
+def run(command):
+    def run(content, flags):
+        Path("d.csv").write_text(content, "utf-8")
+        result = command("run", "d.csv", *flags.split(), "--format", "json")
+        assert result.exit_code == 0, result.stderr
+        return json.loads(result.stdout)["cases"]
+
+    return run
+
+
+def t_interval(values):
+    return pytest.approx([*stats.ttest_1samp(values, 0).confidence_interval()], rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("flags", "names"),
+    [("", GROUPS), ("--group HIGH --group ctrl", ["high", "ctrl"]), ("--group low", ["low"])],
+)
+def test_each_group_is_a_case(run, flags, names):
+    cases = run(LONG, f"--by feed {flags}")
+    assert [c["exact"]["interval"] for c in cases] == [t_interval(GROUPS[name]) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("content", "flags"),
+    [(LONG, "--by feed --group ctrl --versus low"), (WIDE, "--column ctrl --versus low")],
+)
+def test_independent_groups_stand_beside_welchs_interval(run, content, flags):
+    (case,) = run(content, flags)
+    welch = stats.ttest_ind(GROUPS["ctrl"], GROUPS["low"], equal_var=False)
+    assert case["classical"]["interval"] == pytest.approx([*welch.confidence_interval()], rel=1e-6)
+
+
+def test_paired_rows_are_matched_by_subject_and_not_by_order(run, read):
+    (case,) = run(VISITS, "--by when --group post --minus pre")
+    paired = stats.ttest_rel([2, 6, 7], [1.5, 2, 4])
+    assert case["exact"]["interval"] == pytest.approx([*paired.confidence_interval()], rel=1e-6)
+    settings = read(VISITS, **PAIRED).settings()
+    assert (settings["name"], settings["paired"]) == ("x, post − pre", True)
+    assert settings["left_out"] == {"unpaired": 1}
+
+
+def test_rows_that_pair_up_in_two_ways_need_a_choice(read):
+    content = "id,turn,when,x\na,1,pre,1.5\nb,2,pre,2\na,2,post,7\nb,1,post,4\n"
+    with pytest.raises(InputError, match=r"differently by id \(A\), turn \(B\)"):
+        read(content, **PAIRED)
+    assert read(content, **PAIRED, pair_by="id").values.tolist() == [5.5, 2]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (LONG, {"by": "feed", "group": "ctrl", "minus": "high"}, "no column names each subject"),
+        (VISITS + "Ann,post,3\n", PAIRED | {"pair_by": "who"}, "who .* once in each group"),
+        (VISITS, PAIRED | {"versus": "pre"}, "either paired or independent"),
+        (LONG, {"by": "feed", "group": "mid"}, "“mid”. The groups are ctrl, low, high"),
+        (LONG, {"by": "feed", "versus": "low"}, "one other group"),
+        (LONG, {"by": "feed", "group": "low", "versus": "LOW"}, "one other group"),
+        (LONG, {"group": "low"}, "which column"),
+        (LONG, {"by": "weight", "column": "weight"}, "different columns"),
+        ("g,x\n" + "".join(f"g{i % 9},{i}.5\n" for i in range(18)), {"by": "g"}, "9 groups"),
+        ("g,x\na,1.5\n,2\n,7\nb,3\n,5\n,4\n", {"by": "g"}, "every row its group"),
+    ],
+)
+def test_what_cannot_be_grouped_says_why(read, content, options, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content, **options)
+
+
+def test_labels_are_one_whatever_their_case_and_spacing(read):
+    content = "g,x\nDose 1,1.5\nNone,9\ndose1 ,2\n,3\nnone,8\nNA,4\nDOSE  1,5\n"
+    reading = read(content, by="g")
+    settings = reading.settings()
+    assert dict(settings["groups"]) == {"Dose 1": 3, "None": 2}
+    assert settings["values"].tolist() == [1.5, 2, 5, 9, 8]
+    assert settings["left_out"] == {"unlabelled": 2}
+    assert "Taken for one group: None, none." in reading.notes()
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(10, 60)), min_size=2, max_size=30))
+def test_every_value_stays_with_its_label(read, rows):
+    content = "g;x\n" + "".join(f"{label};{value}.5\n" for label, value in rows)
+    name = rows[-1][0]
+    reading = read(content, by="g", group=name, summary_rows="keep")
+    assert reading.values.tolist() == [value + 0.5 for label, value in rows if label == name]
+    assert len(reading.values) + sum(reading.skipped.values()) == len(rows)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "pooled"),
+    [
+        (LONG, {}, "feed"),
+        (LONG, {"rows": "2-6"}, None),
+        (VISITS, {}, "when"),
+        ("x,group\n1.5,1\n2,1\n7,2\n4,2\n", {"column": "x"}, "group"),
+        ("x,site\n" + "1.5,north\n" * 3000 + "2.5,south\n" * 3000, {}, "site"),
+        ("id,x,note\na,1.5,\nb,2,spilt\nc,7,\nd,4,late\n", {}, None),
+    ],
+    ids=["words", "rows of one group", "not the subjects", "numbers", "sorted", "notes"],
+)
+def test_pooling_is_noticed(read, content, options, pooled):
+    assert read(content, **options).settings().get("pooled") == pooled
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("", "The groups of “feed” were pooled."),
+        ("--by feed --group low", "weight in group low"),
+        ("--by feed --group low --versus high", "independent groups were compared, low and high"),
+    ],
+)
+def test_the_paragraph_says_what_became_of_the_groups(command, flags, said):
+    Path("d.csv").write_text(LONG, "utf-8")
+    assert said in command("run", "d.csv", *flags.split(), "--format", "paragraph").stdout
+
+
+@pytest.mark.parametrize(
+    ("content", "flags"),
+    [
+        ("arm,bought\nA,no\nB,yes\nA,no\nB,no\nA,no\nB,Yes\n", "--by arm --versus A"),
+        ("A,B\nno,yes\nno,no\nno,Yes\n", "--column B --versus A"),
+    ],
+)
+def test_outcomes_are_decided_once_for_both_groups(run, content, flags):
+    (case,) = run(content, flags)
+    assert case["exact"]["mean"] == pytest.approx(stats.beta.mean(3, 2) - stats.beta.mean(1, 4))
+
+
+def test_exposures_follow_their_groups(run):
+    content = "ward,falls,days\neast,3,10\nwest,1,40\neast,4,20\nwest,2,5\n"
+    flags = "--by ward --exposure-column days"
+    means = [stats.gamma.mean(7.5, scale=1 / 30), stats.gamma.mean(3.5, scale=1 / 45)]
+    assert [case["exact"]["mean"] for case in run(content, flags)] == pytest.approx(means)
+    (case,) = run(content, f"{flags} --versus west")
+    assert case["exact"]["mean"] == pytest.approx(np.subtract(*means))
+
+
+def test_a_shorter_independent_column_leaves_nothing_out(read):
+    assert read(WIDE, column="ctrl", versus="low").skipped == {}
