@@ -40,6 +40,14 @@ def test_no_means_no(answer):
     assert len(bayes_gui.read("years.csv", header=answer).values) == 4
 
 
+def test_read_takes_groups_by_name_or_number():
+    Path("g.csv").write_text("dose,mass\n10,4.1\n10,5.3\n10,5.6\n25,7.5\n25,9.5\n25,7\n")
+    groups = bayes_gui.run(bayes_gui.read("g.csv", column="mass", by="dose"))
+    assert [result.data_mean for result in groups] == pytest.approx([5, 8])
+    difference = bayes_gui.read("g.csv", column="mass", by="dose", group=25, versus="10")
+    assert bayes_gui.run(difference)[0].data_mean == pytest.approx(3)
+
+
 def test_read_opens_an_example_and_compares():
     experiment = bayes_gui.read(example="conjugate", sizes=5, compare="repeat", seed=3)
     assert (experiment.case_count, experiment.seed) == (8, 3)
@@ -50,7 +58,7 @@ def test_read_opens_an_example_and_compares():
     [
         (lambda: bayes_gui.read("d.csv", colum="mass"), "colum"),
         (lambda: bayes_gui.read("d.csv", column="mass", decimal="dot"), "decimal"),
-        (lambda: bayes_gui.read(example="classic", header=False), "header"),
+        (lambda: bayes_gui.read(example="classic", header=True), "header"),
         (lambda: bayes_gui.read(example="nothing"), "example"),
         (lambda: bayes_gui.export(Experiment(), "a.png", preset="poster"), "preset"),
         (lambda: bayes_gui.export(Experiment(), "a.png", draws=5), "draws"),

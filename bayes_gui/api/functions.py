@@ -10,7 +10,7 @@ from threading import Thread
 from typing import Any
 
 from bayes_gui.api import exporting
-from bayes_gui.api.gathering import among, displayed, gather, refuse_unknown
+from bayes_gui.api.gathering import displayed, gather, refuse_unknown
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.result import Result
 from bayes_gui.experiment.runner import complete
@@ -19,9 +19,7 @@ from bayes_gui.render.start import check_display
 from bayes_gui.report.formats import as_page, written
 from bayes_gui.report.records import flat_row
 from bayes_gui.storage import saved
-from bayes_gui.storage.opening import is_saved
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import _
 
 
 class Results(tuple[Result, ...]):
@@ -43,20 +41,12 @@ def read(file: str | PathLike[str] | None = None, /, **options: Any) -> Experime
     `options` say how to read data, as `column` does, or are settings of `Experiment`, or `compare`.
     Cells that were skipped are told in warnings.
     """
-    from bayes_gui.api.reading import OPTIONS, read_data  # Kept out of start-up.
+    from bayes_gui.api import reading  # Kept out of start-up.
 
+    refuse_unknown(options, every_setting(), reading.OPTIONS, ("example", "compare"))
     path = None if file is None else Path(file).expanduser()
-    refuse_unknown(options, every_setting(), OPTIONS, ("example", "compare"))
-    answers, notes = among(options, OPTIONS), []
-    if (not path or is_saved(path)) and (stray := answers.keys() - every_setting().keys()):
-        raise InputError(_("This applies only to a data file."), min(stray))
-
-    def settings_in(data_file: Path) -> dict[str, Any]:
-        reading = read_data(data_file, answers)
-        notes.extend(reading.notes())
-        return reading.settings()
-
-    experiment, _display = gather(path, options, settings_in)
+    notes: list[str] = []
+    experiment, _display = gather(path, options, notes.append)
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return experiment

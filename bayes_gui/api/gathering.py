@@ -27,16 +27,22 @@ def refuse_unknown(options: Options, *known: Iterable[str]) -> None:
 
 
 def gather(
-    file: Path | None, options: Options, read_data: Callable[[Path], dict[str, Any]]
+    file: Path | None, options: Options, tell: Callable[[str], object]
 ) -> tuple[Experiment, Display]:
-    """`read_data` gives the settings in a data file."""
+    """`tell` is given each note on a data file, such as which cells were skipped."""
     changes, lesson = among(options, every_setting()), options.get("example")
     if file and lesson:
         raise InputError(_("Give either a file or an example, not both."))
+    for_reader = options.keys() - {*every_setting(), *Display.model_fields, "example", "compare"}
     if file and not is_saved(file):
+        from bayes_gui.api import reading  # Kept out of start-up.
+
         if "values" in changes:
             raise InputError(_("Give either a data file or values, not both."), "values")
-        changes = read_data(file) | {"data_file": file.name} | changes
+        found = reading.settings_in(file, among(options, reading.OPTIONS), tell)
+        changes = found | {"data_file": file.name} | changes
+    elif stray := [name for name in sorted(for_reader) if options[name]]:
+        raise InputError(_("This applies only to a data file."), stray[0])
     display: Display | None = None
     if lesson or (file and is_saved(file)):
         base, display = saved.load(file) if file else example(chosen(lesson, EXAMPLES, "example"))

@@ -1,12 +1,13 @@
 """Reading a data file with options as a script gives them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from bayes_gui.datafiles import Decisions, Reading, read_observations
+from bayes_gui.datafiles import Decisions, read_observations
+from bayes_gui.datafiles.reading import excerpt
 from bayes_gui.declaration import each
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -20,8 +21,16 @@ OPTIONS = {
 _LENIENT = ConfigDict(coerce_numbers_to_str=True)
 
 
-def read_data(file: Path, answers: dict[str, Any]) -> Reading:
-    return read_observations(file, **{name: _typed(name, answers[name]) for name in answers})
+def settings_in(
+    file: Path, answers: dict[str, Any], tell: Callable[[str], object]
+) -> dict[str, Any]:
+    found = read_observations(file, **{name: _typed(name, answers[name]) for name in answers})
+    for note in found.notes():
+        tell(note)
+    if pooled := found.extras.get("pooled"):
+        hint = _("“{column}” seems to name groups. To keep them apart, give that column with --by.")
+        tell(hint.format(column=excerpt(pooled)))
+    return found.settings()
 
 
 def _typed(name: str, value: object) -> Any:
@@ -32,5 +41,5 @@ def _typed(name: str, value: object) -> Any:
     try:
         return TypeAdapter(kind, config=_LENIENT).validate_python(value)
     except ValidationError:
-        message = _("{name} cannot be “{text}”.").format(name=name, text=str(value)[:40])
+        message = _("{name} cannot be “{text}”.").format(name=name, text=excerpt(str(value)))
         raise InputError(message, name) from None

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import click
 
-from bayes_gui.api.exporting import Export, check_replaceable, compute
+from bayes_gui.api.exporting import OPTIONS, Export, check_replaceable, compute
 from bayes_gui.cli.flags import (
     STANDARD_INPUT,
     choice,
@@ -143,7 +143,7 @@ def export_command(out: Path, language: str | None, **flags: Any) -> None:
     """Write OUT: a .png, .svg, .pdf, .gif, .mp4, .csv (the traces) or .toml (the experiment)."""
     set_language(language or system_language())
     target = Export.checked(out, given(flags), source=flags["file"])
-    experiment, display = gathered(flags)
+    experiment, display = gathered(flags | dict.fromkeys(OPTIONS))
     with _tidy_if_terminated():
         target.write(experiment, display, _progress)
 

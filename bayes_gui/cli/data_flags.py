@@ -1,19 +1,9 @@
 """The flags that say how to read a data file."""
 
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import click
 
-from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import _
-
-_NAMES = (
-    *("column", "sheet", "minus", "exposure_column", "rows", "separator", "encoding", "decimal"),
-    *("header", "row_names", "skip_text", "summary_rows", "hidden_rows", "missing"),
-    *("by", "group", "versus", "pair_by"),
-)
 _one_of = partial(click.Choice, case_sensitive=False)
 
 OPTIONS = (
@@ -49,25 +39,3 @@ OPTIONS = (
         help="A code for a missing value, such as -999; none keeps every number. May repeat.",
     ),
 )
-
-
-def read(file: Path, flags: dict[str, Any]) -> dict[str, Any]:
-    """The settings that the file gives. What was skipped is told on standard error."""
-    from bayes_gui.datafiles import read_observations
-    from bayes_gui.datafiles.reading import excerpt
-
-    answers = {name: flags[name] for name in _NAMES if flags[name]}
-    answers |= {name: answers[name] == "yes" for name in ("header", "row_names") if name in answers}
-    found = read_observations(file, success=flags.get("success") or "", **answers)
-    for note in found.notes():
-        click.echo(note, err=True)
-    if pooled := found.extras.get("pooled"):
-        hint = _("“{column}” seems to name groups. To keep them apart, give that column with --by.")
-        click.echo(hint.format(column=excerpt(pooled)), err=True)
-    return found.settings()
-
-
-def refuse(flags: dict[str, Any]) -> None:
-    """Without a data file, these flags are a mistake."""
-    if name := next((name for name in _NAMES if flags[name]), None):
-        raise InputError(_("This applies only to a data file."), name)

@@ -85,14 +85,13 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 
 def gathered(flags: dict[str, Any]) -> tuple[Experiment, Display]:
     """The file or example, then the flags over it."""
-    file, options = flags["file"], given(flags)
+    options = given(flags)
+    file = options.pop("file", None)
     with ExitStack() as stack:
         if file == STANDARD_INPUT:
             file = _standard_input_in(Path(stack.enter_context(TemporaryDirectory())))
             options |= {} if is_saved(file) else {"data_file": ""}
-        if not file or is_saved(file):
-            data_flags.refuse(flags)
-        return gather(file, options, partial(data_flags.read, flags=flags))
+        return gather(file, options, partial(click.echo, err=True))
 
 
 def _standard_input_in(folder: Path) -> Path:
