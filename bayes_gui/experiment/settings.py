@@ -46,7 +46,16 @@ MOST_CASES, MOST_COPIES = 8, 128
 CLASSIC_SIZES = (5, 10, 50, 100, 200, 500, 1000, 2000)
 _THINNED_SIZES = (CLASSIC_SIZES, (5, 50, 200, 2000), (5, 2000), (5,))
 _WITHOUT_UNITS = ("draws", "seed", "level")
-ABOUT_THE_VALUES = ("left_out", "data_file", "groups", "pooled", "exposures", "paired", "failure")
+ABOUT_THE_VALUES = (
+    "left_out",
+    "data_file",
+    "groups",
+    "pooled",
+    "exposures",
+    "paired",
+    "failure",
+    "ones",
+)
 """What a data file said of its values, which does not hold for other values."""
 
 

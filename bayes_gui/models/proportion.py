@@ -60,6 +60,25 @@ def out_of(values: object) -> tuple[str, str] | None:
     return (found[1], found[2]) if found else None
 
 
+def _turned(given: Given, success: str) -> dict[str, Any]:
+    """What must change for the 1s to stand for `success`."""
+    values, failure, ones = given.get("values"), given.get("failure"), given.get("ones")
+    if not isinstance(values, Values):
+        return {}
+    if success.strip() == "0" and not (failure or ones):
+        failure, ones = "0", "1"
+    if not (ones and success) or plain(success) == plain(ones):
+        return {"success": ones or success, "ones": ones or success}
+    if failure and plain(success) != plain(failure):
+        read_outcomes([ones, failure], success)  # Which says that it is neither.
+    return {
+        "values": 1 - values.array,
+        "success": failure or success,
+        "ones": failure or success,
+        "failure": ones,
+    }
+
+
 class Proportion(Counted):
     title = N_("Proportion")
     sources: ClassVar[dict[str, Source]] = {
@@ -83,6 +102,8 @@ class Proportion(Counted):
     )
     success: Line = setting("", N_("Success is"), N_("Which of two words counts as a success."))
     failure: Line = ""
+    ones: Line = ""
+    """The word that the 1s among `values` stand for. If `success` is changed, they are turned."""
 
     @classmethod
     def claims(cls, given: Given) -> bool:
@@ -105,9 +126,11 @@ class Proportion(Counted):
         for key in ("values", "count"):
             if numbers := out_of(given.get(key)):
                 return {**given, "values": None, "count": numbers[0], "n": numbers[1]}
+        success = str(given.get("success", ""))
         if words := words_of(given.get("values")):
-            return given | read_outcomes(words, str(given.get("success", "")))._asdict()
-        return given
+            read = read_outcomes(words, success)
+            return given | read._asdict() | {"ones": read.success}
+        return given | _turned(given, success)
 
     @model_validator(mode="after")
     def _check_counts(self) -> Self:
@@ -119,10 +142,6 @@ class Proportion(Counted):
                 "For a proportion, the values must be 0 and 1, or two words such as H and T."
             )
             raise InputError(message, VALUES)
-        if self.success == "0" and not self.failure:
-            raise InputError(
-                _("Among 0 and 1, the success is 1. Use two words to choose."), "success"
-            )
         return self
 
     @property

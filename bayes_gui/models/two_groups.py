@@ -41,7 +41,9 @@ class TwoGroups(Model):
         shared = {k: v for k, v in given.items() if k not in SECOND and k not in own}
         shared |= {key: own[key] for key in own.keys() & {"name", "unit"}}
         first = kind(**shared)
-        rest = {key: value for key, value in first.settings().items() if key not in SECOND.values()}
+        rest = {key: value for key, value in shared.items() if key not in SECOND.values()}
+        if word := first.settings().get("success"):  # Decided once, for both groups.
+            rest["success"] = word
         try:
             second = kind(
                 **rest | {SECOND[key]: given[key] for key in given.keys() & SECOND.keys()}

@@ -214,3 +214,13 @@ def test_data_files_give_outcomes_and_exposures(command, tmp_path):
     assert first("--column", "fate", "--success", "alive")["exact"]["mean"] == pytest.approx(3 / 5)
     rate = first("--column", "events", "--exposure-column", "years")
     assert (rate["model"], rate["exact"]["mean"]) == ("rate", pytest.approx(7.5 / 4))
+
+
+def test_naming_the_other_word_the_success_turns_both_groups():
+    alive = Experiment(values="dead alive alive", values2="dead dead alive dead", success="alive")
+    dead = alive.but(success="Dead")
+    assert (list(dead.values), list(dead.values2)) == ([1, 0, 0], [1, 1, 0, 1])
+    assert dead.but(success="alive") == alive
+    assert list(Experiment(values=[0, 1, 1], success="0").values) == [1, 0, 0]
+    with pytest.raises(InputError, match="not among"):
+        alive.but(success="asleep")

@@ -41,7 +41,7 @@ class ValuesBox(TextBox):
         text = values if isinstance(values, str) else ""
         if isinstance(values, Values):
             first = values.array[:_MOST_EDITABLE]
-            if values.are_binary and all(words[int(k)].isalpha() for k in set(first)):
+            if values.are_binary and all(words[int(k)].isalnum() for k in set(first)):
                 text = "  ".join(words[int(value)] for value in first)
             else:
                 text = "  ".join(map(shortest, first)).replace(".", decimal_mark())

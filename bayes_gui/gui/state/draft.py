@@ -1,6 +1,7 @@
 """The settings as they stand in the panel, which may not make a valid experiment yet."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -123,41 +124,45 @@ class Draft(QObject):
         self.changed.emit(True)
 
     def _restart(self) -> None:
-        usual = Experiment.model_fields
-        defaults = {key: usual[key].default for key in ("methods", "copies", "repeats")}
-        self.settings = {
-            "priors": (self.kind.default_prior(self.source),),
-            **defaults,
-            **self.settings,
-        }
+        self._fill_in_lists()
         self.derive(lambda: self._build(new_values=True))
         self.changed.emit(False)
 
+    def _fill_in_lists(self) -> None:
+        """The forms need these, even while the settings make no experiment."""
+        lists = {
+            key: Experiment.model_fields[key].default for key in ("methods", "copies", "repeats")
+        }
+        self.settings = {"priors": self._default_priors, **lists, **self.settings}
+
+    @property
+    def _default_priors(self) -> tuple[str]:
+        return (self.kind.default_prior(self.source),)
+
     def _build(self, new_values: bool) -> Experiment:
-        settings = self.settings
-        untouched = tuple(settings["priors"]) == (self.kind.default_prior(self.source),)
-        if new_values and untouched and not self._model_is_chosen and self.source == VALUES:
-            told = {
-                key: settings.get(key)
-                for key in (VALUES, "values2", "success", "exposures", "paired", "tails")
-            }
-            told |= {"sigma": settings["sigma"]} if isinstance(settings.get("sigma"), float) else {}
-            meant = model_meant(
-                with_values_read({k: v for k, v in told.items() if v or k == VALUES})
-            )
-            if meant != settings["model"]:
-                self.settings = with_model(settings, meant)
-                self._restart()
+        if new_values and (meant := self._model_meant()) != self.settings["model"]:
+            self.settings = with_model(self.settings, meant)
+            self._fill_in_lists()
         return Experiment(**self.settings)
 
-    def _plan(self, place: int) -> Plan | None:
-        """Of a plot on show, if the draft still has its lists."""
-        plans = (
-            []
-            if self.mistake and self.settings != self.document.experiment.settings()
-            else list(plan_cases(self.document.experiment))
+    def _model_meant(self) -> str:
+        """By the values, unless the user has said something that settles it."""
+        settings = self.settings
+        settled = (
+            self._model_is_chosen
+            or tuple(settings["priors"]) != self._default_priors
+            or isinstance(settings.get("sigma"), float)
         )
-        return plans[place] if place < len(plans) else None
+        if settled or self.source != VALUES:
+            return str(settings["model"])
+        telling = (VALUES, "values2", "exposures", "paired", "tails", "sigma_prior")
+        return model_meant(with_values_read({k: settings[k] for k in telling if settings.get(k)}))
+
+    def _plan(self, place: int) -> Plan | None:
+        """Of a plot on show, unless the draft has moved on from what it shows."""
+        experiment = self.document.experiment
+        current = self.settings == experiment.settings()
+        return next(islice(plan_cases(experiment), place, None), None) if current else None
 
     def _data_keys(self) -> set[str]:
         source = self.kind.sources[self.source]
@@ -166,10 +171,8 @@ class Draft(QObject):
 
     def _unfinished_data(self) -> dict[str, Any]:
         """The data as typed, if there are any and the document lacks them."""
-        data, applied = (
-            {k: self.settings.get(k) for k in self._data_keys()},
-            self.document.experiment.settings(),
-        )
+        data = {key: self.settings.get(key) for key in self._data_keys()}
+        applied = self.document.experiment.settings()
         blank = all(value is None or not str(value).strip() for value in data.values())
         if blank or all(value == applied.get(key) for key, value in data.items()):
             return {}

@@ -1,0 +1,193 @@
+"""Each model through the panel, as a user would reach it."""
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QApplication
+
+from bayes_gui import Experiment
+from bayes_gui.experiment.compare import compare
+
+
+@pytest.fixture
+def panel(window):
+    return window.panel
+
+
+@pytest.fixture
+def type_values(panel):
+    def enter(text, box=None):
+        (box or panel.data.values).setPlainText(text)
+        panel.flush()
+
+    return enter
+
+
+def shown(form):
+    return {name for name, entry in form.entries.items() if entry.isVisible()}
+
+
+def tabs(window):
+    bar = window.view_bar.tabs
+    return [bar.tabText(i) for i in range(bar.count())]
+
+
+def test_a_proportion_is_watched_and_then_typed(window, panel, choose, type_values, type_into):
+    choose(panel.model.choice, "proportion")
+    assert window.document.experiment == Experiment(model="proportion")
+    assert (shown(panel.data), panel.data.sigma.isVisible()) == ({"sizes", "true_mean"}, False)
+    choose(panel.data.source, "values")
+    type_values("6 of 9")
+    assert window.document.experiment == Experiment(n=9, count=6)
+    assert (panel.data.entries["count"].text(), panel.data.entries["n"].text()) == ("6", "9")
+    type_into(panel.data.entries["count"], "12")
+    assert "12 successes in 9" in panel.data.mistakes["count"].text()
+
+
+def test_typed_values_decide_the_model_until_it_is_chosen(window, panel, choose, type_values):
+    choose(panel.data.source, "values")
+    for text, model in [
+        ("1 0", "proportion"),
+        ("1 0.5 3", "mean"),
+        ("W L W", "proportion"),
+        ("H T", "proportion"),
+    ]:
+        type_values(text)
+        assert (window.document.experiment.model, window.draft.mistake) == (model, None)
+        assert panel.data.values.toPlainText() == text
+    type_values("0 1 0 0 2 0")
+    assert "may be counts" in panel.model.mistakes["model"].text()
+    choose(panel.model.choice, "rate")
+    assert window.document.experiment == Experiment(model="rate", values="0 1 0 0 2 0")
+    choose(panel.model.choice, "mean")
+    type_values("1 0 1")
+    assert window.document.experiment == Experiment(model="mean", values="1 0 1")
+
+
+def test_unknown_words_ask_which_is_the_success(window, panel, choose, type_values, type_into):
+    choose(panel.data.source, "values")
+    type_values("dead alive alive")
+    assert panel.data.mistakes["success"].isVisible()
+    type_into(panel.data.entries["success"], "dead")
+    assert list(window.document.experiment.values) == [1, 0, 0]
+    type_into(panel.data.entries["success"], "alive")
+    assert list(window.document.experiment.values) == [0, 1, 1]
+    assert panel.data.values.toPlainText().split() == ["dead", "alive", "alive"]
+
+
+def test_an_a_b_test_is_four_numbers(window, panel, choose, type_into, settle):
+    choose(panel.model.choice, "proportion")
+    choose(panel.data.source, "count")
+    panel.data.second_group.click()
+    for name, text in {"count": "120", "n": "1000", "count2": "95", "n2": "1000"}.items():
+        type_into(panel.data.entries[name], text)
+    settle(window)
+    assert "A exceeds B with probability 0.9642" in window.grid.sheet.figure.heading
+    panel.data.second_group.click()
+    assert window.document.experiment == Experiment(count=120, n=1000)
+
+
+def test_two_groups_of_values_become_two_summaries(window, panel, choose, type_values):
+    choose(panel.data.source, "values")
+    type_values("1 2 6")
+    panel.data.second_group.click()
+    type_values("3 5", panel.data.second_values)
+    assert window.document.experiment == Experiment(values=[1, 2, 6], values2=[3, 5])
+    choose(panel.data.source, "summary")
+    assert (window.document.experiment.mean, window.document.experiment.mean2) == (3, 4)
+
+
+def test_sigma_gets_a_prior_and_the_joint_view_and_a_click_starts_the_chain(
+    window, panel, choose, settle
+):
+    assert "Joint" not in tabs(window)
+    panel.data.unknown.click()
+    panel.data.sampled.click()
+    choose(panel.sigma_prior.family, "invchi")
+    choose(panel.sampling.method, "gibbs")
+    assert window.document.experiment.sigma_prior == "invchi(1,1)"
+    assert {"Joint", "Chain"} <= {*tabs(window)}
+    window.grid.clicked.emit(0, 5.0, 2.0)
+    assert window.document.experiment.methods == ("gibbs(start=5,start2=2,warmup=0)",)
+    settle(window)
+    assert window.player.run.traces[0].details.moves.warm_up.shape[0] == 1
+
+
+def test_one_step_of_playback_is_one_move(window, settle):
+    window.load(Experiment(sizes=5, methods="metropolis"))
+    settle(window)
+    window.document.show(view="chain")
+    window.player.seek(0)
+    reached = []
+    for _press in range(3):
+        window.player.step(1)
+        reached.append(window.grid.sheet.figure.charts[0].reached(window.grid.moment))
+    assert reached == [2, 3, 4]
+
+
+def test_method_options_are_set_in_every_compared_step(window, panel, type_into):
+    window.load(compare(Experiment(sizes=5), "step"))
+    type_into(panel.sampling.options["chains"], "1")
+    type_into(panel.sampling.options["step"], "1/1000")
+    methods = window.document.experiment.methods
+    assert methods[0] == "metropolis(step=0.001,chains=1)"
+    assert len(set(methods)) == 8 and all("chains=1" in method for method in methods)
+
+
+@pytest.mark.parametrize("model", ["mean", "proportion", "rate"])
+def test_a_proposal_of_ones_own_starts_from_one_that_works(window, panel, choose, settle, model):
+    window.load(Experiment(model=model, sizes=10))
+    choose(panel.sampling.method, "importance")
+    settle(window)
+    assert [(r.method, r.reliable) for r in window.player.results] == [("importance", True)]
+
+
+def test_a_formula_that_fails_says_so_by_its_field(window, panel, choose, type_into, settle):
+    choose(panel.model.choice, "formula")
+    settle(window)
+    assert not panel.prior.isVisible() and "Joint" in tabs(window)
+    type_into(panel.data.entries["log_density"], "sqrt(x) - y")
+    settle(window)
+    assert "undefined" in panel.data.mistakes["log_density"].text()
+    choose(panel.model.choice, "mean")
+    assert window.document.experiment == Experiment()
+
+
+def test_one_click_compares_heavy_tails(window, settle):
+    window.load(Experiment(values=[5.1, 4.9, 5.3, 5.0, 52, 4.8, 5.2]))
+    settle(window)
+    window.results.remedy.click()
+    settle(window)
+    assert [result.label for result in window.player.results] == ["Normal", "Heavy tails, 4 df"]
+
+
+def test_a_click_on_the_legend_shows_a_layer(qtbot, window, settle):
+    window.load(Experiment(values=[4.1, 5.3, 4.8, 5.9]))
+    window.document.show(view="posterior")
+    settle(window)
+
+    def drawn():
+        return {mark.label for mark in window.grid.sheet.figure.charts[0].marks(0)}
+
+    assert drawn() == {"95% credible interval", "Exact posterior", "Prior", "Data"}
+    at = next(at for mark, at in window.grid.sheet.layout.legend if mark.label == "Likelihood")
+    qtbot.mouseClick(
+        window.grid.viewport(),
+        Qt.LeftButton,
+        pos=((at + QPointF(9, 0)) * window.grid._scale).toPoint(),
+    )
+    QApplication.processEvents()
+    assert "Likelihood" in drawn()
+
+
+def test_the_null_recentres_the_compared_priors(window, panel, type_into):
+    own = Experiment(values=[4.1, 5.3, 4.8, 5.9])
+    window.load(own)
+    panel.data.sensitivity.click()
+    type_into(panel.report.entries["null"], "5")
+    assert window.document.experiment == compare(own.but(null=5), "prior")
+
+
+def test_the_peak_of_a_beta_prior_can_be_dragged(window):
+    window.load(Experiment(n=9, count=6, priors="beta(3,3)"))
+    window.draft.drag(0, "prior", 0.25)
+    assert window.document.experiment.priors == ("beta(2,4)",)
