@@ -182,7 +182,9 @@ def _tempered(log_weights: Floats, quantity: Floats) -> Floats:
     that a handful of draws would decide the fit."""
     weights = relative(log_weights)
     squares = (quantity - np.average(quantity, weights=weights)) ** 2
-    extra = np.log1p(squares / (4 * np.average(squares, weights=weights) + 1e-300))
+    extra = np.log1p(
+        squares / max(4 * np.average(squares, weights=weights), 1e-100 * squares.max(), 1e-300)
+    )
     logs = log_weights + extra
     finite = np.sort(logs[logs > LOG_ZERO])
     weights = relative(np.minimum(logs, finite[-min(12, len(finite))] + log(2)))

@@ -6,7 +6,9 @@ from bayes_gui.models.mean import Mean
 from bayes_gui.models.model import Model
 from bayes_gui.models.proportion import Proportion
 from bayes_gui.models.rate import Rate
-from bayes_gui.models.two_groups import TwoCounts, TwoGroupEffect, TwoGroups, TwoMeans
+from bayes_gui.models.two_counts import TwoCounts
+from bayes_gui.models.two_groups import TwoGroups
+from bayes_gui.models.two_means import TwoGroupEffect, TwoMeans
 
 # Settings that name no model go to the last one that claims them.
 MODELS: dict[str, type[Model]] = {

@@ -53,7 +53,11 @@ class Standardised(Plane):
         ]
 
     def cover(self) -> list[tuple[Bump, ...]]:
-        return [*self.peaks(), *((bump, self.peaks()[0][1]) for bump in self._rough.cover())]
+        sigma = self.peaks()[0][1]
+        # Across the ridge that `drift` follows, δ is far narrower than along it.
+        ridge = Bump(self._rough.clip(self._rough.link.bump(self._d, 1).centre), self._n**-0.5)
+        others = ((bump, sigma) for bump in self._rough.cover())
+        return [*self.peaks(), *others, (ridge, Bump(0.0, sigma.width))]
 
     def drift(self, second: Floats) -> Floats:
         """The data fix μ = δσ, so δ goes like 1/σ, unless the prior is firm enough to hold it."""

@@ -1,0 +1,90 @@
+"""The difference of two groups' proportions or rates."""
+
+from math import hypot, inf
+from typing import Annotated
+
+from bayes_gui.inference.exact.answer import log_bayes_factor
+from bayes_gui.inference.exact.marginal import Marginal
+from bayes_gui.inference.target import Traits
+from bayes_gui.models.counted import Counted
+from bayes_gui.models.data import Data
+from bayes_gui.models.independent import Independent
+from bayes_gui.models.model import Classical, Suggestion
+from bayes_gui.models.priors import Prior
+from bayes_gui.models.two_groups import AS_IT_IS, TwoGroups
+from bayes_gui.text.language import _
+
+
+class TwoCounts(TwoGroups):
+    """Proportions or rates. The prior is each group's."""
+
+    first: Annotated[Counted, AS_IT_IS]
+
+    @property
+    def families(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.first.families
+
+    @property
+    def draggable(self) -> tuple[str, ...]:
+        return ("null",)
+
+    def traits(self, prior: Prior) -> Traits:
+        return Traits(unknowns=2, proper_prior=self.first.belief(prior).proper)
+
+    def target(self, data: Data, prior: Prior) -> Independent:
+        first, second = (self.first.posterior(each, prior) for each in self.both())
+        return Independent(first, second, self.first.quantity.symbol)
+
+    def belief(self, prior: Prior) -> None:
+        return None
+
+    def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:
+        """Against one shared value with the same prior."""
+        belief, (first, second) = self.first.belief(prior), self.both()
+        if self.tested or not belief.proper:
+            return None
+        pooled = Data(
+            None, None, None, first.count + second.count, first.exposure + second.exposure
+        )
+        posteriors = [self.first.posterior(each, prior) for each in (pooled, first, second)]
+        # Each evidence is taken relative to the likelihood at one common value, which cancels.
+        at = min(posteriors[0].link.centre, 1 - 1e-12 if belief.high <= 1 else inf)
+        shared, *apart = (
+            log_bayes_factor(Marginal.of(p), belief, p.likelihood, at) for p in posteriors
+        )
+        return None if shared is None or None in apart else sum(filter(None, apart)) - shared
+
+    def in_conflict(self, data: Data, prior: Prior) -> bool:
+        return any(self.first.in_conflict(each, prior) for each in self.both())
+
+    def classical(self, data: Data, level: float) -> Classical:
+        """Each group's interval, combined as Newcombe (1998) does Wilson's."""
+        (below1, above1), (below2, above2) = (
+            [abs(end - (each.mean or 0)) for end in self.first.classical(each, level).interval]
+            for each in self.both()
+        )
+        centre = data.mean or 0.0
+        ends = centre - hypot(below1, above2), centre + hypot(above1, below2)
+        return Classical(_("Newcombe's interval"), ends, centre)
+
+    def units(self) -> tuple[float, float]:
+        return self.first.units()
+
+    def suggestions(self, own: Prior) -> dict[str, Suggestion]:
+        return self.first.suggestions(own)
+
+    def scaled(self, own: Prior, factor: float) -> Suggestion | None:
+        return self.first.scaled(own, factor)
+
+    def hypotheses(self) -> tuple[str, str]:
+        return _("each group has its own value"), _("they share one")
+
+    def sentences(self, data: Data) -> list[str]:
+        shared = _("The prior was each group's, independently.")
+        return [self._introduction(), *self.first.sentences(self.both()[0]), shared]
+
+    def formulas(self, data: Data, prior: Prior) -> list[str]:
+        first, second = (self.first.formulas(each, prior) for each in self.both())
+        symbol = self.first.quantity.symbol
+        own = [line for line in second if line not in first]
+        return [*first, *own, f"Δ = {symbol}_1 − {symbol}_2"]
