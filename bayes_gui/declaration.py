@@ -105,7 +105,7 @@ class Settings(BaseModel):
 
     def settings(self) -> dict[str, Any]:
         """What would make it again."""
-        return dict(self)
+        return {name: getattr(self, name) for name in type(self).model_fields}
 
     def but(self, **changes: Any) -> Self:
         """A validated copy with some settings changed."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
@@ -228,16 +229,16 @@ class Experiment(Settings):
         chosen = self.methods != (AUTO,) or self.copies != (1,)
         return chosen or self.simulated or self.problem.numerical
 
-    @property
+    @cached_property
     def parsed_priors(self) -> list[Prior]:
         return [Prior.parse(prior) for prior in self.priors]
 
-    @property
+    @cached_property
     def own_prior(self) -> Prior:
         """The user's, among any that the app suggested."""
         return Prior.parse(next(text for text in self.priors if text not in dict(self.suggested)))
 
-    @property
+    @cached_property
     def parsed_methods(self) -> list[MethodChoice]:
         return [MethodChoice.parse(method) for method in self.methods]
 
@@ -252,7 +253,7 @@ class Experiment(Settings):
         room = max(MOST_CASES // prod(self._lengths_but_sizes.values()), 1)
         return next(sizes for sizes in _THINNED_SIZES if len(sizes) <= room)
 
-    @property
+    @cached_property
     def list_lengths(self) -> dict[str, int]:
         return {"size": len(self.case_sizes), **self._lengths_but_sizes}
 
@@ -266,7 +267,7 @@ class Experiment(Settings):
             "method": len(self.methods),
         }
 
-    @property
+    @cached_property
     def varying(self) -> tuple[str, ...]:
         """The lists that the cases differ by, the longest first."""
         lengths = self.list_lengths
@@ -276,7 +277,7 @@ class Experiment(Settings):
     def case_count(self) -> int:
         return prod(self.list_lengths.values())
 
-    @property
+    @cached_property
     def traits(self) -> list[Traits]:
         """Of each variant under each method, with the user's own prior and the most copies."""
         prior = self.own_prior

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 from math import floor, inf, log10
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
@@ -133,7 +134,7 @@ class Model(Settings, ABC):
             next(iter(cls.sources)),
         )
 
-    @property
+    @cached_property
     def source(self) -> str:
         return self.source_of(self.settings())
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import exp, inf, log
 
 from bayes_gui.declaration import SMALLEST, checked, chosen
@@ -71,7 +72,7 @@ class Prior:
         keys = (parameter.key for parameter in FAMILIES[self.family].parameters)
         return dict(zip(keys, self.arguments, strict=True))
 
-    @property
+    @cached_property
     def distribution(self) -> Distribution:
         return FAMILIES[self.family].build(**self.named).within(self.low, self.high)
 
@@ -163,6 +164,10 @@ class Prior:
         return re.sub(r"-(?=[0-9∞])", "−", text.replace("inf", "∞"))
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         text = f"{self.family}({','.join(map(shortest, self.arguments))})".removesuffix("()")
         truncated = self.low > -inf or self.high < inf
         return f"{text}[{shortest(self.low)},{shortest(self.high)}]" if truncated else text

@@ -1,5 +1,6 @@
 """Two independent groups of one model, and their difference: the first less the second."""
 
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from bayes_gui.declaration import Line, parsed_by
@@ -49,12 +50,16 @@ class TwoGroups(Model):
 
     def settings(self) -> dict[str, Any]:
         second = self.second.settings()
-        own = {key: value for key, value in self if key not in ("first", "second")}
+        own = {
+            key: value
+            for key, value in super().settings().items()
+            if key not in ("first", "second")
+        }
         return (
             self.first.settings() | {k: second[v] for k, v in SECOND.items() if v in second} | own
         )
 
-    @property
+    @cached_property
     def source(self) -> str:
         return self.first.source
 
