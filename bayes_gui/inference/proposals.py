@@ -65,6 +65,8 @@ class _Ellipses:
 
     _DF = 4  # Its density is then a plain cube.
     _BUMPS, _ROUNDS, _PILOT = 8, 4, 1200
+    _FAIR, _GOOD = 0.4, 0.65
+    """Effective shares of a pilot: to keep the bumps that there are, and to stop."""
     _GUARDS = ((0.06, 2.0), (0.03, 6.0), (0.01, 36.0))
     """The share and relative width of bumps over the whole, which keep the weights bounded."""
 
@@ -91,11 +93,15 @@ class _Ellipses:
         for done in range(cls._ROUNDS):
             check(task.cancelled)
             u, log_weights = weighted(target, core._guarded(), task.rng.random((2, cls._PILOT)))
-            if log_weights.max() > LOG_ZERO:
-                weights = _tempered(log_weights, target.quantity(u))
-                v = core._straight(u)
-                core = core._seeded(v, weights, task.rng) if done < 2 else core
-                core = core._refitted(v, weights)._refitted(v, weights)
+            if log_weights.max() <= LOG_ZERO:
+                continue
+            weights, v = _tempered(log_weights, target.quantity(u)), core._straight(u)
+            efficiency = 1 / (weights**2).sum() / cls._PILOT
+            if done < 2 and efficiency < cls._FAIR:
+                core = core._seeded(v, weights, task.rng)
+            core = core._refitted(v, weights)._refitted(v, weights)
+            if efficiency > cls._GOOD:
+                break
         return core._guarded()
 
     def draw(self, uniforms: Floats) -> Floats:
