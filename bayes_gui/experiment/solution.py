@@ -22,6 +22,7 @@ from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 
 _SURFACE_POINTS = 110
+_CHEAP = 4  # A target of up to this cost gives its surface in a few milliseconds.
 
 
 class Surface(NamedTuple):
@@ -63,7 +64,9 @@ class Solution:
     def prepare(self) -> None:
         """Work out what the window will ask for."""
         wanted = ["exact", "classical", "conflict", "doubts", "bins", "belief", "likelihood"]
-        wanted += ["surface"] * isinstance(self.marginal, Nested)
+        wanted += ["surface"] * (
+            self.target.cost > _CHEAP and self.model.traits(self.prior).unknowns > 1
+        )
         wanted += ["hdi", "next", "companion", "replicas"] * (not self.model.simulated)
         for name in wanted:
             getattr(self if hasattr(Solution, name) else self.exact, name)

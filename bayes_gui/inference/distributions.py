@@ -62,6 +62,10 @@ class Distribution(ABC):
     def within(self, low: float, high: float) -> Self:
         return replace(self, low=max(self.low, low), high=min(self.high, high))
 
+    def conjugate(self, likelihood: "Distribution") -> "Distribution | None":
+        """Its product with a likelihood and the link's Jacobian, if that is quicker as one."""
+        return None
+
     @abstractmethod
     def log_ratio(self, u: Floats) -> Floats:
         """The log density less the origin's, ignoring the truncation. A new array."""
@@ -100,8 +104,9 @@ class Peaked(Distribution):
         return self._log_ratio(z, self.link.change(u) * (1 / self.scale))
 
     def score(self, u: Floats) -> Floats:
-        z = self.link.beyond(u, self.loc) / self.scale
-        return self._score(z) * (self.link.slope(u) / self.scale)
+        distance = self.link.beyond(u, self.loc)
+        slope = self._score(distance)
+        return slope * self.link.slope(u) if self.link.margin else slope
 
     def bumps(self) -> list[Bump]:
         return [self.link.bump(self.loc, self.scale)]
@@ -133,7 +138,8 @@ class Peaked(Distribution):
     def _log_ratio(self, z: float, step: Floats) -> Floats: ...
 
     @abstractmethod
-    def _score(self, z: Floats) -> Floats: ...
+    def _score(self, distance: Floats) -> Floats:
+        """In natural units, at a distance from `loc` that may be overwritten."""
 
     @abstractmethod
     def _draw(self, rng: Generator, count: int) -> Floats: ...
@@ -149,8 +155,9 @@ class Normal(Peaked):
     def _log_ratio(self, z: float, step: Floats) -> Floats:
         return step * (-0.5 * step - z)
 
-    def _score(self, z: Floats) -> Floats:
-        return -z
+    def _score(self, distance: Floats) -> Floats:
+        distance *= -(self.scale**-2)
+        return distance
 
     def _draw(self, rng: Generator, count: int) -> Floats:
         return rng.standard_normal(count)
@@ -184,8 +191,12 @@ class Student(Peaked):
         ratio *= -self.decay / 2
         return ratio
 
-    def _score(self, z: Floats) -> Floats:
-        return -self.decay * z / (self.df + z * z)
+    def _score(self, distance: Floats) -> Floats:
+        spread = distance * distance
+        spread += self.df * self.scale**2
+        distance *= -self.decay
+        distance /= spread
+        return distance
 
     def _draw(self, rng: Generator, count: int) -> Floats:
         # A tiny df can overflow; draws so far out have no weight anyway.
@@ -222,8 +233,8 @@ class Laplace(Peaked):
         outward = step if z >= 0 else -step
         return np.minimum(-outward, outward + 2 * abs(z))
 
-    def _score(self, z: Floats) -> Floats:
-        return -np.sign(z)
+    def _score(self, distance: Floats) -> Floats:
+        return np.sign(distance) / -self.scale
 
     def _draw(self, rng: Generator, count: int) -> Floats:
         return rng.laplace(size=count)

@@ -40,14 +40,18 @@ def mesh(bumps: Iterable[Bump], low: float, high: float, ratio: float) -> Floats
 
 
 def meshes(
-    bumps: Iterable[tuple[Floats | float, Floats | float]], low: float, high: float, rows: int
+    bumps: Iterable[tuple[Floats | float, Floats | float]],
+    low: float,
+    high: float,
+    rows: int,
+    heavy_tails: bool = True,
 ) -> Floats:
     """Coarse edges, a row for each slice of a density whose bumps move from slice to slice."""
-    edges = [
-        np.reshape(centre, (-1, 1)) + np.reshape(width, (-1, 1)) * _RUNGS for centre, width in bumps
-    ]
-    table = np.hstack([np.broadcast_to(each, (rows, len(_RUNGS))) for each in edges])
+    rungs = _HEAVY_RUNGS if heavy_tails else _LIGHT_RUNGS
+    edges = [np.reshape(at, (-1, 1)) + np.reshape(width, (-1, 1)) * rungs for at, width in bumps]
+    table = np.hstack([np.broadcast_to(each, (rows, len(rungs))) for each in edges])
     return np.sort(np.clip(table, low, high))
 
 
-_RUNGS = np.array([-4e4, -2e3, -200, -30, -8, -3, 0, 3, 8, 30, 200, 2e3, 4e4])
+_HEAVY_RUNGS = np.array([-4e4, -2e3, -200, -30, -8, -3, 0, 3, 8, 30, 200, 2e3, 4e4])
+_LIGHT_RUNGS = np.array([-4e4, -7, -2.5, 0, 3, 9, 30, 4e4])  # For log σ, which is lopsided.

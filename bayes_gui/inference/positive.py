@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.distributions import Distribution, Normal, too_thin
+from bayes_gui.inference.distributions import Distribution, Flat, Normal, too_thin
 from bayes_gui.inference.links import Link, Log, Logit
 from bayes_gui.inference.panels import Bump
 
@@ -146,6 +146,13 @@ class Beta(Positive):
     @property
     def power_at_zero(self) -> float:
         return inf if self.low > 0 else self.a - 1
+
+    def conjugate(self, likelihood: Distribution) -> Distribution | None:
+        if isinstance(likelihood, Beta):
+            return Beta(self.a + likelihood.a, self.b + likelihood.b, link=self.link)
+        return (
+            Beta(self.a + 1, self.b + 1, link=self.link) if isinstance(likelihood, Flat) else None
+        )
 
     def log_ratio(self, u: Floats) -> Floats:
         log_x, log_rest = self.link.logs(u)

@@ -57,7 +57,11 @@ class Posterior(Density):
         return self.cut(u, self._uncut(u))
 
     def score(self, u: Floats) -> Floats:
-        return self.prior.score(u) + self.likelihood.score(u) + self.link.bend(u)
+        if self._product:
+            return self._product.score(u)
+        slope = self.prior.score(u)
+        slope += self.likelihood.score(u)
+        return slope + self.link.bend(u) if self.link.margin else slope
 
     def edges(self) -> Floats:
         far = FAR * self.reach
@@ -94,8 +98,11 @@ class Posterior(Density):
     def _use(self, prior: Distribution, likelihood: Distribution, link: Link) -> None:
         self.link, self.prior, self.likelihood = link, prior.on(link), likelihood.on(link)
         self.low, self.high = link.bounds(prior.low, prior.high)
+        self._product = self.prior.conjugate(self.likelihood)
 
     def _uncut(self, u: Floats) -> Floats:
+        if self._product:
+            return self._product.log_ratio(u)
         density = self.prior.log_ratio(u)
         density += self.likelihood.log_ratio(u)
         if self.link.margin:
@@ -120,11 +127,15 @@ class Posterior(Density):
             return [(grid[i], grid[i + 1]) for i in np.flatnonzero(rising[:-1] & ~rising[1:])]
 
         def narrow(low: float, high: float) -> float:
-            for _round in range(7):
-                low, high = turns(np.append(low + (high - low) * _FRACTIONS, high))[0]
+            # On the identity a mode is the MAP. On another link it is only an origin.
+            for _round in range(2 if self.link.margin else 7):
+                grid = low + (high - low) * _FRACTIONS
+                grid[-1] = high
+                low, high = turns(grid)[0]
             return float(high if high == right else low)
 
-        steps = ladder(min(bump.width for bump in bumps) / 1000, right - left, ratio=1.05)
+        ratio = 1.2 if self.link.margin else 1.05  # The margin is wide, and has little in it.
+        steps = ladder(min(bump.width for bump in bumps) / 1000, right - left, ratio)
         grid = np.unique([peak + side * steps for peak in peaks for side in (-1, 1)])
         brackets = turns(np.concatenate([[left], grid[(grid > left) & (grid < right)], [right]]))
         return sorted({narrow(*bracket) for bracket in brackets})
@@ -161,4 +172,4 @@ def too_far_apart() -> InputError:
     return InputError(message, "priors")
 
 
-_FRACTIONS = np.arange(256) / 256
+_FRACTIONS = np.arange(257) / 256

@@ -73,7 +73,9 @@ class Standardised(Plane):
             rough.link,
             (rough.low, rough.high),
             mesh([*rough.modes, *rough.factors], rough.clip(-far), rough.clip(far), OUTER_RATIO),
-            lambda at: meshes([self._sigma_given(at)], sigma.low, sigma.high, len(at)),
+            lambda at: meshes(
+                [self._sigma_given(at)], sigma.low, sigma.high, len(at), heavy_tails=False
+            ),
             self._log_likelihood,
             lambda at, within: np.array(np.broadcast_arrays(at, within)),
             rough.prior,

@@ -124,10 +124,22 @@ class LocationScale(Plane):
 
         def inner_edges(at: Floats) -> Floats:
             moving = self._mu_given(at) if self.followed else self._sigma_given(at)
-            return meshes([*moving, *inner.prior.bumps()], inner.low, inner.high, len(at))
+            bumps = [*moving, *inner.prior.bumps()]
+            return meshes(bumps, inner.low, inner.high, len(at), heavy_tails=bool(self.followed))
 
-        far = 1e3 if self.followed else FAR * outer.reach
-        bumps = [*outer.modes, *outer.prior.bumps(), *([] if self.followed else self._landmarks)]
+        # Far enough out that the likelihood's tail, a power near n, holds 1e-9 of the variance.
+        far = (
+            1e3
+            if self.followed
+            else outer.reach * np.clip(10 ** (9 / max(self.data.n - 4, 1)), 30, FAR)
+        )
+        # A prior so wide that it spans the mode needs no mesh of its own.
+        narrow = [
+            bump
+            for bump in outer.prior.bumps()
+            if bump.width < max(abs(bump.centre), self._main(outer).width)
+        ]
+        bumps = [*outer.modes, *narrow, *([] if self.followed else self._landmarks)]
         edges = mesh(bumps, outer.clip(-far), outer.clip(far), OUTER_RATIO)
         decay = self._decays[self.followed or 0]
         bounds = outer.low, outer.high

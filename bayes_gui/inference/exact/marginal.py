@@ -1,6 +1,7 @@
 """The normalised density of one quantity, with its moments, quantiles and peaks."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import inf, isfinite, log
 from typing import NamedTuple
@@ -10,7 +11,7 @@ import numpy as np
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.cancelling import Wish, never
 from bayes_gui.inference.density import Density
-from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.distributions import Distribution, Peaked
 from bayes_gui.inference.exact.refine import Panels, refine
 from bayes_gui.inference.links import EDGE, Link
 from bayes_gui.inference.panels import panels
@@ -37,9 +38,10 @@ class Marginal:
         link: Link,
         bounds: tuple[float, float],
         decay: float,
+        mode: float | None = None,
     ) -> None:
         """`log_density` is that of the offsets, of which `table` holds a sample."""
-        self._bounds = np.array(bounds)
+        self.table, self._bounds, self._known_mode = table, np.array(bounds), mode
         self.link, self.decay, self._log_density = link, decay, log_density
         self.unresolved = float(table.unresolved[0])
         self._edges, self._unit = np.append(table.lows, table.highs[-1]), table.log_totals[0]
@@ -66,9 +68,9 @@ class Marginal:
     ) -> "Marginal":
         edges = density.edges() if edges is None else edges
         table = refine(lambda _rows, u: density.log_density(u), edges[None], TOLERANCE, cancelled)
-        return cls(
-            table, density.log_density, density.link, (density.low, density.high), density.decay
-        )
+        at_its_mode = isinstance(density, Posterior) and not density.link.margin
+        bounds, mode = (density.low, density.high), density.link.centre if at_its_mode else None
+        return cls(table, density.log_density, density.link, bounds, density.decay, mode)
 
     @cached_property
     def values(self) -> Floats:
@@ -143,17 +145,15 @@ class Marginal:
     @cached_property
     def mode(self) -> float:
         """Of the natural density. It is an edge of the range if the density rises towards it."""
+        if self._known_mode is not None:
+            return self._known_mode
         top = self.heights.max()
-        tie = 1e-12 * (1 + abs(top))
-        if not self.link.margin and self.height(np.zeros(1))[0] >= top - tie:
-            candidate = self._summit(0.0)
-            gain = np.diff(self.height(np.array([0.0, candidate])))[0]
-            return self.link.centre + (candidate if gain > tie else 0.0)
         # A logit rounds off long before the mesh ends, which leaves its last nodes level.
         level = self.heights >= top - 1e-7
         if self.link.margin and level[0] != level[-1]:
             return self.support[int(level[-1])]
-        return float(self.link.value(np.array(self._summit(self.offsets[self.heights.argmax()]))))
+        summit = float(self.link.value(np.array(self._summit(self.offsets[self.heights.argmax()]))))
+        return float(np.clip(summit, *self.support))
 
     @cached_property
     def peaks(self) -> list[Peak]:
@@ -180,10 +180,10 @@ class Marginal:
         places = np.concatenate([self._edges[:1], self.offsets, self._edges[-1:]])
         at = int(places.searchsorted(start))
         low, high = places[max(at - 1, 0)], places[min(at + 1, len(places) - 1)]
-        for _round in range(5):
-            grid = np.linspace(low, high, 65)
+        for _round in range(3):
+            grid = low + (high - low) * _FINE_STEPS
             best = int(self.height(grid).argmax())
-            low, high = grid[max(best - 1, 0)], grid[min(best + 1, 64)]
+            low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
         return float(grid[best])
 
     def _masses(self, edges: Floats) -> Floats:
@@ -201,7 +201,7 @@ def _round_off(x: float) -> float:
     return 0.0 if x < 1e-290 else float(f"{x:.13g}")
 
 
-_SIXTEENTHS = np.linspace(0, 1, 17)
+_SIXTEENTHS, _FINE_STEPS = np.linspace(0, 1, 17), np.linspace(0, 1, 257)
 
 
 def integrate(distribution: Distribution) -> Marginal:
@@ -211,6 +211,21 @@ def integrate(distribution: Distribution) -> Marginal:
 
 @lru_cache(maxsize=64)
 def _integrate(distribution: Distribution) -> Marginal:
+    if isinstance(distribution, Peaked) and not distribution.truncated:
+        standard = replace(distribution, loc=0.0, scale=1.0)
+        if distribution != standard:  # Every data set has a likelihood of the same shape.
+            link, table = (
+                Link(distribution.loc),
+                _integrate(standard).table.scaled(distribution.scale),
+            )
+            return Marginal(
+                table,
+                distribution.on(link).log_ratio,
+                link,
+                (-inf, inf),
+                distribution.decay,
+                distribution.loc,
+            )
     return Marginal.of(Posterior.of(distribution))
 
 

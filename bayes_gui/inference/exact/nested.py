@@ -28,31 +28,29 @@ class Nested(Marginal):
         )
         super().__init__(table, table.interpolate, slices.link, slices.bounds, slices.decay)
         self._cancelled = never
-        # The slices were integrated in batches, along with others that refinement then dropped.
-        seen, self._seen = self._seen, []
-        self._kept = []
-        for outer, inner in seen:
-            at = np.minimum(self.offsets.searchsorted(outer), len(self.offsets) - 1)
-            masses = np.where(self.offsets[at] == outer, self.masses[at], 0)
-            self.unresolved += float((masses * inner.unresolved).sum())
-            held = masses[inner.rows] > 1e-12
-            shares = masses[inner.rows, None] * inner.shares
-            self._kept.append((outer[inner.rows[held]], inner.nodes[held], shares[held]))
+        for outer, inner in self._seen:
+            self.unresolved += float((self._masses_at(outer) * inner.unresolved).sum())
 
     @cached_property
     def joint(self) -> tuple[Floats, Floats]:
         """Values of both unknowns, a row each, and their masses."""
-        outer, inner, masses = map(np.concatenate, zip(*self._kept, strict=True))
-        held = masses > 1e-14
-        outer = np.broadcast_to(outer[:, None], inner.shape)
-        u = self.slices.position(outer[held], inner[held])
-        return np.array(
-            [link.value(row) for link, row in zip(self._links, u, strict=True)]
-        ), masses[held]
+        parts = []
+        for outer, inner in self._seen:
+            shares = self._masses_at(outer)[inner.rows, None] * inner.shares
+            held = shares > 1e-14
+            parts.append((outer[inner.rows[held.nonzero()[0]]], inner.nodes[held], shares[held]))
+        at, within, masses = map(np.concatenate, zip(*parts, strict=True))
+        u = self.slices.position(at, within)
+        return np.array([link.value(row) for link, row in zip(self._links, u, strict=True)]), masses
 
     def log_likelihood(self, outer: Floats) -> Floats:
         """Of the quantity, with the other unknown integrated out."""
         return self._integrate(outer).log_totals
+
+    def _masses_at(self, outer: Floats) -> Floats:
+        """Slices were integrated in batches. Those that refinement then dropped have none."""
+        at = np.minimum(self.offsets.searchsorted(outer), len(self.offsets) - 1)
+        return np.where(self.offsets[at] == outer, self.masses[at], 0)
 
     def _integrate(self, outer: Floats) -> Panels:
         def log_density(rows: Integers, inner: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Adaptive quadrature of many densities at once: panels are halved until each is smooth."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +43,14 @@ class Panels:
         """Each node's share of its density's mass."""
         weights = (self.highs - self.lows)[:, None] / 2 * WEIGHTS
         return weights * np.exp(self.logs - self.log_totals[self.rows, None])
+
+    def scaled(self, factor: float) -> "Panels":
+        return replace(
+            self,
+            lows=self.lows * factor,
+            highs=self.highs * factor,
+            log_totals=self.log_totals + np.log(factor),
+        )
 
     def interpolate(self, x: Floats) -> Floats:
         """The log density between the nodes of a single density."""
