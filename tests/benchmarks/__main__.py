@@ -10,12 +10,17 @@ os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
 import drawing
 import health
 import sampling
+import two_unknowns
 
 BENCHMARKS = {
     "frames": drawing.frames,
     "draws": sampling.draws,
     "qmc": sampling.qmc,
     "metropolis": sampling.metropolis,
+    "hmc": two_unknowns.hmc,
+    "script": two_unknowns.script,
+    "exact": two_unknowns.exact,
+    "views": drawing.views,
     "edit": drawing.edit,
     "export": drawing.export,
     "launch": drawing.launch,
@@ -24,6 +29,8 @@ BENCHMARKS = {
     "memory": health.memory,
     "combinations": sampling.combinations,
     "calibration": sampling.calibration,
+    "references": sampling.references,
+    "pauses": health.pauses,
     "doors": health.doors,
     "reading": health.reading,
 }

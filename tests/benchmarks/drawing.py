@@ -10,6 +10,8 @@ import peers
 from timing import compare, interleaved, open_window, python, spin
 
 from bayes_gui import Experiment
+from bayes_gui.experiment.display import Display
+from bayes_gui.views.catalogue import VIEWS
 from bayes_gui.views.page import Page
 
 
@@ -36,7 +38,7 @@ def _frames(window, work, ratio):
     blitted.prepare_to_blit()
     stock = peers.StockPyqtgraph(run, grid.width(), grid.height())
     # The checkpoints that eight seconds of playback show, at 60 frames a second.
-    times = catalogue.pace(run.experiment.draws, window.document.display)
+    times = catalogue.timing(run, window.document.display)
     shown = np.unique(times.searchsorted(np.linspace(0, 1, 480), "right") - 1).tolist()
 
     def play(frame, indices):
@@ -56,20 +58,67 @@ def _frames(window, work, ratio):
     compare(work, ours / len(shown), "stock pyqtgraph", items / len(few), 10)
 
 
-def edit():
+SUITED = {
+    "chain": {"methods": "metropolis"},
+    "joint": {"methods": "hmc", "sigma_prior": "reciprocal"},
+    "data": {"values": np.random.default_rng(0).normal(5, 1, 40), "repeats": 8},
+}
+"""Eight cases for each view that the classic experiment does not have."""
+
+
+def settle(window):
+    while window.player.computing:
+        spin(milliseconds=2)
+
+
+def views():
     with open_window(Experiment()) as window:
+        for view in VIEWS:
+            window.load(Experiment(**SUITED.get(view, {})), Display(view=view, hide="none"))
+            _view(window, view)
+
+
+def _view(window, view):
+    from PySide6.QtWidgets import QApplication
+
+    settle(window)
+    grid, moments = window.grid, {}
+    for clock in np.linspace(0, 1, 120):
+        window.player.seek(clock)
+        moments[grid.moment.index] = grid.moment
+    peer = peers.SameMarks(grid.sheet.figure, grid.width(), grid.height())
+
+    def play(frame):
+        for moment in moments.values():
+            frame(moment)
+            QApplication.processEvents()
+
+    times = interleaved(lambda: play(grid.show_moment), lambda: play(peer.blit), rounds=3)
+    ours, theirs = np.divide(times, len(moments))
+    compare(f"Frame, {view}", ours, "matplotlib, blitted", theirs, 2)
+
+
+def edit():
+    _edit("classic", {}, "cauchy(0,{})", 2)
+    _edit("proportions", {"model": "proportion"}, "beta(1,{})", 2)
+    _edit("rates", {"model": "rate"}, "gamma({},0.1)", 2)
+    _edit("(μ, σ)", {"sigma_prior": "reciprocal"}, "cauchy(0,{})", 1)
+
+
+def _edit(name, settings, prior, target):
+    with open_window(Experiment(**settings)) as window:
         from PySide6.QtWidgets import QApplication
 
         peer = peers.Matplotlib(window.player.run, window.grid.width(), window.grid.height())
         steps = count(1)
 
         def ours():
-            window.draft.edit(priors=[f"cauchy(0,{1 + next(steps) / 100})"])
+            window.draft.edit(priors=[prior.format(1 + next(steps) / 100)])
             spin(window.player.computed)
             QApplication.processEvents()
 
         mine, theirs = interleaved(ours, peer.canvas.draw, rounds=21)
-        compare("Edit to finished figure", mine, "matplotlib redraw", theirs, 2)
+        compare(f"Edit to finished figure, {name}", mine, "matplotlib redraw", theirs, target)
 
 
 def export():
@@ -147,4 +196,4 @@ def launch():
     ours, bare = interleaved(
         lambda: python("-c", _FIRST_FRAME), lambda: python("-c", peers.BARE_WINDOW)
     )
-    compare("Launch to the first curves", ours, "bare pyqtgraph window", bare, 0.5)
+    compare("Launch to the first curves", ours, "bare pyqtgraph window", bare, 0.67)

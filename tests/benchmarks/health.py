@@ -2,18 +2,20 @@
 
 import tempfile
 from functools import partial
-from itertools import product
 from pathlib import Path
 from time import perf_counter, process_time
 
 import numpy as np
-from sampling import PRIORS
+from drawing import SUITED, settle
 from timing import interleaved, open_window, python, seconds, spin
 
 from bayes_gui import Experiment, run
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.method_choice import MethodChoice
 from bayes_gui.experiment.runner import stream
 from bayes_gui.inference.methods import METHODS
-from bayes_gui.views.catalogue import VIEWS
+from bayes_gui.storage import saved
+from bayes_gui.views.catalogue import VIEWS, offered
 
 
 def _watch(window, milliseconds):
@@ -32,7 +34,8 @@ def _watch(window, milliseconds):
 def playback():
     with open_window(Experiment()) as window:
         for view in VIEWS:
-            window.document.show(view=view)
+            window.load(Experiment(**SUITED.get(view, {})), Display(view=view))
+            settle(window)
             window.player.seek(0.75)  # The last quarter has the most to draw.
             spin(milliseconds=100)
             window.player.toggle()
@@ -50,7 +53,7 @@ def busy():
     start = perf_counter()
     alone = next(r for r in stream(experiment) if perf_counter() > start + 4).draws[-1] / 4
     with open_window(Experiment()) as window:
-        for view in VIEWS:
+        for view in ("convergence", "variance", "error", "posterior", "weights", "summary"):
             window.load(experiment, window.document.display.but(view=view))
             window.player.finish()  # Follow the newest draw, the most work for the window.
             rate, pause = _watch(window, 4000)
@@ -65,16 +68,19 @@ def busy():
 _PEAK = """
 import sys
 from bayes_gui import Experiment, run
-run(Experiment(methods=sys.argv[1], draws=sys.argv[2]))
+run(Experiment(sizes=5, methods=sys.argv[1], copies=sys.argv[2], draws=sys.argv[3]))
 print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))
 """
 
 
 def memory():
-    for method in METHODS:
-        small, large = (int(python("-c", _PEAK, method, draws)) / 1024 for draws in (1e5, 1e8))
+    for method, copies, most in (
+        *[("likelihood", 1, 1e8), ("qmc", 1, 1e8), ("metropolis", 1, 1e8)],
+        *[("likelihood", 128, 3e6), ("hmc", 128, 1e6)],
+    ):
+        small, large = (int(python("-c", _PEAK, method, copies, n)) / 1024 for n in (2e5, most))
         print(
-            f"Peak memory, {method:<12}{small:5.0f} MB at 1e5, {large:5.0f} MB at 1e8", flush=True
+            f"Peak memory, {method} × {copies}: {small:.0f} MB at 2e5, {large:.0f} MB at {most:.0e}"
         )
     with open_window(Experiment()) as window:
         resident = []
@@ -86,37 +92,90 @@ def memory():
         print(f"Memory over 500 restarts in mid-run: {early:.0f} MB, then {late:.0f} MB")
 
 
-def doors():
-    """The slowest combination through the API, the window and the command line."""
-    settings = [
-        {"methods": method, "priors": prior, "sigma": sigma}
-        for method, prior, sigma in product(METHODS, PRIORS, (1, "unknown"))
-        if (method, prior) != ("prior", "flat")
-    ]
-    run(Experiment(methods="qmc"))  # Import scipy first; the command line pays for it each time.
-    with open_window(Experiment()) as window:
-        from PySide6.QtWidgets import QApplication
+def _problems(size):
+    rng = np.random.default_rng(size)
+    values, others = rng.normal(5, 1, size), rng.normal(4, 2, size)
+    return {
+        "mean": {"values": values},
+        "(μ, σ)": {"values": values, "sigma_prior": "cauchy(0,2)", "priors": "normal(0,10)"},
+        "heavy tails": {"values": values, "tails": 3},
+        "proportion": {"values": (values > 5) * 1.0, "priors": "beta(2,2)"},
+        "rate": {"model": "rate", "values": rng.poisson(4, size)},
+        "effect": {"model": "effect", "values": values - 4.7},
+        "two means": {"values": values, "values2": others},
+        "two proportions": {"count": size // 3, "n": size, "count2": size // 4, "n2": size},
+        "formula": {"log_density": "-x^4 - (y - sin(3*x))^2", "bounds": "[-3,3] [-6,6]"},
+    }
 
-        def through_window(chosen):
-            window.draft.edit(**chosen)
-            spin(window.player.computed)
+
+def pauses():
+    """The longest that the event loop stands still, during drags and after heavy edits."""
+    from PySide6.QtCore import Qt, QTimer
+
+    with open_window(Experiment()) as window:
+        beats, heart = [], QTimer(timerType=Qt.PreciseTimer, interval=2)
+        heart.timeout.connect(lambda: beats.append(perf_counter()))
+        heart.start()
+
+        def longest(name, work):
+            beats[:] = [perf_counter()]
+            work()
+            settle(window)
+            spin(milliseconds=50)
+            print(f"Longest pause, {name:<34}{1000 * np.diff(beats).max():5.0f} ms", flush=True)
+
+        def drag():
+            for step in range(30):
+                window.draft.drag(0, "null", 0.3 + step / 100)
+                spin(milliseconds=30)
+
+        for name, settings in {"classic": {}, **_problems(40)}.items():
+            window.load(Experiment(**settings), Display(view="posterior"))
+            settle(window)
+            longest(f"a drag, {name}", drag)
+        heavy = Experiment(**_problems(2000)["heavy tails"])
+        longest("2,000 heavy-tailed values", lambda: window.load(heavy))
+        longest(
+            "a copy after an edit",
+            lambda: (window.draft.edit(tails=4), window.outputs.copy_results("tsv")),
+        )
+        for view in ("updating", "coverage", "evidence"):
+            longest(view, lambda view=view: window.load(Experiment(), Display(view=view)))
+
+
+def doors():
+    """Every model with every method and view that applies, through each way in."""
+    from PySide6.QtWidgets import QApplication
+
+    run(Experiment(methods="qmc"))  # Import scipy first; the command line pays for it each time.
+    with open_window(Experiment()) as window, tempfile.TemporaryDirectory() as folder:
+
+        def through_window(experiment):
+            window.load(experiment, Display())
+            settle(window)
             QApplication.processEvents()
 
         def switch(view):
             window.document.show(view=view)
             QApplication.processEvents()
 
-        for draws in (1000, 10_000):
+        for size, draws in ((30, 1000), (300, 10_000)):
             times = {"API": {}, "window": {}, "view switch": {}, "command line": {}}
-            for each in settings:
-                chosen, name = {**each, "draws": draws}, " ".join(map(str, each.values()))
-                times["API"][name] = seconds(partial(run, Experiment(**chosen)))
-                times["window"][name] = seconds(partial(through_window, chosen))
-                for view in reversed(VIEWS):
-                    times["view switch"][f"{name} {view}"] = seconds(partial(switch, view))
-                flags = [f"--{key.removesuffix('s')}={value}" for key, value in each.items()]
-                command = partial(python, "-m", "bayes_gui", "run", f"--draws={draws}", *flags)
-                times["command line"][name] = seconds(command)
+            for name, settings in _problems(size).items():
+                usual = Experiment(**settings, draws=draws)
+                for method in ("auto", *(m for m in METHODS if not usual.refusal(MethodChoice(m)))):
+                    experiment = usual.but(methods=method)
+                    times["API"][f"{name}, {method}"] = seconds(partial(run, experiment))
+                    if method in ("auto", "metropolis"):
+                        times["window"][f"{name}, {method}"] = seconds(
+                            partial(through_window, experiment)
+                        )
+                for view in offered(window.document.experiment):
+                    times["view switch"][f"{name}, {view}"] = seconds(partial(switch, view))
+                saved.save(usual, Display(), path := Path(folder) / "e.toml")
+                times["command line"][name] = seconds(
+                    partial(python, "-m", "bayes_gui", "run", path)
+                )
             for door, found in times.items():
                 worst, middle = max(found, key=found.get), np.median(list(found.values()))
                 print(

@@ -1,5 +1,7 @@
 """The same work, as a competent user of each other library would write it."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 
@@ -14,6 +16,84 @@ def whole_array(mean, n, draws, rng):
     squares = np.cumsum(w * w)
     spread = np.cumsum(wd * wd) - 2 * shift * np.cumsum(w * wd) + shift**2 * squares
     return mean + shift, variance, np.sqrt(np.abs(spread)) / total, total**2 / squares
+
+
+def normals_alone(draws):
+    """The limit: eight streams of Normal draws on two threads, in the product's blocks."""
+
+    def stream(seed):
+        rng, block = np.random.Generator(np.random.SFC64(seed)), np.empty(32_768)
+        for _ in range(draws // len(block)):
+            rng.standard_normal(out=block)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(stream, range(8)))
+
+
+class SameMarks:
+    """Any of the product's figures in matplotlib, with its changing marks blitted."""
+
+    def __init__(self, figure, width, height):
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
+
+        self.figure, self.charts = Figure((width / 96, height / 96), dpi=96), figure.charts
+        self.canvas, self.artists = FigureCanvasAgg(self.figure), {}
+        columns = min(len(self.charts), 4)
+        self.axes = self.figure.subplots(
+            -(-len(self.charts) // columns), columns, squeeze=False
+        ).flat
+        for axes, chart in zip(self.axes, self.charts, strict=False):
+            scales = {
+                f"{n}scale": "log" if a.log else "linear"
+                for n, a in (("x", chart.x), ("y", chart.y))
+            }
+            axes.set(title=chart.title, **scales)
+            for mark in chart.fixed:
+                self._set(self._make(axes, mark), mark)
+            axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
+        self.canvas.draw()
+        self.background = self.canvas.copy_from_bbox(self.figure.bbox)
+
+    def blit(self, moment):
+        self.canvas.restore_region(self.background)
+        for i, chart in enumerate(self.charts):
+            marks = [(mark, chart.reached(moment)) for mark in chart.growing]
+            marks += [
+                (mark, np.inf) for mark in (chart.moving(moment.index) if chart.moving else ())
+            ]
+            for j, (mark, upto) in enumerate(marks):
+                if (key := (i, j, type(mark))) not in self.artists:
+                    self.artists[key] = self._make(self.axes[i], mark)
+                self.axes[i].draw_artist(self._set(self.artists[key], mark, upto))
+
+    @staticmethod
+    def _make(axes, mark):
+        match type(mark).__name__:
+            case "Rule":
+                return (axes.axvline if mark.vertical else axes.axhline)(mark.value, ls="--", lw=1)
+            case "Text":
+                return axes.text(0, 0.9, "", transform=axes.transAxes, size=8)
+            case "Band":
+                return axes.fill([1], [1], alpha=0.3, lw=0)[0]
+        return axes.plot([], [], "." if type(mark).__name__ == "Dots" else "-", lw=1.1, ms=4)[0]
+
+    @staticmethod
+    def _set(artist, mark, upto=np.inf):
+        if hasattr(mark, "text"):
+            artist.set_text(mark.text)
+        elif hasattr(mark, "x"):
+            seen = slice(None) if upto == np.inf else slice(mark.x.searchsorted(upto, "right"))
+            x = mark.x[seen]
+            if hasattr(mark, "low"):
+                artist.set_xy(
+                    np.column_stack(
+                        [np.r_[x, x[::-1]], np.r_[mark.low[seen], mark.high[seen][::-1]]]
+                    )
+                )
+            else:
+                artist.set_data(x, mark.y[seen])
+        return artist
 
 
 def curves(run):

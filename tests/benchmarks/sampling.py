@@ -1,13 +1,17 @@
 """The methods, without a window."""
 
+import json
+from dataclasses import replace
 from functools import partial
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import peers
 from timing import compare, interleaved, seconds
 
-from bayes_gui import Experiment, run
+from bayes_gui import Experiment, Result, run
+from bayes_gui.experiment.cases import build_cases
 from bayes_gui.experiment.runner import complete
 
 PROBLEM = {"n": 5, "mean": 3, "sigma": 1, "priors": "cauchy(0,1)"}
@@ -16,18 +20,18 @@ PRIORS = ("normal(0,2)", "cauchy(0,1)", "student(3,0,1)", "laplace(0,1)", "unifo
 
 def draws():
     experiment, rng = Experiment(draws=10**7), np.random.default_rng(0)
-    data = [experiment.summary(size) for size in experiment.case_sizes]
+    data = [case.data.summary for case in build_cases(experiment)]
 
     def whole_arrays():
         for n, mean, _ in data:
             peers.whole_array(mean, n, experiment.draws, rng)
 
-    times = interleaved(
-        partial(complete, experiment, 1), partial(complete, experiment, 2), whole_arrays, rounds=5
-    )
-    one, two, peer = (time / 8e7 for time in times)
+    works = [partial(complete, experiment, threads) for threads in (1, 2)]
+    times = interleaved(*works, whole_arrays, partial(peers.normals_alone, 10**7), rounds=5)
+    one, two, peer, limit = (time / 8e7 for time in times)
     compare("A draw, one thread", one, "whole-array numpy", peer, 2, "ns")
     compare("A draw, two threads", two, "whole-array numpy", peer, 4, "ns")
+    compare("A draw, two threads", two, "the normals alone", limit, 0.5, "ns")
 
 
 def qmc():
@@ -77,6 +81,31 @@ def combinations():
         print(f"  {name:<48}{ratios[name]:.1f}×", flush=True)
 
 
+def over_seeds(experiment, count):
+    """One case's results, with its exact answer worked out only once."""
+    (case,) = build_cases(experiment)
+    for seed in range(count):
+        seeded = replace(case, experiment=experiment.but(seed=seed))
+        tracer = seeded.tracer()
+        while tracer.advance():
+            pass
+        yield Result.at(seeded, tracer.trace(final=True), -1, final=True)
+
+
+def references():
+    """`auto` on every reference problem, over 200 seeds: the worst of each kind."""
+    worst = {}
+    for row in json.loads((Path(__file__).parents[1] / "reference" / "models.json").read_text()):
+        settings = {"priors" if key == "prior" else key: v for key, v in row["settings"].items()}
+        draws = 10_000 if row["kind"] == "formula" else 1000
+        found = list(over_seeds(Experiment(**settings, draws=draws), 200))
+        misses = [(r.estimate.mean - row["exact"]["mean"]) / row["exact"]["sd"] for r in found]
+        figures = np.sqrt(np.mean(np.square(misses))), sum(not r.reliable for r in found)
+        worst[row["kind"]] = np.maximum(worst.get(row["kind"], 0), figures)
+    for kind, (error, alarms) in worst.items():
+        print(f"Auto, {kind:<16}RMS error {error:.3f} SD, {alarms:.0f} alarms in 200", flush=True)
+
+
 def calibration():
     """How often ±2 errors covers the exact mean at 1,000 draws, and how often alarms are false."""
     problems = (
@@ -84,18 +113,17 @@ def calibration():
         {"n": 1, "mean": 2, "sigma": 1, "priors": "cauchy(0,1)"},
         {"n": 10, "mean": 1.58, "sd": 1.23, "priors": "cauchy(0,0.707)[0,inf]"},
     )
-    for method in ("likelihood", "prior", "adaptive", "qmc", "metropolis"):
+    for method in ("likelihood", "prior", "adaptive", "qmc", "rejection", "metropolis", "hmc"):
         shares = []
         for problem in problems:
-            found = [
-                run(Experiment(**problem, methods=method, seed=seed))[0] for seed in range(2000)
-            ]
+            found = list(over_seeds(Experiment(**problem, methods=method), 1000))
             misses = np.array(
                 [abs(r.estimate.mean - r.exact.mean) / r.estimate.mcse for r in found]
             )
-            shares.append(f"{np.mean(misses <= 2):.1%}")
+            alarms = np.mean([result.verdict.tone == "alarm" for result in found])
+            shares.append(f"{np.mean(misses <= 2):.1%} ({alarms:.1%} alarms)")
         print(f"Coverage, {method:<12}", *shares, flush=True)
-    alarms = [not all(r.reliable for r in run(Experiment(seed=seed))) for seed in range(2000)]
+    alarms = [not all(r.reliable for r in run(Experiment(seed=seed))) for seed in range(1000)]
     print(f"Classic runs with any alarm: {sum(alarms)} of {len(alarms)}")
     errors = [
         [
