@@ -20,6 +20,8 @@ from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.language import _
 
 _OWN_ROWS = {VALUES, "sizes", "true_mean", "sigma", "name", "unit"}
+_ONE_GROUP_ONLY = ("sizes", "tails", "sigma_prior", "follow")
+_TWO_GROUPS_ONLY = ("group1", "group2", "equal_sigma")
 _WIDE = ("sizes", "log_density")
 
 
@@ -108,6 +110,8 @@ class DataForm(DraftForm):
         for name, box in self._boxes.items():
             words = settings.get("failure") or "", settings.get("success") or ""
             box.show_value(settings.get(name), typing, words)
+            if settings.get("groups") or settings.get("exposures"):
+                box.setReadOnly(True)  # An edit would part the values from their other column.
             self._read[name].say(self._describe(name) if box.isVisibleTo(self) else "")
         self.second_group.setChecked(draft.has_second_group)
         self.equal_sigma.setChecked(bool(settings.get("equal_sigma")))
@@ -206,30 +210,17 @@ class DataForm(DraftForm):
         self.sigma_slider.show_value(sigma if isinstance(sigma, float) and draggable else 1.0)
 
     def _enter_values(self, name: str) -> None:
+        settings, applied = self.draft.settings, self.draft.document.experiment.settings()
         if self.draft.source != VALUES:
             return
-        typed, applied = self._boxes[name].value(), self.draft.document.experiment.settings()
+        changes: dict[str, object] = {name: (typed := self._boxes[name].value())}
         # What a file said of its values holds for as long as they are the file's.
-        same = typed == applied.get(name) or " ".join(str(typed).split()) == self._as_words(
-            applied, name
-        )
-        about = {
-            key: applied.get(key) if same else None
-            for key in ABOUT_THE_VALUES
-            if key in self.draft.settings
-        }
-        about |= {"paired": self.draft.settings["paired"]} if "paired" in about else {}
-        success = self.draft.settings.get("success")
-        if success and not same and success.casefold() not in str(typed).casefold().split():
-            about["success"] = None
-        self.draft.edit(False, **about, **{name: typed})
-
-    @staticmethod
-    def _as_words(settings: dict[str, object], name: str) -> str | None:
-        values, words = settings.get(name), (settings.get("failure"), settings.get("success"))
-        if not (isinstance(values, Values) and words[1] and values.are_binary):
-            return None
-        return " ".join(str(words[int(value)]) for value in values)
+        for key in (settings.keys() & ABOUT_THE_VALUES) - {"paired"}:
+            changes[key] = applied.get(key) if typed == applied.get(name) else None
+        success = settings.get("success") or ""
+        if success and name == VALUES and success.casefold() not in str(typed).casefold().split():
+            changes["success"] = None
+        self.draft.edit(False, **changes)
 
     def _choose_source(self, source: str) -> None:
         self.flush()
@@ -239,30 +230,27 @@ class DataForm(DraftForm):
         if source == draft.source:
             return
         needs = draft.kind.sources[source].needs
-        if draft.source == VALUES and not draft.mistake and needs:
+        if draft.source == VALUES and needs and not (draft.mistake or draft.settings.get("groups")):
             draft.start_over(**problem.summarised())
         elif not draft.resume(source):
             draft.start_over(**dict.fromkeys(needs, ""))
         if needs:
-            (self._boxes.get(needs[0]) or self.entries[needs[0]]).setFocus()
+            self._focus(needs[0])
 
     def _set_second_group(self, wanted: bool) -> None:
-        needs = self.draft.kind.sources[self.draft.source].needs
-        keys = [key for key, first in SECOND.items() if first in needs]
-        alone = dict.fromkeys(
-            ["sizes", "tails", "sigma_prior", "follow"]
-            if wanted
-            else ["group1", "group2", "equal_sigma"]
-        )
-        self.draft.edit(
-            **dict.fromkeys(SECOND) | dict.fromkeys(keys if wanted else (), "") | alone, null=None
-        )
+        needs = [f"{key}2" for key in self.draft.kind.sources[self.draft.source].needs]
+        changes: dict[str, object] = dict.fromkeys([*SECOND, "null"])
+        if wanted:
+            changes |= dict.fromkeys(_ONE_GROUP_ONLY) | dict.fromkeys(needs, "")
+        else:
+            changes |= dict.fromkeys(_TWO_GROUPS_ONLY)
+        self.draft.edit(False, **changes)
         self.refresh()
         if wanted:
-            (
-                self._boxes.get(keys[0])
-                or self.entries[keys[-1] if "count2" in keys and "n2" in keys else keys[0]]
-            ).setFocus()
+            self._focus(needs[0])
+
+    def _focus(self, name: str) -> None:
+        (self._boxes.get(name) or self.entries[name]).setFocus()
 
     def _set_sigma(self, value: object, dragging: bool = False) -> None:
         simulated = self.draft.source == SIMULATED

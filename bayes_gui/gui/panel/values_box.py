@@ -1,5 +1,7 @@
 """The box in which values are typed: numbers, or two words."""
 
+import re
+
 from PySide6.QtCore import QSignalBlocker, Signal
 
 from bayes_gui.gui.controls import TYPING_PAUSE_MS, TextBox, decimal_mark, single_shot
@@ -17,6 +19,7 @@ class ValuesBox(TextBox):
     def __init__(self, lines: int) -> None:
         super().__init__(tabChangesFocus=True)
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
+        self._words: list[list[str]] = []
         self._pause = single_shot(self, TYPING_PAUSE_MS, self._enter)
         self.textChanged.connect(self._pause.start)
 
@@ -48,10 +51,18 @@ class ValuesBox(TextBox):
         self._pause.stop()
         with QSignalBlocker(self):
             self.setPlainText(text + " …" * long)
+        self._words = self._layout()
 
     def _enter(self) -> None:
         self._pause.stop()
-        self.entered.emit()
+        before, self._words = self._words, self._layout()
+        if self._words != before:
+            self.entered.emit()
+
+    def _layout(self) -> list[list[str]]:
+        """The text, less spacing that means nothing."""
+        lines = self.toPlainText().splitlines()
+        return [re.findall(r"\S+|\t", line.strip()) for line in lines if line.strip()]
 
 
 def as_read(values: object) -> str:
