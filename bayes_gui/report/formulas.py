@@ -8,7 +8,7 @@ import html
 import re
 
 from bayes_gui.experiment.result import Result
-from bayes_gui.report.table import entries
+from bayes_gui.report.entries import entries
 from bayes_gui.text.language import _
 
 _LETTER = re.compile(r"(?<![A-Za-z&#])([a-zA-Zα-ω]\u0304?|pL)(?![A-Za-z;]|-[a-z])")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bayes_gui.experiment.result import Result
 from bayes_gui.inference.method import Kind
-from bayes_gui.report.table import answer_entries, entries, hypotheses
+from bayes_gui.report.entries import FOR_PRINT, IN_WORDS, entries
+from bayes_gui.report.table import hypotheses
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import NOTHING, percent, shortest
 from bayes_gui.text.omissions import OMISSIONS
@@ -24,7 +25,7 @@ def plain_answer(result: Result) -> str:
     """Empty if one number would mislead."""
     if sum(peak.mass > 0.02 for peak in result.exact.marginal.peaks) > 1:
         return ""
-    words, model = _words(result, fineness=1), result.case.model
+    words, model = _words(result, IN_WORDS), result.case.model
     centre = words["median" if result.exact.mean is None else "mean"]
     unit = f" {model.quantity.unit}".rstrip()
     return model.answer(centre + unit, words["interval"], words["level"], words["above"])
@@ -57,9 +58,9 @@ def _shared(mains: list[Result]) -> list[str]:
     return [*dict.fromkeys(own[0] for own in each), *everywhere]
 
 
-def _words(result: Result, fineness: int = 10) -> dict[str, str]:
+def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
     case = result.case
-    model, prior, table = case.model, case.prior, answer_entries(result, fineness)
+    model, prior, table = case.model, case.prior, entries(result, share=share)
     words = {entry.key: entry.text for entry in table}
     return words | {
         "data": model.described(case.data),
@@ -94,16 +95,17 @@ def _describe(result: Result) -> list[str]:
         lacks = ""
     asked = model.asks_about_null
     wanted = {
-        _("Its highest-density region is {hdi}."): ";" in words["hdi"],
+        _("Its highest-density region is {hdi}."): ";" in words.get("hdi", ""),
         _("It gives {above_is}."): asked and exact.p_above_null is not None,
         _("It gives {rope_is}."): exact.p_in_rope is not None,
         _("The Bayes factor is {bayes_factor_is}."): asked and exact.log_bf10 is not None,
         _("The next observation exceeds {limit} with probability {next_above}."): (
             model.null is not None
-            and words["next_above"] != NOTHING
+            and words.get("next_above", NOTHING) != NOTHING
             and model.on_scale(result.case.data) is not None
         ),
-        _("The interval for {companion_symbol} is {companion}."): words["companion"] != NOTHING,
+        _("The interval for {companion_symbol} is {companion}."): words.get("companion", NOTHING)
+        != NOTHING,
         _("For comparison, {classical_name} is {classical}."): (
             bool(model.lanes(result.case.prior)) and words["classical"] != NOTHING
         ),

@@ -22,7 +22,7 @@ from bayes_gui.gui.exporting.export_dialog import ExportDialog
 from bayes_gui.gui.importing.data_dialog import DataDialog
 from bayes_gui.gui.job import Job
 from bayes_gui.render.export import FittedPage, Subject
-from bayes_gui.report.table import entries
+from bayes_gui.report.entries import entries
 from bayes_gui.storage import saved
 from bayes_gui.storage.lessons import LESSONS
 from bayes_gui.views import catalogue

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from bayes_gui import Experiment, __version__, run
+from bayes_gui.report.entries import entries
 from bayes_gui.report.formats import written
 from bayes_gui.report.paragraph import methods_text
-from bayes_gui.report.table import entries
 
 
 def named(name):

@@ -22,11 +22,11 @@ from bayes_gui.gui.look import current_theme
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
 from bayes_gui.models.model import Doubt
+from bayes_gui.report.entries import entries
 from bayes_gui.report.table import (
     ABOUT_THE_NULL,
     DIAGNOSTICS,
     applicable_columns,
-    entries,
     hypotheses,
     remarks,
 )
