@@ -65,6 +65,10 @@ class Groups:
 
     def remarks(self, chosen: dict[str, RowNumbers]) -> list[str]:
         """Signs of a slip in a label. Case can matter, as in the genotypes Aa and aa."""
+        if len(self._rows) == len(self.names):
+            return [
+                _("Each group has one row. Type a count out of a total as a proportion's count.")
+            ]
         remarks = []
         for name, rows in chosen.items():
             if len(spellings := self._labels.spellings(name)) > 1:

@@ -1,6 +1,7 @@
 """Columns of words: labels such as the names of groups, and outcomes such as yes and no."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -26,8 +27,8 @@ class Labels:
 
     @staticmethod
     def key(label: str) -> str:
-        """Labels that differ only in case or spacing are one."""
-        return folded(label).replace(" ", "")
+        """Labels that differ only in case, spacing or an idle point (ctrl. and 1.0) are one."""
+        return re.sub(r"\.0*$", "", folded(label).replace(" ", ""))
 
     @staticmethod
     def is_label(cell: str) -> bool:

@@ -104,6 +104,17 @@ def test_labels_are_one_whatever_their_case_and_spacing(read):
     assert "Taken for one group: None, none." in reading.notes()
 
 
+def test_an_idle_point_makes_no_new_group(read):
+    reading = read("g,x\n1,1.5\n1.0,2\n10,9\nctrl.,4\nctrl,3\n1.5,7\n", by="g", column="x")
+    assert reading.groups == [("1", 2), ("10", 1), ("ctrl.", 2), ("1.5", 1)]
+    assert "The group “10” has only one value, in row 4." in reading.notes()
+
+
+def test_a_table_of_totals_says_where_they_go(read):
+    reading = read("arm,visits,sales\nA,900,80\nB,950,70\n", by="arm", column="sales")
+    assert "proportion's count" in reading.notes()[0]
+
+
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(10, 60)), min_size=2, max_size=30))
 def test_every_value_stays_with_its_label(read, rows):
     content = "g;x\n" + "".join(f"{label};{value}.5\n" for label, value in rows)
