@@ -1,6 +1,6 @@
 """The columns that a sheet offers, and how one is picked."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from .headers import counts, with_header
 from .labels import Vocabulary
 from .numerals import is_number
 from .reading import excerpt
-from .sheet import Row, Sheet, cell_at, filled, letters
+from .sheet import Block, Row, Sheet, cell_at, filled, letters
 from .tables import Table, find_tables, is_data
 
 _ROW_NAME_HEADINGS = ("rownames", "row.names", "unnamed: 0", "...1")
@@ -59,6 +59,13 @@ class Column:
         """Whether it holds outcomes, such as yes and no."""
         numbers = sum(map(is_number, self.sample))
         return numbers * 4 < len(self.sample) and Vocabulary(self.sample).is_pair
+
+    def blocks(self) -> Iterator[tuple[int, Block, int, list[str]]]:
+        """Each block with its first row; and the column's cells in it, with theirs."""
+        start, stop = self.table.start, self.table.stop
+        for top, block in self.table.sheet.blocks(start, stop):
+            first = max(start, top)
+            yield top, block, first, block.column(self.index)[first - top : stop - top]
 
     def siblings(self, columns: Iterable["Column"]) -> list["Column"]:
         """The other columns of its table."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import shortest
@@ -16,6 +16,7 @@ from .labels import Vocabulary
 from .numerals import MARKS, Notation
 from .reading import Reason, excerpt, listing
 from .scan import CODES, EMPTY_ROW, OUTSIDE, TWO_WAYS, VALUE, Scan
+from .sheet import RowNumbers
 
 _CODE = re.compile(
     r"-?(9{2,}[78]?(\.9+|\.25)?|8{3,}|7{3,})|-(1|9|88|77|9\.9+|32768)|-?9\.9\d*e\+?\d\d"
@@ -32,9 +33,9 @@ def settle(scan: Scan, decisions: Decisions) -> Iterator[Undecided]:
     for part in (states[: chosen.start], states[chosen.stop :]):
         part[:] = np.where(part == VALUE, CODES[Reason.UNCHOSEN], OUTSIDE)
     entries = (VALUE, TWO_WAYS, Reason.TEXT, Reason.RAGGED)
-    states[_among(scan, [*decisions.unticked], *entries)] = CODES[Reason.UNTICKED]
+    states[scan.where(*entries, among=decisions.unticked)] = CODES[Reason.UNTICKED]
 
-    if (rows := _among(scan, scan.column.table.sheet.hidden_rows, *entries)).size:
+    if (rows := scan.where(*entries, among=scan.column.table.sheet.hidden_rows)).size:
         problem = _("Cell {cell} is in a hidden row, perhaps because of a filter.")
         yield _doubt(problem, scan, rows, "hidden_rows")
         if decisions.hidden_rows != "keep":
@@ -42,7 +43,7 @@ def settle(scan: Scan, decisions: Decisions) -> Iterator[Undecided]:
     if (rows := scan.where(TWO_WAYS)).size:  # Asked even when text is skipped: they are numbers.
         problem = _("Cell {cell} holds “{text}”, which could have decimals or thousands.")
         yield _doubt(problem, scan, rows, "decimal")
-    if (rows := _among(scan, [*summaries], VALUE)).size:
+    if (rows := scan.where(VALUE, among=summaries)).size:
         problem = (
             _("Cell {cell} is labelled “{label}”, so it may not be a measurement.")
             if (label := summaries[rows[0]])
@@ -79,19 +80,11 @@ def _classify(scan: Scan, decisions: Decisions) -> dict[int, str]:
     return summaries
 
 
-def _among(scan: Scan, rows: ArrayLike, *states: int | Reason) -> NDArray[np.intp]:
-    rows = np.asarray(rows, np.intp)
-    return np.intersect1d(rows, scan.where(*states), assume_unique=True) if rows.size else rows
-
-
 def _settle_codes(scan: Scan, missing: Collection[str]) -> Iterator[Undecided]:
     is_value = scan.states == VALUE
     given = [code for code in missing if code.lower() != NO_CODES]
     if isinstance(scan.notation, Vocabulary):
-        keys = {*map(words.folded, given)}
-        codes = [
-            float(i) for i, word in enumerate(scan.notation.words) if words.folded(word) in keys
-        ]
+        codes = [*map(scan.notation.place, given)]
     else:
         if codes := _likely_codes(scan.values[is_value]):
             options = [*map(shortest, codes)]
@@ -149,7 +142,7 @@ def _text_problem(scan: Scan, row: int) -> str:
 def _doubt(
     problem: str,
     scan: Scan,
-    rows: NDArray[np.intp],
+    rows: RowNumbers,
     field: str,
     options: Collection[str] = (),
     label: str = "",

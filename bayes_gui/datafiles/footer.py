@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import words
-from .numerals import is_number
+from .numerals import has_number, is_number
 from .reading import Reason
 from .scan import CODES, EMPTY_ROW, VALUE, Scan
-from .sheet import cell_at, filled
+from .sheet import RowNumbers, cell_at, filled
 
 _MOST_FOOTER_ROWS = 20
 _MOST_CUT_OFF = 8
@@ -66,7 +66,7 @@ def _names_summary(label: str) -> bool:
     return words.is_total_label(label) or words.is_statistic_label(label)
 
 
-def _footer(scan: Scan, rows: NDArray[np.intp], totals: dict[int, str]) -> dict[int, str]:
+def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, str]:
     """The longest run of last rows that starts with a summary and has no data in it."""
     labels = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
     patterns = {row: _pattern(scan, row, label) for row, label in labels.items()}
@@ -153,14 +153,14 @@ def note_rows(scan: Scan, last_value: int) -> list[int]:
 
 def _is_note(scan: Scan, row: int, last_value: int) -> bool:
     cells, text = scan.row(row), scan.text(row)
-    after_gap, has_number = EMPTY_ROW in scan.states[last_value:row], any(map(is_number, cells))
+    after_gap = EMPTY_ROW in scan.states[last_value:row]
     if scan.states[row] == CODES[Reason.RAGGED]:
         is_wordy = sum(map(words.is_name, cells)) * 2 > len(cells)
-        return is_wordy and (after_gap or not has_number or cells[0].endswith(":"))
+        return is_wordy and (after_gap or not has_number(cells) or cells[0].endswith(":"))
     if words.is_attempted_value(text):
         return after_gap and words.is_prose(text) and not text.startswith(("#", "="))
     if after_gap or _names_summary(text):
         return True
     is_short = len(filled(cells)) < len(filled(scan.row(last_value)))
-    unlabelled = not has_number and filled(cells)[0] == scan.column.index
+    unlabelled = not has_number(cells) and filled(cells)[0] == scan.column.index
     return unlabelled and (is_short or words.is_prose(text))

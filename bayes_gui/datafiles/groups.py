@@ -39,8 +39,7 @@ class Groups:
         places = _places(column, self._labels)[rows]
         self.unlabelled = rows[np.isnan(places)]
         self._rows, self._places = rows, places
-        used = np.unique(places[~np.isnan(places)])
-        self.names = [self._labels.words[int(place)] for place in used]
+        self.names = [*map(self._labels.spelt, np.unique(places[~np.isnan(places)]))]
 
     def chosen(self, comparison: Comparison) -> dict[str, RowNumbers]:
         """The rows of each group that is wanted, in order."""
@@ -141,10 +140,7 @@ def likely_group_column(others: Sequence[Column], rows: RowNumbers) -> Column | 
 
 def _places(column: Column, labels: Labels) -> NDArray[np.float64]:
     """For each row of the sheet, its label's place among the labels, or NaN."""
-    table = column.table
-    places = np.full(table.sheet.height, np.nan)
-    for top, block in table.sheet.blocks(table.start, table.stop):
-        first = max(table.start, top)
-        cells = block.column(column.index)[first - top : table.stop - top]
+    places = np.full(column.table.sheet.height, np.nan)
+    for _top, _block, first, cells in column.blocks():
         places[first : first + len(cells)] = labels.values(cells)
     return places

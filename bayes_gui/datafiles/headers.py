@@ -8,7 +8,7 @@ from bayes_gui.text.language import _
 
 from . import words
 from .decisions import Decisions, Undecided
-from .numerals import is_number, tidy
+from .numerals import has_number, is_number, tidy
 from .reading import excerpt
 from .separator import SPACES
 from .sheet import Row, cell_at, filled
@@ -57,7 +57,7 @@ def _names_row(
         fits = table.sheet.separator != SPACES or table.width - len(_spread(row, table)) in (0, 1)
         names = len({row[column] for column in filled(row)})
         # "about 12.5" is a worse name than the "Mass" above it.
-        plain = not any(_DESCRIPTION.search(c) or any(map(is_number, c.split())) for c in row)
+        plain = not any(_DESCRIPTION.search(c) or has_number(c.split()) for c in row)
         return fits, names_any(row, wanted), names, not _is_units(row, table), plain, index
 
     def reaches(row: Row) -> bool:

@@ -18,10 +18,10 @@ _MISSING_OR_WORD = ("-", "none", "missing")
 
 
 class Labels:
-    """Reads words as `Notation` reads numbers: each word is its place in `words`."""
+    """Reads words as `Notation` reads numbers: each word is its place in order of appearance."""
 
     def __init__(self) -> None:
-        self.words: list[str] = []
+        self._words: list[str] = []
         self._places: dict[str, int] = {}
         self._spellings: dict[str, int] = {}
 
@@ -43,11 +43,14 @@ class Labels:
         if not self.is_label(cell):
             return math.nan
         place = self._spellings[cell.strip()] = self._places.setdefault(
-            self.key(cell), len(self.words)
+            self.key(cell), len(self._words)
         )
-        if place == len(self.words):
-            self.words.append(cell.strip())
+        if place == len(self._words):
+            self._words.append(cell.strip())
         return place
+
+    def spelt(self, place: float) -> str:
+        return self._words[int(place)]
 
     def spellings(self, word: str) -> list[str]:
         place = self.place(word)

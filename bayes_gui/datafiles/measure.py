@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bayes_gui.limits import MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import shortest
 from bayes_gui.text.outcomes import read_outcomes
 
 from .columns import Column
@@ -18,7 +16,7 @@ from .decisions import DecimalMark, Decisions
 from .doubts import settle
 from .groups import Comparison, Groups, likely_group_column, pair_up
 from .labels import Vocabulary
-from .reading import MOST_QUOTED, Reading, Reason, excerpt, too_many_values
+from .reading import MOST_QUOTED, Reading, Reason, excerpt
 from .scan import CODES, OUTSIDE, VALUE, Scan, scan
 from .sheet import RowNumbers
 
@@ -36,6 +34,10 @@ class _Part(NamedTuple):
     name: str
     scan: Scan
     rows: RowNumbers
+
+    @classmethod
+    def whole(cls, scan: Scan) -> "_Part":
+        return cls(scan.column.name or scan.column.label, scan, scan.where(VALUE))
 
 
 class Measurement:
@@ -79,50 +81,56 @@ class Measurement:
         for doubt in self.doubts:
             if not self._decisions.answer(doubt):
                 raise doubt
-        first, last = self.scans[0], self.scans[-1]
-        self._check_counts()
-        reading = Reading(first.column.name, _unit(first), [*first.column.table.remarks])
-        parts = [_Part("", first, first.where(VALUE))]
-        if self._role in (MINUS, VERSUS):
-            names = [each.column.name or each.column.label for each in self.scans]
-            reading.name = " − ".join(names) if self._role == MINUS else ""
-            _share_unit(reading, _unit(last))
-            if self._role == VERSUS:
-                parts = [
-                    _Part(n, s, s.where(VALUE)) for n, s in zip(names, self.scans, strict=True)
-                ]
+        parts = [*map(_Part.whole, self.scans)]
+        if empty := [part.scan.column.label for part in parts if not part.rows.size]:
+            message = _("There are no numbers in {column}.").format(column=empty[0])
+            paired = _("No row has a number in both columns.")
+            raise InputError(paired if self._role in (MINUS, EXPOSURE) else message, "column")
+        reading = self._headed(parts)
         if self.groups:
             parts = self._grouped(reading, self.groups, comparison)
-        elif self.group_column:
-            reading.extras["pooled"] = self.group_column.heading or self.group_column.label
+        elif self._role != VERSUS:
+            parts = parts[:1]
         if comparison.paired:
-            parts, subtrahend = self._paired(reading, parts, comparison.pair_by)
-        rows = np.concatenate([part.rows for part in parts])
-        reading.rows, reading.values = rows + 1, self._values(reading, parts)
-        if comparison.paired or self._role == MINUS:
-            subtracted = subtrahend if comparison.paired else last.values[rows]
-            with np.errstate(over="ignore"):
-                reading.values, reading.extras["paired"] = reading.values - subtracted, True
-            problem = _("The difference at cell {cell} is too large to compute.")
-            _refuse(problem, first, rows[np.isinf(reading.values)])
-        elif self._role == EXPOSURE:
-            reading.extras["exposures"] = last.values[rows]
-            problem = _("The exposure in cell {cell} must be above 0.")
-            _refuse(problem, last, rows[last.values[rows] <= 0])
-        if len(parts) > 1:
-            reading.groups = [(part.name, len(part.rows)) for part in parts]
+            self._subtract_groups(reading, parts, comparison.pair_by)
+        else:
+            self._fill(reading, parts)
             reading.is_difference = self._role == VERSUS or bool(comparison.second)
         self._account(reading)
         return reading
 
-    def _check_counts(self) -> None:
-        for each in self.scans:
-            if not (count := np.count_nonzero(each.states == VALUE)):
-                message = _("There are no numbers in {column}.").format(column=each.column.label)
-                paired = _("No row has a number in both columns.")
-                raise InputError(paired if self._role in (MINUS, EXPOSURE) else message, "column")
-            if count > MOST_VALUES:
-                raise too_many_values()
+    def _headed(self, parts: list[_Part]) -> Reading:
+        """A reading with its name and unit, and as yet no values."""
+        column, units = self.scans[0].column, [*map(_unit, self.scans)]
+        reading = Reading(column.name, units[0], [*column.table.remarks])
+        if self._role in (MINUS, VERSUS):
+            reading.name = " − ".join(part.name for part in parts) if self._role == MINUS else ""
+            reading.unit = units[0] if units[0] == units[1] else ""
+            if all(units) and not reading.unit:
+                remark = _("The columns have different units: {first} and {second}.")
+                reading.remarks.append(
+                    remark.format(first=excerpt(units[0]), second=excerpt(units[1]))
+                )
+        if self.group_column and not self.groups:
+            reading.extras["pooled"] = self.group_column.heading or self.group_column.label
+        return reading
+
+    def _fill(self, reading: Reading, parts: list[_Part]) -> None:
+        rows, partner = np.concatenate([part.rows for part in parts]), self.scans[-1]
+        reading.rows, reading.values = rows + 1, self._values(reading, parts)
+        reading.groups = [(part.name, len(part.rows)) for part in parts if len(parts) > 1]
+        if self._role == MINUS:
+            self._subtract(reading, partner.values[rows])
+        elif self._role == EXPOSURE:
+            reading.extras["exposures"] = partner.values[rows]
+            problem = _("The exposure in cell {cell} must be above 0.")
+            _refuse(problem, partner, rows[partner.values[rows] <= 0])
+
+    def _subtract(self, reading: Reading, partners: NDArray[np.float64]) -> None:
+        with np.errstate(over="ignore"):
+            reading.values, reading.extras["paired"] = reading.values - partners, True
+        problem = _("The difference at cell {cell} is too large to compute.")
+        _refuse(problem, self.scans[0], reading.rows[np.isinf(reading.values)] - 1)
 
     def _grouped(self, reading: Reading, groups: Groups, comparison: Comparison) -> list[_Part]:
         chosen = groups.chosen(comparison)
@@ -135,10 +143,9 @@ class Measurement:
             reading.name = _("{name} in group {0}").format(*chosen, name=name)
         return [_Part(name, self.scans[0], rows) for name, rows in chosen.items()]
 
-    def _paired(
+    def _subtract_groups(
         self, reading: Reading, parts: list[_Part], pair_by: Column | None
-    ) -> tuple[list[_Part], NDArray[np.float64]]:
-        """The first group's rows that have a partner in the second, and the partners' values."""
+    ) -> None:
         first, second = parts
         if self.words or self._role:
             raise InputError(_("Paired groups need one column of numbers."), MINUS)
@@ -147,7 +154,8 @@ class Measurement:
         self._keep_only(np.concatenate([rows, partners]))
         reading.name = f"{reading.name}, {first.name} − {second.name}".removeprefix(", ")
         reading.remarks.append(_("The rows were paired by {column}.").format(column=key.label))
-        return [first._replace(rows=rows)], second.scan.values[partners]
+        self._fill(reading, [first._replace(rows=rows)])
+        self._subtract(reading, second.scan.values[partners])
 
     def _values(self, reading: Reading, parts: list[_Part]) -> NDArray[np.float64]:
         """Of one part after another, with 1 and 0 for outcomes."""
@@ -163,14 +171,11 @@ class Measurement:
 
     def _words_of(self, scan: Scan) -> dict[float, str]:
         """The outcomes by their codes. Numbers are outcomes if one is named the success."""
-        notation = scan.notation
         is_coded = self._decisions.success and self._role in ("", VERSUS)
-        if not (isinstance(notation, Vocabulary) or is_coded):
+        if not (scan.column.is_worded or is_coded):
             return {}
-        codes = np.unique(scan.values[scan.states == VALUE]).tolist()
-        if isinstance(notation, Vocabulary):
-            return {code: notation.words[int(code)] for code in codes}
-        return {code: shortest(code) for code in codes}
+        codes = np.unique(scan.values[scan.where(VALUE)]).tolist()
+        return {code: scan.notation.spelt(code) for code in codes}
 
     def _keep_only(self, rows: RowNumbers, reason: Reason = Reason.UNPAIRED) -> None:
         for each in self.scans:
@@ -208,13 +213,6 @@ def _unit(scan: Scan) -> str:
     if isinstance(scan.notation, Vocabulary) or column.index in column.table.sheet.percent_columns:
         return ""
     return column.unit or scan.notation.symbol
-
-
-def _share_unit(reading: Reading, unit: str) -> None:
-    if reading.unit and unit not in (reading.unit, ""):
-        remark = _("The columns have different units: {first} and {second}.")
-        reading.remarks.append(remark.format(first=excerpt(reading.unit), second=excerpt(unit)))
-    reading.unit = unit if unit == reading.unit else ""
 
 
 def _quote(scan: Scan, row: int) -> str:

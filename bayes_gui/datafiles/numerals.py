@@ -11,6 +11,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from bayes_gui.text.numbers import shortest
+
 from .decisions import DecimalMark
 from .sheet import Stored
 
@@ -45,6 +47,10 @@ def tidy(cell: str) -> str:
 def is_number(cell: str, marks: tuple[DecimalMark, ...] = MARKS) -> bool:
     numeral = _without_symbol(cell)[0]
     return any(_NUMERAL[mark].fullmatch(numeral) for mark in marks)
+
+
+def has_number(cells: Iterable[str]) -> bool:
+    return any(map(is_number, cells))
 
 
 def reads_two_ways(cell: str) -> bool:
@@ -87,6 +93,8 @@ class Notation:
         if any(map(reads_two_ways, numbers)):
             mark = _likely_mark(numbers, _proofs(neighbours))
         return cls(mark, False, symbol)
+
+    spelt = staticmethod(shortest)
 
     def value(self, cell: str) -> float:
         """The cell's finite value, or NaN."""

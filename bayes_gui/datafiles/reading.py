@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bayes_gui.limits import MOST_BYTES, MOST_VALUES
+from bayes_gui.limits import MOST_BYTES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 
@@ -95,15 +95,6 @@ def excerpt(text: str, most: int = 40) -> str:
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
-def too_many_values() -> InputError:
-    return InputError(
-        _("The data have more than {limit:,} values, which is the limit.").format(limit=MOST_VALUES)
-    )
-
-
 def too_many_bytes() -> InputError:
-    return InputError(
-        _("The data take more than {limit} MB, which is the limit.").format(
-            limit=MOST_BYTES // 1_000_000
-        )
-    )
+    message = _("The data take more than {limit} MB, which is the limit.")
+    return InputError(message.format(limit=MOST_BYTES // 1_000_000))

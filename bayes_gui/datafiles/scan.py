@@ -1,6 +1,6 @@
 """One pass down a column: a value or a reason for every row."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial, reduce
 from itertools import islice
@@ -15,7 +15,7 @@ from .labels import Vocabulary
 from .numerals import Notation, reads_two_ways
 from .reading import Reason
 from .separator import SPACES
-from .sheet import Block, Row, cell_at, filled
+from .sheet import Block, Row, RowNumbers, cell_at, filled
 from .tables import Table
 
 _EVIDENCE = 1000
@@ -35,9 +35,10 @@ class Scan:
     notation: Notation | Vocabulary
     totals: dict[int, str]
 
-    def where(self, *states: int | Reason) -> NDArray[np.intp]:
+    def where(self, *states: int | Reason, among: Collection[int] | None = None) -> RowNumbers:
         codes = [CODES[state] if isinstance(state, Reason) else state for state in states]
-        return np.flatnonzero(reduce(np.logical_or, (self.states == code for code in codes)))
+        rows = np.flatnonzero(reduce(np.logical_or, (self.states == code for code in codes)))
+        return rows if among is None else rows[np.isin(rows, [*among])]
 
     def row(self, row: int) -> Row:
         return self.column.table.sheet.row(row)
@@ -56,19 +57,17 @@ def scan(column: Column, decimal: DecimalMark | None) -> Scan:
     totals: dict[int, str] = {}
     values = np.empty(table.sheet.height)
     states = np.full(table.sheet.height, VALUE, np.uint8)
-    for top, block in table.sheet.blocks(table.start, table.stop):
-        first = max(table.start - top, 0)
-        cells = block.column(column.index)[first : table.stop - top]
+    for top, block, first, cells in column.blocks():
         if isinstance(notation, Notation) and not notation.mark and (marked := _marked(cells)):
             # The first rows held whole numbers only, or left the mark in doubt.
             later = Notation.of([*sample, *marked], neighbours, None)
             notation = replace(later, symbol=notation.symbol)
-        values[top + first : top + first + len(cells)] = found = notation.values(cells)
+        values[first : first + len(cells)] = found = notation.values(cells)
         state_of = lru_cache(typed=True)(partial(_state_of_text, notation))  # Such cells recur.
         for index in np.flatnonzero(np.isnan(found)).tolist():
             state = state_of(cells[index])
-            is_empty = state == CODES[Reason.BLANK] and not filled(block.row(first + index))
-            states[top + first + index] = EMPTY_ROW if is_empty else state
+            is_empty = state == CODES[Reason.BLANK] and not filled(block.row(first - top + index))
+            states[first + index] = EMPTY_ROW if is_empty else state
         for index, reason in _odd_rows(table, block):
             states[top + index] = CODES[reason]
         totals |= {top + index: label for index, label in _total_labels(column, block)}

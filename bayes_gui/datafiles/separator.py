@@ -11,7 +11,7 @@ from itertools import groupby
 from bayes_gui.text.language import _
 
 from .decisions import DecimalMark, Undecided
-from .numerals import MARKS, is_number, tidy
+from .numerals import MARKS, has_number, is_number, tidy
 from .reading import excerpt
 from .sheet import Row
 from .words import COMMENT, is_comment, is_name
@@ -30,7 +30,7 @@ _ONLY_AS_DECIMAL = re.compile(r"(?<![\d.])0,\d|,0\d")
 def find_separator(lines: list[str], decimal: DecimalMark | None, pasted: bool) -> str:
     """A tab, semicolon, bar, comma or SPACES; or "" for a single column."""
     scores = {
-        separator: sum(_has_number(split(line, separator)) for line in lines)
+        separator: sum(has_number(split(line, separator)) for line in lines)
         for separator in "\t;|,"
         if any(separator in line for line in lines)
     }
@@ -60,7 +60,7 @@ def split(line: str, separator: str) -> Row:
 
 def split_aligned(line: str, width: int) -> Row:
     """Words; or, if that gives the table's width, what lies between the wider gaps."""
-    if is_comment(line) and _has_number(split(line, SPACES)):
+    if is_comment(line) and has_number(split(line, SPACES)):
         return [line]
     line = line.removeprefix(COMMENT)
     words = split(line, SPACES)
@@ -73,22 +73,21 @@ def aligned_run(lines: list[str]) -> tuple[int, int]:
     """The length and width of the longest run of equally wide lines of words with numbers."""
     runs = [(0, 0)]
     for rows in ([split(line, SPACES) for line in lines], [_GAP.split(s.strip()) for s in lines]):
-        widths = (len(row) if _has_number(row) else 0 for row in rows if any(row))
+        widths = (len(row) if has_number(row) else 0 for row in rows if any(row))
         runs += [(len(list(run)), width) for width, run in groupby(widths) if width > 1]
     return max(runs, key=lambda run: run[0])
 
 
-def _has_number(row: Row) -> bool:
-    return any(map(is_number, row))
-
-
 def _commas_separate(lines: list[str], decimal: DecimalMark | None, pasted: bool) -> bool:
-    data = [line for line in lines if _has_number(split(line, ","))]
+    data = [line for line in lines if has_number(split(line, ","))]
     with_commas = [line for line in data if "," in line]
     marks = (decimal,) if decimal else MARKS
     doubtful = [line for line in with_commas if _commas_are_in_numbers(line, marks)]
     if len(doubtful) * 2 <= len(with_commas):
-        return bool(with_commas) and (len(with_commas) * 2 >= len(data) or _is_headed(lines, data))
+        if not with_commas:
+            return False
+        heading = _heading(lines, data[0])
+        return len(with_commas) * 2 >= len(data) or ("," in heading and ", " not in heading)
     if decimal == "comma":
         return False
     heading = _heading(lines, doubtful[0])
@@ -115,12 +114,6 @@ def _commas_are_in_numbers(line: str, marks: tuple[DecimalMark, ...]) -> bool:
     words = [word.removesuffix(",") for word in tidy(line).split()]
     with_commas = [word for word in words if "," in word]
     return bool(with_commas) and all(is_number(word, marks) for word in with_commas)
-
-
-def _is_headed(lines: list[str], data: list[str]) -> bool:
-    """Whether the line above the data names several comma-separated columns."""
-    heading = _heading(lines, data[0])
-    return "," in heading and ", " not in heading
 
 
 def _spaces_separate(lines: list[str]) -> bool:

@@ -111,12 +111,9 @@ def _sheet_names(source: Source, wanted: str | None) -> list[str]:
 
 def _only_sheet(sheets: dict[str, list[Column]], column: str | None) -> list[Column]:
     with_numbers = [name for name, columns in sheets.items() if columns]
-    if not with_numbers:
-        raise no_numbers()
-    names = [name for name in with_numbers if column and named(sheets[name], column)]
-    if len(names := names or with_numbers) > 1:
-        problem = _("Several sheets could hold the data: {sheets}.")
-        raise Undecided(problem.format(sheets=listing(names)), "sheet")
+    with_column = [name for name in with_numbers if column and named(sheets[name], column)]
+    names = with_column or with_numbers
+    _require_one(names, _("Several sheets could hold the data: {0}."), "sheet")
     return sheets[names[0]]
 
 
@@ -129,18 +126,20 @@ def _pick(columns: list[Column], name: str, field: str) -> Column:
         message = _("There is no column “{name}”. The columns are {columns}.")
         labels = [column.label for column in main]
         raise InputError(message.format(name=excerpt(name), columns=listing(labels)), field)
-    if len(matches) > 1:
-        problem = _("Several tables have that column, from rows {rows}.")
-        starts = [str(column.table.start + 1) for column in matches]
-        raise Undecided(problem.format(rows=listing(starts)), "rows")
+    starts = [str(column.table.start + 1) for column in matches]
+    _require_one(starts, _("Several tables have that column, from rows {0}."), "rows")
     return matches[0]
 
 
 def _only_candidate(columns: list[Column], decisions: Decisions) -> Column:
     choices = candidates(columns, prefer_words=bool(decisions.success))
+    labels = [column.label for column in choices]
+    _require_one(labels, _("Several columns could hold the data: {0}."), "column")
+    return choices[0]
+
+
+def _require_one(choices: list[str], problem: str, field: str) -> None:
     if not choices:
         raise no_numbers()
     if len(choices) > 1:
-        problem = _("Several columns could hold the data: {columns}.")
-        raise Undecided(problem.format(columns=listing([c.label for c in choices])), "column")
-    return choices[0]
+        raise Undecided(problem.format(listing(choices)), field)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from . import words
 from .labels import rows_of_outcomes
-from .numerals import is_number
+from .numerals import has_number, is_number
 from .separator import MOST_STRAY_NUMBERS, SPACES
 from .sheet import Row, Sheet, cell_at, filled
 
@@ -66,7 +66,7 @@ def find_tables(sheet: Sheet, chosen: range, wanted: Collection[str]) -> list[Ta
 
 
 def is_data(row: Row) -> bool:
-    return any(map(is_number, row)) and not words.is_comment(row[0])
+    return has_number(row) and not words.is_comment(row[0])
 
 
 def numeric_columns(rows: list[Row]) -> tuple[int, ...]:

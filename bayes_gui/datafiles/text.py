@@ -11,8 +11,8 @@ from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
 from .decisions import Decisions
-from .numerals import is_number
-from .reading import excerpt, too_many_bytes, too_many_values
+from .numerals import has_number
+from .reading import excerpt, too_many_bytes
 from .separator import SEPARATORS, SPACES, aligned_run, find_separator, split_aligned
 from .sheet import Block, EvenRows, Rows, Sheet
 
@@ -76,7 +76,8 @@ class Text:
             split = partial(_delimited, separator=separator)
         heights = [chunk.count("\n") for chunk in chunks]
         if sum(heights) > MOST_VALUES + _SPARE_LINES:
-            raise too_many_values()
+            message = _("The data have more than {limit:,} values, which is the limit.")
+            raise InputError(message.format(limit=MOST_VALUES))
         return Sheet(heights, lambda index: split(chunks[index]), separator, has_comments=True)
 
 
@@ -144,8 +145,8 @@ def _one_line_a_row(text: str, separator: str) -> str:
         if "\n" not in cell[0] and cell["closed"]:
             return cell[0]
         # A cell that holds whole rows began with a stray quotation mark.
-        has_number = any(map(is_number, cell[1].replace("\n", separator).split(separator)))
-        if not cell["closed"] or (has_number and cell[1].count(separator) >= cell[1].count("\n")):
+        is_data = has_number(cell[1].replace("\n", separator).split(separator))
+        if not cell["closed"] or (is_data and cell[1].count(separator) >= cell[1].count("\n")):
             problem = _(
                 "A quotation mark from line {line} on is not closed, and hides the rows after it."
             )

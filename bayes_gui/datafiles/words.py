@@ -37,16 +37,13 @@ _GROUP = re.compile(
     r"(.*[ _.])?(group|grp|treatment|trt|condition|arm|variant|cohort|gruppe|groupe|grupo)"
     r"|.{0,4}(群|グループ|条件|処理区?)"
 )
+_LONE_TOTALS = "summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio|∑|計"
 _TOTAL = re.compile(
     r"(grand |sub-?|overall )?(totals?|sum|mean|average|avg)\b.{0,30}|.{1,30} (total|mean|average)"
-    r"|summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio"
-    r"|∑|.{0,8}(合計|小計|総計|平均値?)|計"
+    r"|.{0,8}(合計|小計|総計|平均値?)|" + _LONE_TOTALS
 )
 # Every match of _TOTAL holds one of these, which are far quicker to search for.
-_TOTAL_STEMS = (
-    *("total", "sum", "mean", "average", "avg", "gesamt", "mittelwert", "durchschnitt"),
-    *("moyenne", "somme", "promedio", "∑", "計", "平均"),
-)
+_TOTAL_STEMS = ("total", "sum", "mean", "average", "avg", "平均", *_LONE_TOTALS.split("|"))
 _STATISTIC = re.compile(
     r"n|count|median|min(imum)?|max(imum)?|range|var(iance)?|s\.?[de]\.?m?\.?|%? ?(cv|rsd) ?%?"
     r"|(st|std|standard)\.? ?(dev|deviation|err|error)?(\.[sp]?)?|all|overall|iqr|(9\d ?% )?ci"

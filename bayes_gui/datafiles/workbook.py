@@ -4,6 +4,9 @@ import math
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from io import BytesIO
 from xml.etree.ElementTree import ParseError
 
@@ -28,27 +31,19 @@ def is_workbook(data: bytes) -> bool:
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
-        from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-        try:
+        with _damage_explained():
             self._archive = _unpacked(data) if data.startswith(_ZIP) else None
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
-        except (CalamineError, *_DAMAGE) as error:
-            raise _damaged() from error
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.sheet_names = tuple(sheet.name for sheet in sheets)
         self.visible_sheets = tuple(s.name for s in sheets if s.visible == SheetVisibleEnum.Visible)
-        self._sheets: dict[str, Sheet] = {}
+        self._loaded = cache(self._load)
 
     def sheet(self, name: str, decisions: Decisions) -> Sheet:
-        from python_calamine import CalamineError
-
-        if name not in self._sheets:
-            try:
-                self._sheets[name] = self._load(name)
-            except (CalamineError, *_DAMAGE) as error:
-                raise _damaged() from error
-        return self._sheets[name]
+        with _damage_explained():
+            return self._loaded(name)
 
     def _load(self, name: str) -> Sheet:
         cells = self._book.get_sheet_by_name(name, load_merged_cells=False)
@@ -92,5 +87,12 @@ def _unpacked(data: bytes) -> zipfile.ZipFile:
     return archive
 
 
-def _damaged() -> InputError:
-    return InputError(_("The workbook is damaged, has a password, or is not xlsx, xls or ods."))
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    from python_calamine import CalamineError
+
+    try:
+        yield
+    except (CalamineError, *_DAMAGE) as error:
+        message = _("The workbook is damaged, has a password, or is not xlsx, xls or ods.")
+        raise InputError(message) from error
