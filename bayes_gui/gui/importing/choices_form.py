@@ -124,11 +124,16 @@ class ChoicesForm(QWidget):
         siblings = column.siblings(readable) if column else []
         are_words = bool(column and column.is_worded)
         alike = [c for c in siblings if c.is_worded == are_words and c is not preview.by]
+        design = preview.choices.design if preview.by else None
+        applies = {
+            MINUS: not are_words and design not in DIFFERENCES,
+            VERSUS: design is None,
+            EXPOSURE: not are_words and design is not Design.PAIRED,
+        }
         for role in ROLES:
-            applies = not preview.by if role == VERSUS else not are_words
             chosen = partner.column if partner and partner.role == role else None
             self._offer_columns(role, [None, *alike], chosen)
-            self._form.setRowVisible(self.lists[role], applies and bool(alike))
+            self._form.setRowVisible(self.lists[role], bool(chosen or (applies[role] and alike)))
 
     def _show_groups(self, preview: Preview) -> None:
         siblings = preview.column.siblings(preview.columns) if preview.column else []

@@ -141,7 +141,7 @@ class DotPlot(QWidget):
                 free_from = left + width + 10
 
     def _paint_stacks(self, painter: QPainter, area: QRectF, stacks: Stacks) -> None:
-        tallest = max(stacks.counts)
+        tallest = max(max(lane.counts) for lane in self._lanes)
         size = min(_LARGEST_DOT, max(area.height() / tallest, 6.0))
         shrink = min(1.0, (area.height() // size) / tallest)
         ink = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
