@@ -17,7 +17,9 @@ from bayes_gui.cli import data_flags
 from bayes_gui.experiment.compare import COMPARISONS
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment, every_setting
+from bayes_gui.inference.methods import METHODS
 from bayes_gui.limits import MOST_BYTES
+from bayes_gui.models import MODELS
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.storage.opening import EXAMPLES, is_saved
 from bayes_gui.text.language import LANGUAGES
@@ -26,6 +28,7 @@ from bayes_gui.views.catalogue import VIEWS
 Command = TypeVar("Command", bound=Callable[..., object])
 STANDARD_INPUT = Path("-")
 _SINGULAR = {"priors": "prior", "methods": "method"}
+_NAMED = {"model": MODELS, "methods": METHODS}
 _REPEATED = (*_SINGULAR, "bounds", "tails")
 
 
@@ -38,6 +41,8 @@ def declared(fields: Mapping[str, FieldInfo]) -> list[Any]:
     options = []
     for name, field in fields.items():
         flag, help = flag_of(name), field.description
+        if name in _NAMED:
+            help = f"{', '.join(_NAMED[name])}. {help}"
         if name in SECOND:
             help = f"As {flag_of(SECOND[name])}, for a second group to subtract."
         if field.title and field.annotation is bool:

@@ -90,7 +90,7 @@ class Experiment(Settings):
     model: str = setting(
         USUAL,
         N_("Model"),
-        N_("mean, proportion, rate, effect or formula. By default, what the other settings mean."),
+        N_("What is unknown. By default, what the other settings mean."),
     )
     problem: Annotated[Model, parsed_by(lambda model: model)]
     """The model, with its settings and data."""
@@ -116,10 +116,8 @@ class Experiment(Settings):
         (AUTO,),
         N_("Method"),
         N_(
-            "likelihood, prior, adaptive, qmc, metropolis, hmc, gibbs, rejection, laplace, grid, "
-            "variational or importance(normal(2,0.3)). Some take options, as in "
-            "metropolis(step=0.5,chains=1). auto takes likelihood where that is efficient, and "
-            "adaptive otherwise."
+            "auto takes likelihood where that is efficient, and adaptive otherwise. Some take "
+            "options, as in metropolis(step=0.5,chains=1) and importance(normal(2,0.3))."
         ),
     )
     copies: Annotated[tuple[int, ...], _whole_numbers(MOST_COPIES)] = setting(

@@ -85,12 +85,8 @@ class Formula(Model):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        if self.log_density is None:
-            raise InputError(_("Give the log density, as in -x^2/2."), "log_density")
-        if self.bounds is None:
-            raise InputError(_("Write bounds as [0,1]."), "bounds")
-        if len(self.bounds) == 1 and (
-            re.search(r"(?<![a-z])y", plain(self.log_density)) or self.follow == "y"
+        if len(self.ranges) == 1 and (
+            re.search(r"(?<![a-z])y", plain(self.log_density or "")) or self.follow == "y"
         ):
             raise InputError(_("Give bounds for y too, after those for x."), "bounds")
         return self

@@ -6,6 +6,8 @@ from functools import cached_property
 from math import floor, inf, log10
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
+from pydantic import model_validator
+
 from bayes_gui.declaration import (
     SMALLEST,
     Line,
@@ -133,6 +135,17 @@ class Model(Settings, ABC):
             ),
             next(iter(cls.sources)),
         )
+
+    @model_validator(mode="after")
+    def _check_source(self) -> Self:
+        for name, source in self.sources.items():
+            missing = [key for key in source.needs if getattr(self, key) is None]
+            if name != self.source and len(missing) < len(source.needs):
+                raise InputError(_("Give either values or a summary, not both."), VALUES)
+            if name == self.source and missing:
+                labels = _(" and ").join(map(self.label, source.needs))
+                raise InputError(_("This needs both {names}.").format(names=labels), missing[0])
+        return self
 
     @cached_property
     def source(self) -> str:
@@ -295,7 +308,8 @@ class Model(Settings, ABC):
 
     def suggestions(self, own: Prior) -> dict[str, Suggestion]:
         """Other priors, the most telling first, under names that a saved file keeps."""
-        return {}
+        scaled = {f"{factor}-fold": self.scaled(own, factor) for factor in (10, 0.1, 3, 0.3, 100)}
+        return {name: each for name, each in scaled.items() if each}
 
     def scaled(self, own: Prior, factor: float) -> Suggestion | None:
         """The user's prior, or a stand-in if it has no width, made wider by a factor."""

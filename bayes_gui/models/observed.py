@@ -38,15 +38,7 @@ class Observed(Model):
     """The name of a group column that the data file had, and that was not used."""
 
     @model_validator(mode="after")
-    def _check_source(self) -> Self:
-        source, given = self.source, self.settings()
-        for name, other in self.sources.items():
-            if name != source and any(given[key] is not None for key in other.needs):
-                raise InputError(_("Give either values or a summary, not both."), VALUES)
-        needs = self.sources[source].needs
-        if missing := [key for key in needs if given[key] is None]:
-            message = _("A summary needs both {0} and {1}.").format(*map(self.label, needs))
-            raise InputError(message, missing[0])
+    def _check_groups(self) -> Self:
         if self.groups and sum(size for _name, size in self.groups) != len(self.values or ()):
             raise InputError(_("The groups' sizes do not add up to the values."), VALUES)
         return self

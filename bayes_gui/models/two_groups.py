@@ -1,12 +1,12 @@
 """Two independent groups of one model, and their difference: the first less the second."""
 
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from bayes_gui.declaration import Line, parsed_by
 from bayes_gui.inference.target import Target
 from bayes_gui.models.data import Data, Noise, Values
-from bayes_gui.models.model import Doubt, Given, Model, Quantity
+from bayes_gui.models.model import Doubt, Given, Model, Quantity, Source
 from bayes_gui.models.observed import Observed
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
@@ -20,6 +20,8 @@ AS_IT_IS = parsed_by(lambda model: model)
 
 class TwoGroups(Model):
     """Its settings are those of the first group, with the second's data under a suffix of 2."""
+
+    sources: ClassVar[dict[str, Source]] = {}  # Each group checks its own.
 
     first: Annotated[Observed, AS_IT_IS]
     second: Annotated[Observed, AS_IT_IS]

@@ -77,9 +77,17 @@ def remarks(results: Sequence[Result], alarms: bool = True) -> list[str]:
         for remark in said + result.notes:
             concerned.setdefault(remark, []).append(result.label)
     return [
-        remark if len(labels) == len(results) else f"{'; '.join(labels)} — {remark}"
+        remark if len(labels) == len(results) else f"{_some(labels)} — {remark}"
         for remark, labels in concerned.items()
     ]
+
+
+def _some(labels: list[str]) -> str:
+    return (
+        "; ".join(labels)
+        if len("".join(labels)) < 70
+        else _("{count} cases").format(count=len(labels))
+    )
 
 
 def hypotheses(results: Sequence[Result]) -> list[str]:

@@ -21,7 +21,7 @@ class ModelForm(DraftForm):
         super().__init__(draft)
         self.choice = Choice({name: kind.title for name, kind in MODELS.items()})
         self.choice.chosen.connect(draft.choose_model)
-        self.add("model", _("Model"), _("What is unknown."), self.choice)
+        self.add("model", *self.words("model"), self.choice)
 
     def refresh(self, typing: bool = False) -> None:
         self.choice.show_value(self.draft.settings["model"])
