@@ -44,6 +44,11 @@ def apply_theme(theme: Theme) -> None:
         QApplication.setStyle("fusion")
     QApplication.setPalette(palette)
     QToolTip.setPalette(palette)
+    # Fusion outlines a box in a darker shade of the window, which a dark theme does not show.
+    outlined = QPalette(palette)
+    outlined.setColor(_Role.Window, QColor(theme.ink if theme is DARK else window))
+    for kind in ("QCheckBox", "QRadioButton"):
+        QApplication.setPalette(outlined, kind)  # type: ignore[arg-type]
 
 
 def apply_language(translator: QTranslator) -> None:
@@ -80,6 +85,10 @@ _GLYPHS: dict[str, list[list[tuple[float, float]]]] = {
     "back": [_arrow(9, 2), _bar(10.5, 13)],
     "step": [_bar(3, 5.5), _arrow(7, 14)],
     "finish": [_arrow(1, 7.5), _arrow(7, 13.5), _bar(13.5, 15)],
+    "close": [
+        [(3, 4.2), (4.2, 3), (13, 11.8), (11.8, 13)],
+        [(3, 11.8), (11.8, 3), (13, 4.2), (4.2, 13)],
+    ],
     "folded": [_arrow(6, 11, 4)],
     "unfolded": [[(4, 6), (12, 6), (8, 11)]],
 }
