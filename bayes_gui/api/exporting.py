@@ -12,14 +12,15 @@ from bayes_gui.experiment.runner import Run, stream
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.render.start import start_qt
 from bayes_gui.report import traces
+from bayes_gui.report.observations import observations_csv
 from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import check_spares, check_writable
+from bayes_gui.storage.atomic import check_spares, check_writable, replacing
 from bayes_gui.storage.opening import is_saved
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.views.page import MOVIES, PRESETS, STILLS, Page
 
-OPTIONS = ("preset", "each_draw", "force", *Page.model_fields)
+OPTIONS = ("preset", "each_draw", "observations", "force", *Page.model_fields)
 _KINDS = (*STILLS, *MOVIES, ".csv", ".toml")
 _MAY_HOLD_MEASUREMENTS = (".csv", ".toml", ".tsv", ".dat", ".xlsx", ".xls", ".ods")
 _DRAWS_WORTH_A_BAR = 5e6
@@ -47,6 +48,7 @@ class Export:
     path: Path
     page: Page
     each_draw: bool
+    observations: bool
 
     @classmethod
     def checked(cls, path: Path, options: Options, source: Path | None = None) -> "Export":
@@ -57,9 +59,12 @@ class Export:
         if path.suffix.lower() not in _KINDS:
             message = _("“{name}” must end in one of {kinds}.")
             raise InputError(message.format(name=path.name, kinds=" ".join(_KINDS)))
+        if options.get("observations") and path.suffix.lower() != ".csv":
+            message = _("“{name}” must end in one of {kinds}.")
+            raise InputError(message.format(name=path.name, kinds=".csv"), "observations")
         data_file = source if source and not is_saved(source) else None
         check_replaceable(path, data_file, bool(options.get("force")), page.embed_data)
-        return cls(path, page, bool(options.get("each_draw")))
+        return cls(path, page, bool(options.get("each_draw")), bool(options.get("observations")))
 
     def write(
         self, experiment: Experiment, display: Display, progress: Progress = unwatched
@@ -67,6 +72,9 @@ class Export:
         suffix = self.path.suffix.lower()
         if suffix == ".toml":
             saved.save(experiment, display, self.path)
+        elif self.observations:
+            with replacing(self.path) as file:
+                file.write(observations_csv(experiment).encode())
         elif suffix == ".csv" and self.each_draw:
             traces.check_draws(experiment.draws * experiment.case_count)
             traces.write_draws(compute(experiment, progress), self.path)

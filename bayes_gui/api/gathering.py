@@ -9,7 +9,8 @@ from bayes_gui.experiment.compare import compare
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment, every_setting
 from bayes_gui.storage import saved
-from bayes_gui.storage.opening import EXAMPLES, example, is_saved, opening_view
+from bayes_gui.storage.lessons import EXAMPLES, example
+from bayes_gui.storage.opening import is_saved, opening_view
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.views.catalogue import prepared

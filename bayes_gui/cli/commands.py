@@ -138,6 +138,7 @@ def run_command(
 @click.option("--preset", type=choice(*PRESETS), help="A ready-made size.")
 @with_options(*declared(Page.model_fields))
 @click.option("--each-draw", is_flag=True, help="In a .csv, every draw, its weight and its chain.")
+@click.option("--observations", is_flag=True, help="In a .csv, the simulated data, for homework.")
 @_force
 def export_command(out: Path, language: str | None, **flags: Any) -> None:
     """Write OUT: a .png, .svg, .pdf, .gif, .mp4, .csv (the traces) or .toml (the experiment)."""

@@ -21,7 +21,8 @@ from bayes_gui.inference.methods import METHODS
 from bayes_gui.limits import MOST_BYTES
 from bayes_gui.models import MODELS
 from bayes_gui.models.two_groups import SECOND
-from bayes_gui.storage.opening import EXAMPLES, is_saved
+from bayes_gui.storage.lessons import EXAMPLES
+from bayes_gui.storage.opening import is_saved
 from bayes_gui.text.language import LANGUAGES
 from bayes_gui.views.catalogue import VIEWS
 

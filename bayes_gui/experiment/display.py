@@ -15,6 +15,7 @@ from bayes_gui.declaration import (
     setting,
     whole_number,
 )
+from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.text.language import N_
 
 Y_RANGES = {
@@ -44,6 +45,7 @@ def _layers(names: object) -> tuple[str, ...]:
 
 
 class Display(Settings):
+    lesson: Lesson | None = None
     view: Annotated[str, parsed_by(lambda name: one_line(name).lower())] = setting(
         "convergence", N_("View"), N_("What the plots show.")
     )

@@ -15,9 +15,11 @@ from bayes_gui.gui.job import Job, abandon_jobs
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
 from bayes_gui.models.choosing import with_values_read
+from bayes_gui.report.observations import observations_csv
 from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import stamp
-from bayes_gui.storage.opening import example, is_saved, opening_view
+from bayes_gui.storage.atomic import check_spares, stamp
+from bayes_gui.storage.lessons import Origin, example, neighbour
+from bayes_gui.storage.opening import is_saved, opening_view
 from bayes_gui.storage.recovery import SavedFile
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -73,6 +75,34 @@ class Commands(QObject):
     def open_example(self, name: str) -> None:
         if self.may_discard():
             self._workspace.load(*example(name), lesson=name)
+
+    def advance(self) -> None:
+        """Reveal the answer, playing it if it has not begun; after that, the next lesson."""
+        if self._document.revealed:
+            self._seek_lesson(1)
+            return
+        self._document.reveal()
+        if self._workspace.player.clock == 0:
+            self._workspace.player.restart()
+
+    def retreat(self) -> None:
+        """Back to the question; from there, the lesson before."""
+        if self._document.revealed:
+            self._document.reveal(False)
+            self._workspace.player.seek(0.0)
+        else:
+            self._seek_lesson(-1)
+
+    def save_observations(self) -> None:
+        if not self._workspace.is_applied():
+            return
+        try:
+            text = observations_csv(self._document.experiment)
+            if path := dialogs.pick_file(self._widget, _("Save"), "CSV (*.csv)", "homework.csv"):
+                check_spares(path, self._document.data_file)
+                self._workspace.write(path, text.encode())
+        except InputError as error:
+            self._workspace.report(error)
 
     def pick_and_open(self) -> None:
         patterns = "*.toml *.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.png *.svg"
@@ -142,6 +172,23 @@ class Commands(QObject):
         kinds = f"{_('Experiment')} (*.toml)"
         path = dialogs.pick_file(self._widget, _("Save"), kinds, "experiment.toml")
         return path is not None and self._save(path)
+
+    def _seek_lesson(self, step: int) -> None:
+        origin = self._document.origin
+        try:
+            found: Origin | None = neighbour(origin, step) if origin else None
+        except OSError as error:
+            message = _("“{name}” could not be read: {reason}")
+            self._workspace.report(
+                InputError(message.format(name=error.filename, reason=error.strerror))
+            )
+            return
+        if isinstance(found, Path):
+            self.open(found)
+        elif found:
+            self.open_example(found)
+        else:
+            self._workspace.announced.emit(_("No more lessons"))
 
     def _give_way(self, cause: Cause) -> None:
         if cause is Cause.OPENED:

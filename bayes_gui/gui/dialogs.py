@@ -68,9 +68,7 @@ def _ask(parent: QWidget, text: str, default: _Button, *others: _Button, **label
 
 def ask_about_unsaved_data(parent: QWidget, can_save: bool) -> _Button:
     if can_save:
-        return _ask(
-            parent, _("Your work on your data is not saved."), _Button.Save, _Button.Discard
-        )
+        return _ask(parent, _("Your work is not saved."), _Button.Save, _Button.Discard)
     text = _("The data that you entered cannot be saved until they are complete and correct.")
     return _ask(parent, text, _Button.Cancel, _Button.Discard)
 

@@ -23,16 +23,19 @@ from bayes_gui.gui.menus import Menus, plot_menu
 from bayes_gui.gui.panel.parameter_panel import ParameterPanel
 from bayes_gui.gui.stage.lesson_pane import LessonPane
 from bayes_gui.gui.stage.playback_bar import PlaybackBar
+from bayes_gui.gui.stage.presenting import ControlStrip, LessonBanner
 from bayes_gui.gui.stage.results_table import ResultsTable
 from bayes_gui.gui.stage.view_bar import ViewBar
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
 from bayes_gui.render.theme import family
+from bayes_gui.storage.lessons import example
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _, set_language
 from bayes_gui.views import catalogue
 
 _FRAME = QSize(16, 56)  # Room for a title bar and borders, which have no size until they show.
+_APART_FROM_THE_AXES = {"hide": None, "diagnostics": False, "lesson": None, "heading": ""}
 
 
 class MainWindow(QMainWindow):
@@ -47,7 +50,7 @@ class MainWindow(QMainWindow):
         preferences = dialogs.preferences()
         self.theme_choice = str(preferences.value("theme", "system"))
         self._table_wanted = preferences.value("table", "true") == "true"
-        self._lesson_wanted = self.presenting = False
+        self._lesson_wanted = self._had_lesson = self._was_full_screen = self.presenting = False
         self._axes = Display()  # The display, as far as a zoom depends on it.
         self._translator = QTranslator(self)
         self.workspace = workspace = Workspace(self)
@@ -57,14 +60,12 @@ class MainWindow(QMainWindow):
         self.outputs = self.commands.outputs
         self.grid.setAcceptDrops(False)
         self._panel_dock = self._dock("panel", Qt.DockWidgetArea.LeftDockWidgetArea)
-        self._panel_dock.setTitleBarWidget(QWidget())
         self.lesson_dock = self._dock("lesson", Qt.DockWidgetArea.RightDockWidgetArea)
-        self.lesson_dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        self._hush = single_shot(self, 3000, lambda: self._announcement.say(""))
+        self._hush = single_shot(self, 3000, lambda: self._say(""))
 
         workspace.flushing.connect(self._flush)
         workspace.announced.connect(self._announce)
-        workspace.lesson_chosen.connect(self._show_lesson)
+        self.document.lesson_changed.connect(self._place_lesson)
         self.document.work_changed.connect(self._refresh_title)
         self.document.changed.connect(self._start_run)
         self.document.display_changed.connect(self._change_display)
@@ -99,10 +100,13 @@ class MainWindow(QMainWindow):
         if presenting == self.presenting:
             return
         if presenting:
-            self._lesson_wanted = self.lesson_dock.isVisible()
+            self._lesson_wanted = not self.lesson_dock.isHidden()
+            self._was_full_screen = self.isFullScreen()
+            self.workspace.flushing.emit()
         self.presenting = presenting
         self.lesson_dock.setVisible(self._lesson_wanted and not presenting)
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        if self.isFullScreen() != (presenting or self._was_full_screen):
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._reveal()
 
     def toggle_table(self) -> None:
@@ -111,7 +115,7 @@ class MainWindow(QMainWindow):
 
     def toggle_lesson(self) -> None:
         self.lesson_dock.setVisible(self.lesson_dock.isHidden())
-        self.lesson.show_lesson(self.lesson.lesson)
+        self._place_lesson()
 
     def choose_theme(self, choice: str) -> None:
         self.theme_choice = choice
@@ -124,7 +128,7 @@ class MainWindow(QMainWindow):
         except InputError as error:
             self.report(error)
         else:
-            set_language(code)
+            self._set_language(code)
             dialogs.preferences().setValue("language", code)
         QTimer.singleShot(0, self, self._build)
 
@@ -169,10 +173,20 @@ class MainWindow(QMainWindow):
         for dialog in self.findChildren(QDialog):
             dialog.reject()
 
+    def _set_language(self, code: str) -> None:
+        self.workspace.flushing.emit()
+        if isinstance(name := self.document.origin, str):
+            before = example(name)
+            set_language(code)
+            self.document.translate(before, example(name))
+        else:
+            set_language(code)
+
     def _dock(self, name: str, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(self)
         dock.setObjectName(name)
         dock.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        dock.setTitleBarWidget(QWidget())
         self.addDockWidget(area, dock)
         return dock
 
@@ -182,7 +196,7 @@ class MainWindow(QMainWindow):
         look.apply_language(self._translator)
         old = self.lesson_dock.widget()
         if old:
-            self.panel.flush()
+            self.workspace.flushing.emit()
             self._panel_dock.widget().deleteLater()
             old.deleteLater()
         for action in self.actions():
@@ -196,15 +210,23 @@ class MainWindow(QMainWindow):
         self.view_bar = ViewBar(self.document, self.grid, self._announcement)
         self.playback = PlaybackBar(self.player, self.menus.named)
         self.results = ResultsTable(self.player, self.draft)
+        self.banner = LessonBanner(self.document)
+        self.strip = ControlStrip(self.draft, self.panel, self.menus.named)
         stage = QWidget()
         layout = QVBoxLayout(stage)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for widget in (self.view_bar, self.grid, self.playback, self.results):
+        for widget in (
+            self.view_bar,
+            self.grid,
+            self.playback,
+            self.results,
+            self.banner,
+            self.strip,
+        ):
             layout.addWidget(widget, stretch=widget is self.grid)
         self.setCentralWidget(stage)
-        self.lesson: LessonPane = LessonPane(self.player)
-        self.lesson.show_lesson(old.lesson if isinstance(old, LessonPane) else None)
+        self.lesson: LessonPane = LessonPane(self.workspace, self.menus.named)
         self.lesson_dock.setWidget(self.lesson)
         self.lesson_dock.setWindowTitle(_("Lesson"))
         self._refresh_title()
@@ -216,6 +238,8 @@ class MainWindow(QMainWindow):
         for widget in (self.menus, self._panel_dock, self.view_bar, self.playback):
             widget.setVisible(not self.presenting)
         self.results.setVisible(self._table_wanted and not self.presenting)
+        self.strip.setVisible(self.presenting)
+        self._place_lesson()
         self.grid.set_look(look.current_theme(), self.presenting)
         self._show_run(False)
 
@@ -223,14 +247,16 @@ class MainWindow(QMainWindow):
         self.panel.flush()
 
     def _announce(self, text: str) -> None:
-        self._announcement.say(text)
+        self._say(text)
         self._hush.start()
 
-    def _show_lesson(self, lesson: str | None) -> None:
-        if lesson or self.lesson.lesson:
-            self._lesson_wanted = bool(lesson)
-            self.lesson_dock.setVisible(bool(lesson) and not self.presenting)
-        self.lesson.show_lesson(lesson)
+    def _say(self, text: str) -> None:
+        self._announcement.say(text)
+        self.strip.announcement.setText(text)
+
+    def _place_lesson(self) -> None:
+        self._had_lesson = self.document.lesson is not None
+        self.banner.setVisible(self._had_lesson and self.presenting and self.lesson_dock.isHidden())
 
     def _refresh_title(self) -> None:
         document = self.document
@@ -250,16 +276,27 @@ class MainWindow(QMainWindow):
         plot_menu(self.grid, self.outputs, place).popup(at)
 
     def _start_run(self, cause: Cause) -> None:
-        if cause is Cause.OPENED:
-            self.grid.reset_zoom()
         # A drag moves the finished plots. An edit replays, unless the playhead is at rest.
         clocks = {Cause.OPENED: 0.0, Cause.DRAGGED: 1.0}
         self.player.load(
             self.document.experiment, clocks.get(cause, 0.0 if self.player.playing else None)
         )
+        if cause is Cause.OPENED:
+            self._greet()
+
+    def _greet(self) -> None:
+        """A lesson waits on its question. Its pane comes and goes with it."""
+        self.grid.reset_zoom()
+        self.grid.setFocus()
+        has_lesson = self.document.lesson is not None
+        if has_lesson:
+            self.player.seek(0.0)
+        if has_lesson or self._had_lesson:
+            self._lesson_wanted = has_lesson
+            self.lesson_dock.setVisible(has_lesson and not self.presenting)
 
     def _change_display(self) -> None:
-        before, self._axes = self._axes, self.document.display.but(hide=None, diagnostics=False)
+        before, self._axes = self._axes, self.document.display.but(**_APART_FROM_THE_AXES)
         self.player.set_display(self.document.display)
         if before != self._axes:
             self.grid.reset_zoom(keep_enlarged=True)

@@ -1,5 +1,6 @@
 """The menu bar, and with it every keyboard shortcut."""
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Protocol
@@ -13,11 +14,17 @@ from bayes_gui.gui.commands import Commands, recent_files
 from bayes_gui.gui.exporting.outputs import Outputs
 from bayes_gui.gui.workspace import Workspace
 from bayes_gui.render.grid import Grid
-from bayes_gui.storage.lessons import LESSONS
+from bayes_gui.storage.lessons import CHAPTERS, title_of
 from bayes_gui.text.language import LANGUAGES, N_, _, language
 from bayes_gui.views.catalogue import VIEWS
 
 _Key = QKeySequence.StandardKey
+_BARE_KEYS = ("Space", "Left", "Right", "Home", "End", "PgDown", "PgUp", "Esc")
+# A menu shows the first. On a Mac's keyboard, F5 and F11 belong to the system.
+_PRESENT_KEYS = (
+    ("Ctrl+Shift+P", "F5") if sys.platform == "darwin" else ("F5", "F11", "Ctrl+Shift+P")
+)
+_GIVE_THE_ANSWER = ("save_table", "copy_table", "copy_markdown", "copy_latex", "copy_methods")
 _THEMES = {"system": N_("Follow the system"), "light": N_("Light"), "dark": N_("Dark")}
 
 
@@ -49,15 +56,13 @@ class Menus(QMenuBar):
         self._edit(self.addMenu(_("&Edit")))
         self._view(self.addMenu(_("&View")))
         self._playback(self.addMenu(_("&Playback")))
-        examples = self.addMenu(_("E&xamples"))
-        for name, lesson in LESSONS.items():
-            self._add(examples, name, _(lesson.title), partial(window.commands.open_example, name))
-        examples.insertSeparator(self.named["cavendish"])
+        self._lessons(self.addMenu(_("&Lessons")))
         about = self.addMenu(_("&Help"))
         listing = partial(dialogs.show_shortcuts, self._widget, self.named.values())
         self._add(about, "shortcuts", _("Keyboard shortcuts"), listing, "F1")
         self._add(about, "about", _("About bayes-gui"), partial(dialogs.show_about, self._widget))
         self._document.changed.connect(self._refresh)
+        self._document.lesson_changed.connect(self._refresh)
         self._refresh()
 
     def bare_key_action(self, keys: QKeySequence) -> QAction | None:
@@ -70,7 +75,7 @@ class Menus(QMenuBar):
         action.triggered.connect(lambda: do())
         sequences = (QKeySequence(key) for key in keys)
         action.setShortcuts(list({each.toString(): each for each in sequences if each}.values()))
-        if keys and keys[0] in ("Space", "Left", "Right", "Home", "End", "Esc"):
+        if keys and keys[0] in _BARE_KEYS:
             # A focused control needs these first, so the window passes on those that it leaves.
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         else:
@@ -96,6 +101,7 @@ class Menus(QMenuBar):
         menu.addSeparator()
         add("export", _("Export figure or movie…"), commands.export, "Ctrl+E")
         add("save_table", _("Save table as CSV…"), self._window.outputs.save_table)
+        add("observations", _("Save simulated observations…"), commands.save_observations)
         menu.addSeparator()
         add("quit", _("Quit"), self._widget.close, "Ctrl+Q")
 
@@ -128,7 +134,7 @@ class Menus(QMenuBar):
         menu.addSeparator()
         add("table", _("Results table"), window.toggle_table, "Ctrl+T")
         add("lesson", _("Lesson and formulas"), window.toggle_lesson, "Ctrl+L")
-        add("present", _("Present"), lambda: window.present(not window.presenting), "F5", "F11")
+        add("present", _("Present"), lambda: window.present(not window.presenting), *_PRESENT_KEYS)
         add("leave", _("Stop presenting"), partial(window.present, False), "Esc")
         menu.addSeparator()
         self._choices(menu.addMenu(_("Theme")), _THEMES, window.theme_choice, window.choose_theme)
@@ -146,6 +152,17 @@ class Menus(QMenuBar):
         add("slower", _("Slower"), partial(self._window.change_speed, -1), "Ctrl+Down")
         add("stop", _("Stop computing"), player.stop, "Ctrl+.")
 
+    def _lessons(self, menu: QMenu) -> None:
+        commands, add = self._window.commands, partial(self._add, menu)
+        for chapter, names in CHAPTERS.items():
+            lessons = menu.addMenu(_(chapter))
+            for name in names:
+                opening = partial(commands.open_example, name)
+                self._add(lessons, f"example:{name}", title_of(name), opening)
+        menu.addSeparator()
+        add("advance", _("Reveal, then the next lesson"), commands.advance, "PgDown")
+        add("retreat", _("The question, then the lesson before"), commands.retreat, "PgUp")
+
     def list_recent(self) -> None:
         self.recent.clear()
         for path in recent_files():
@@ -156,6 +173,12 @@ class Menus(QMenuBar):
     def _refresh(self) -> None:
         self.named["undo"].setEnabled(bool(self._document.past))
         self.named["redo"].setEnabled(bool(self._document.future))
+        lesson, concealed = self._document.lesson is not None, self._document.display.conceal
+        self.named["advance"].setEnabled(lesson or concealed)
+        self.named["retreat"].setEnabled(lesson)
+        self.named["observations"].setEnabled(self._document.experiment.simulated)
+        for name in _GIVE_THE_ANSWER:
+            self.named[name].setEnabled(not concealed)
         for name, view in VIEWS.items():
             self.named[name].setVisible(view.applies(self._document.experiment))
 

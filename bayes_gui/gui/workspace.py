@@ -23,7 +23,6 @@ class Workspace(QObject):
     flushing = Signal()
     """What has been typed, and is waiting for a pause, must take effect now."""
     announced = Signal(str)
-    lesson_chosen = Signal(object)
 
     def __init__(self, widget: QWidget) -> None:
         super().__init__(widget)
@@ -35,9 +34,9 @@ class Workspace(QObject):
     def load(
         self, experiment: Experiment, display: Display | None = None, lesson: str | None = None
     ) -> None:
-        """Open an experiment and play it from the first draw."""
-        self.lesson_chosen.emit(lesson)
-        self.document.open(experiment, display or self.document.display, bool(lesson))
+        """Open an experiment at its first draw. `lesson` names a built-in one."""
+        display = display or self.document.display.but(lesson=None, heading="", conceal=False)
+        self.document.open(experiment, display, lesson)
 
     def report(self, error: BaseException) -> None:
         dialogs.report(self.widget, error)

@@ -2,6 +2,7 @@
 
 Models and methods write theirs in a small notation: x_i and x_{12} are subscripts, x^2 and x^{12}
 superscripts, and ⟦a ∕ b⟧ a fraction. A letter by itself is set in italics.
+An exact posterior comes after an arrow, →.
 """
 
 import html
@@ -15,7 +16,7 @@ _LETTER = re.compile(r"(?<![A-Za-z&#])([a-zA-Zα-ω]\u0304?|pL)(?![A-Za-z;]|-[a-
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|([0-9]+|[a-z]))")
 
 
-def formulas(result: Result, ink: str) -> str:
+def formulas(result: Result, ink: str, conceal: bool = False) -> str:
     case = result.case
     symbols = [unknown.symbol for unknown in case.target.unknowns]
     words = {entry.key: entry.text for entry in entries(result)}
@@ -23,7 +24,10 @@ def formulas(result: Result, ink: str) -> str:
     estimator = [line.format(**words) for line in case.method.formula]
     if words["draws"][0].isdigit():
         estimator.insert(0, f"m = 1, …, {words['draws']}")
-    parts = {_("Model"): case.model.formulas(case.data, case.prior), _("Estimator"): estimator}
+    model = case.model.formulas(case.data, case.prior)
+    if conceal:
+        model = [re.sub("→.*", "→ ?", line) for line in model]
+    parts = {_("Model"): model, _("Estimator"): estimator}
     return "".join(
         f"<p style='margin: 10px 0 0 0'><b>{title}</b></p>"
         + "".join(_line(row, ink) for row in rows)

@@ -1,106 +1,70 @@
-"""The words of each example. Its settings are the file of the same name in `resources/examples`."""
+"""The built-in course, and the order of lessons in it or in someone's own folder.
 
-from typing import NamedTuple
+Each lesson is a saved experiment in `resources/examples`.
+"""
 
-from bayes_gui.text.language import N_
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.settings import Experiment
+from bayes_gui.storage import saved
+from bayes_gui.text.language import N_, language
 
-class Lesson(NamedTuple):
-    title: str
-    question: str
-    watch: str
-    next: str
-
-
-LESSONS = {
-    "classic": Lesson(
-        N_("The classic experiment"),
-        N_("What do more data buy, and what do more draws buy?"),
-        N_(
-            "Less data give a wider blue band, and no number of draws narrows it. Draws narrow "
-            "only the amber band, as the mean settles on the exact posterior mean."
-        ),
-        N_("Choose “Zoom to the error”. Then see the variance settle too, in the Variance view."),
-    ),
-    "conjugate": Lesson(
-        N_("The conjugate prior"),
-        N_("How far does a Normal(0, 1) prior pull the estimate?"),
-        N_(
-            "The MAP is the sample mean times N/(N + 1): half of it for one observation, and "
-            "nearly all of it for a hundred."
-        ),
-        N_("Drag the prior's scale, and watch the gap between the two vertical lines."),
-    ),
-    "likelihood-or-prior": Lesson(
-        N_("Sample from the likelihood or from the prior?"),
-        N_("Both are valid. Which one wastes fewer draws?"),
-        N_(
-            "The likelihood narrows as N grows, and draws from the prior miss it. At N = 2000 the "
-            "prior keeps about 2 effective draws of 1,000."
-        ),
-        N_("Make the prior Normal(3, 0.01). It is now the narrower one, and the winner changes."),
-    ),
-    "robust-prior": Lesson(
-        N_("Normal against Cauchy prior"),
-        N_("Both priors expect μ near 0, and the data say 8. Which one gives way?"),
-        N_(
-            "The Normal prior drags the posterior to a place that neither it nor the data "
-            "supports. The Cauchy prior's heavy tail lets the data win."
-        ),
-        N_("Drag the true mean down to 1, where the two priors nearly agree."),
-    ),
-    "coverage": Lesson(
-        N_("Even large data sets can miss"),
-        N_("Eight studies each take 1,000 observations. Do all their intervals hold the truth?"),
-        N_(
-            "An 80% interval misses one time in five, whatever the size: expect 1.6 misses in "
-            "eight. With so much data, credible and confidence intervals nearly coincide."
-        ),
-        N_("Press “New data” a few times and keep count. Then raise the level to 0.95."),
-    ),
-    "hidden-spike": Lesson(
-        N_("A failure that diagnostics miss"),
-        N_("One observation of 5 under Cauchy(0, 0.0001). Can healthy draws be wrong?"),
-        N_(
-            "Sampling the likelihood gives about 4.5, with a good ESS and Pareto k. The answer is "
-            "2.25: half the posterior is a spike at 0 that no draw visits."
-        ),
-        N_("Open the Posterior view to see the spike, which the adaptive method finds."),
-    ),
-    "race": Lesson(
-        N_("The methods race"),
-        N_("Six methods, one problem. Whose error falls fastest?"),
-        N_(
-            "Random draws follow the dashed square-root law: a hundred times the work for one "
-            "more digit. Quasi-Monte Carlo falls more steeply. The variational fit stops short."
-        ),
-        N_("Raise the draws to 1e6, and watch quasi-Monte Carlo pull further ahead."),
-    ),
-    "two-modes": Lesson(
-        N_("Variational Bayes against sampling"),
-        N_("What does the nearest Normal make of a posterior with two modes?"),
-        N_(
-            "It settles on one mode and ignores the other, so its SD is far too small. The "
-            "weighted draws fill in both."
-        ),
-        N_("Set the mean to 2, so that the modes merge, and see the gap shrink."),
-    ),
-    "cavendish": Lesson(
-        N_("Cavendish weighs the earth"),
-        N_(
-            "Henry Cavendish measured the earth's density 29 times in 1798 (figures as given by "
-            "Stigler, 1977). Do they agree with today's 5.51?"
-        ),
-        N_("The 95% interval runs from 5.36 to 5.53, so it just holds today's value."),
-        N_("Press “Compare eight priors” to see how little the prior matters."),
-    ),
-    "darwin": Lesson(
-        N_("Darwin's maize"),
-        N_(
-            "Charles Darwin (1876) grew 15 pairs of maize plants, one cross-fertilised and one "
-            "self-fertilised. Are the crossed plants taller?"
-        ),
-        N_("Probably: P(μ > 0) is 0.975, and the 95% interval only just clears zero."),
-        N_("Delete the two negative values, and see how much they weigh."),
-    ),
+CHAPTERS = {
+    N_("Bayes' rule"): ("globe", "counts", "conjugate", "robust-prior", "prediction", "coverage"),
+    N_("Why Monte Carlo"): ("classic", "grid-and-laplace", "rejection", "dimension"),
+    N_("Importance sampling"): ("likelihood-or-prior", "light-tails", "hidden-spike", "race"),
+    N_("Markov chains"): ("step-size", "burn-in", "gibbs", "banana", "funnel"),
+    N_("Variational Bayes"): ("two-modes", "mean-field"),
+    N_("Real data"): ("cavendish", "darwin", "newcomb", "sleep", "bioassay"),
 }
+EXAMPLES = tuple(name for names in CHAPTERS.values() for name in names)
+Origin = str | Path
+"""The name of a built-in lesson, or the file of someone's own."""
+
+
+def example(name: str) -> tuple[Experiment, Display]:
+    """In the current language."""
+    return saved.from_document(_document(name, language()))
+
+
+def title_of(name: str) -> str:
+    return str(_document(name, language())["lesson"]["title"])
+
+
+def neighbour(origin: Origin, step: int) -> Origin | None:
+    """The lesson after (1) or before (-1) this one. A folder's go by name, with 2 before 10."""
+    if isinstance(origin, str):
+        place = EXAMPLES.index(origin) + step
+        return EXAMPLES[place] if 0 <= place < len(EXAMPLES) else None
+    visible = origin.parent.glob("[!.]*.[tT][oO][mM][lL]")
+    paths = sorted({origin, *visible}, key=_natural_order)[::step]
+    return next(filter(_has_lesson, paths[paths.index(origin) + 1 :]), None)
+
+
+def _natural_order(path: Path) -> tuple[str, str]:
+    return re.sub(r"\d+", lambda digits: f"{int(digits[0]):020}", path.stem.casefold()), path.name
+
+
+def _has_lesson(path: Path) -> bool:
+    """Without parsing it, so that a lesson with a slip in it is reported, and not passed over."""
+    return path.is_file() and bool(re.search(rb"(?m)^\W*\[\s*lesson\s*\]", path.read_bytes()))
+
+
+@cache
+def _document(name: str, code: str) -> dict[str, Any]:
+    document = _read("examples", f"{name}.toml")
+    if code != "en":
+        for table, words in _read("translations", f"lessons-{code}.toml")[name].items():
+            document = document | {table: document[table] | words}
+    return document
+
+
+@cache
+def _read(package: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((files(f"bayes_gui_resources.{package}") / name).read_text("utf-8"))

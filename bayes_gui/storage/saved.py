@@ -12,6 +12,7 @@ import tomli_w
 from bayes_gui.declaration import checked, checked_whole
 from bayes_gui.experiment.cases import plan_cases
 from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.limits import MOST_BYTES
 from bayes_gui.models.data import Noise, Values
@@ -22,6 +23,7 @@ from bayes_gui.version import VERSION
 
 FORMAT = 2
 _TABLES = ("left_out", "groups", "suggested")
+_PARTS = {"format", "versions", "lesson", "display", "noise", "experiment", "end"}
 SUFFIXES = (".toml", ".png", ".svg")
 METADATA_KEY, XML_NAMESPACE = "bayes-gui", "urn:bayes-gui:experiment"
 
@@ -38,7 +40,7 @@ def dumps(experiment: Experiment, display: Display) -> str:
     document: dict[str, Any] = {
         "format": FORMAT,
         "versions": {"bayes-gui": VERSION, "numpy": np.__version__},
-        "display": {name: value for name, value in display if value is not None},
+        **_display_tables(display),
     }
     if experiment.simulated:
         settings["sizes"] = experiment.case_sizes
@@ -53,6 +55,10 @@ def loads(text: str) -> tuple[Experiment, Display]:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise _damaged(error) from None
+    return from_document(document)
+
+
+def from_document(document: dict[str, Any]) -> tuple[Experiment, Display]:
     version = document.get("format")
     if type(version) is not int or version < 1:
         raise InputError(_("This is not a bayes-gui experiment: it has no format number."))
@@ -64,7 +70,7 @@ def loads(text: str) -> tuple[Experiment, Display]:
         )
     if "versions" in document and "end" not in document:
         raise _damaged(_("its last line, [end], is missing"))
-    if unknown := document.keys() - {"format", "versions", "display", "noise", "experiment", "end"}:
+    if unknown := document.keys() - _PARTS:
         raise _damaged(f"{min(unknown)}: {_('There is no such setting.')}")
     if isinstance(late := document.get("end"), dict) and late:
         raise _damaged(_("“{name}” comes after the last line, [end]").format(name=min(late)))
@@ -74,7 +80,7 @@ def loads(text: str) -> tuple[Experiment, Display]:
         stored = [_noise(**entry) for entry in document.get("noise", ())]
         differing = tuple(noise for noise in stored if noise != Noise.drawn(*noise[:3]))
         experiment = Experiment(**{**document["experiment"], "noise": differing})
-        return experiment.with_default_sizes_implied(), Display(**document.get("display", {}))
+        return experiment.with_default_sizes_implied(), _display(document)
     except InputError as error:
         raise _damaged(f"{error.field}: {error}".removeprefix(": ")) from None
     except (TypeError, KeyError):
@@ -106,6 +112,23 @@ def load(path: Path) -> tuple[Experiment, Display]:
             _("This figure holds no experiment. One of your own data does only if you ask.")
         )
     return loads(text)
+
+
+def _display_tables(display: Display) -> dict[str, Any]:
+    shown = {name: value for name, value in display if value is not None}
+    if (lesson := shown.pop("lesson", None)) is None:
+        return {"display": shown}
+    del shown["conceal"]  # That is only how far the lesson has got.
+    if display.heading == lesson.title:
+        del shown["heading"]
+    return {"lesson": dict(lesson), "display": shown}
+
+
+def _display(document: dict[str, Any]) -> Display:
+    """A lesson's title heads its plots, unless the file gives them a heading of their own."""
+    lesson = Lesson(**document.get("lesson", {}))
+    taught = {"lesson": lesson, "heading": lesson.title} if lesson != Lesson() else {}
+    return Display(**{**taught, **document.get("display", {})})
 
 
 def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:

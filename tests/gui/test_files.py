@@ -64,7 +64,7 @@ def test_pasted_equal_values_ask_for_sigma(qtbot, window, type_into):
     assert window.document.experiment == Experiment(values=[2.5] * 3, sigma=0.1)
 
 
-@pytest.mark.parametrize("action", ["quit", "new", "darwin"])
+@pytest.mark.parametrize("action", ["quit", "new", "example:darwin"])
 def test_typed_data_are_not_lost_without_a_question(typed, answers, action):
     answers.append(QMessageBox.Cancel)
     typed.menus.named[action].trigger()

@@ -18,7 +18,6 @@ from bayes_gui import Experiment, run
 from bayes_gui.gui import look
 from bayes_gui.gui.main_window import MainWindow
 from bayes_gui.render import theme
-from bayes_gui.storage.lessons import LESSONS
 from bayes_gui.text.language import language
 
 CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QSlider)
@@ -163,18 +162,6 @@ def test_nothing_is_clipped_on_a_small_screen(window):
             not entry.isVisible()
             or entry.fontMetrics().horizontalAdvance(entry.text()) < entry.width()
         )
-
-
-@pytest.mark.parametrize("name", LESSONS)
-def test_every_example_opens_with_its_lesson_and_formulas(window, settle, name):
-    window.menus.named[name].trigger()
-    settle(window)
-    window.lesson.with_formulas.click()
-    window.document.show(diagnostics=True)
-    text = window.lesson.text.toPlainText()
-    assert window.lesson.isVisible()
-    assert LESSONS[name].question in text
-    assert window.results.cell(0, "estimate").text() in text.replace("\xa0", " ")
 
 
 def test_theme_and_layout_are_remembered(qtbot, window):

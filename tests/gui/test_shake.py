@@ -24,7 +24,7 @@ from bayes_gui.gui.job import Job
 from bayes_gui.render.export import FittedPage, Subject
 from bayes_gui.report.entries import entries
 from bayes_gui.storage import saved
-from bayes_gui.storage.lessons import LESSONS
+from bayes_gui.storage.lessons import EXAMPLES
 from bayes_gui.views import catalogue
 from bayes_gui.views.catalogue import VIEWS
 from bayes_gui.views.page import Page
@@ -99,7 +99,7 @@ class Shaker:
 
     def open(self):
         if self.rng.random() < 0.5:
-            self.window.commands.open_example(self.rng.choice(list(LESSONS)))
+            self.window.commands.open_example(self.rng.choice(EXAMPLES))
         else:
             self.window.commands.open(self.folder / self.rng.choice(["e.toml", "a.svg"]))
 

@@ -54,7 +54,7 @@ def test_what_was_left_out_lasts_until_the_values_change(window):
 
 
 def test_a_lesson_is_not_the_users_work_until_it_holds_their_data(window):
-    window.menus.named["cavendish"].trigger()
+    window.menus.named["example:cavendish"].trigger()
     window.draft.edit(null=5.5)
     assert not window.document.modified
     window.draft.edit(values="1 2 4", sizes=None)

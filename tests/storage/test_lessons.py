@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from bayes_gui import run
 from bayes_gui.experiment.compare import compare_only
-from bayes_gui.storage.opening import example
+from bayes_gui.storage.lessons import example
 
 
-def lesson(name, **changes):
+def lesson(name, /, **changes):
     return run(example(name)[0].but(**changes))
 
 
@@ -44,23 +45,6 @@ def test_robust_prior():
         abs(a.exact.mean - b.exact.mean) < a.exact.sd / 3
         for a, b in zip(near[:4], near[4:], strict=True)
     )
-
-
-def test_coverage():
-    def misses(seed):
-        return sum(
-            not r.exact.interval[0] < 3 < r.exact.interval[1]
-            for r in lesson("coverage", seed=seed, draws=1)
-        )
-
-    assert misses(example("coverage")[0].seed) in (1, 2)
-    assert np.mean([misses(seed) for seed in range(100)]) == pytest.approx(
-        1.6, abs=4 * (8 * 0.16 / 100) ** 0.5
-    )
-    for result in lesson("coverage"):
-        assert result.exact.interval == pytest.approx(
-            result.case.solution.classical.interval, abs=result.exact.sd / 20
-        )
 
 
 def test_hidden_spike():
@@ -108,3 +92,150 @@ def test_darwin():
     (result,) = lesson("darwin")
     assert result.exact.p_above_null == pytest.approx(1 - 0.0497 / 2, abs=1e-4)  # Fisher's t test.
     assert 0 < result.exact.interval[0] < 0.01
+    positive = [value for value in example("darwin")[0].values if value > 0]
+    assert lesson("darwin", values=positive)[0].exact.interval[0] > 2
+
+
+def with_formula(name, old, new):
+    return lesson(name, log_density=example(name)[0].log_density.replace(old, new))
+
+
+def with_options(name, old, new, place):
+    return lesson(name, methods=example(name)[0].methods[place].replace(old, new))[0]
+
+
+def half_width(interval):
+    return (interval[1] - interval[0]) / 2
+
+
+def test_globe():
+    (result,) = lesson("globe")
+    assert result.exact.map == pytest.approx(6 / 9)
+    assert result.exact.interval == pytest.approx(stats.beta(7, 4).interval(0.95))
+    assert result.exact.interval == pytest.approx((0.35, 0.88), abs=0.005)
+    assert lesson("globe", values=[0] * 3 + [1] * 6)[0].exact.interval == result.exact.interval
+
+
+def test_counts():
+    (result,) = lesson("counts")
+    posterior = stats.gamma(2 + 20 * result.data_mean, scale=1 / 22)
+    assert result.exact.interval == pytest.approx(posterior.interval(0.95))
+    assert abs(result.exact.mean - 3) < result.exact.sd
+    (firm,) = lesson("counts", priors="gamma(20,20)")
+    assert firm.exact.mean == pytest.approx((1 + firm.data_mean) / 2)
+
+
+def test_prediction():
+    results = lesson("prediction")
+    following = [half_width(result.exact.next.interval) for result in results]
+    assert following == pytest.approx([2.2, 2.0], abs=0.05)
+    assert [half_width(r.exact.interval) for r in results] == pytest.approx([1, 0.2], abs=0.05)
+
+
+def test_grid_and_laplace():
+    grid, laplace = lesson("grid-and-laplace")
+    mean = stats.invgamma(7 / 2, scale=7 * grid.data_sd**2 / 2).expect(np.sqrt)
+    assert [mean, grid.estimate.mean] == pytest.approx([1.02, 1.02], abs=0.005)
+    assert laplace.estimate.mean == pytest.approx(0.88, abs=0.005)
+    coarse = with_options("grid-and-laplace", "20", "6", 0)
+    assert coarse.estimate.mean == pytest.approx(mean, abs=grid.exact.sd / 10)
+
+
+def test_rejection():
+    (result,) = lesson("rejection")
+    assert result.estimate.acceptance == pytest.approx(0.6, abs=0.05)
+    assert result.reliable
+    assert lesson("rejection", copies=8)[0].estimate.acceptance == pytest.approx(0.02, abs=0.01)
+
+
+def test_dimension():
+    kept = np.sqrt(3) / 2 * np.exp(-1 / 6)  # E[L]² / E[L²] under the prior.
+    assert kept == pytest.approx(0.73, abs=0.005)
+    one, four, _sixteen, many = (result.estimate.ess for result in lesson("dimension"))
+    assert [one, four] == pytest.approx([2000 * kept, 2000 * kept**4], rel=0.1)
+    assert many < 6
+    assert [r.reliable for r in lesson("dimension", methods="adaptive")[2:]] == [True, False]
+
+
+def test_light_tails():
+    narrow, heavy = lesson("light-tails")
+    assert narrow.estimate.sd < 0.8
+    assert heavy.estimate.ess > 0.9 * heavy.draws
+    assert lesson("light-tails", draws=100_000)[0].verdict.tone == "alarm"
+    assert with_options("light-tails", "0.4", "1.5", 0).reliable
+
+
+def test_step_size():
+    small, middle, huge = (result.estimate for result in lesson("step-size"))
+    rates = 2 / np.pi * np.arctan(2 / np.array([0.1, 2.4, 50]))  # For a standard Normal.
+    assert rates[1] == pytest.approx(0.44, abs=0.005)
+    assert [each.acceptance for each in (small, middle, huge)] == pytest.approx(rates, abs=0.04)
+    assert middle.ess > 5 * max(small.ess, huge.ess)
+    assert np.argmax([result.estimate.ess for result in lesson("step-size", sigma=20)]) == 2
+
+
+def test_burn_in():
+    counted, dropped = lesson("burn-in")
+    assert counted.estimate.mean > 3
+    assert counted.estimate.r_hat > 1.1 > dropped.estimate.r_hat
+    assert dropped.reliable
+    assert with_options("burn-in", "start=30", "start=0", 0).reliable
+
+
+def test_gibbs():
+    assert lesson("gibbs")[0].estimate.ess < 50
+    assert with_formula("gibbs", "0.95", "0")[0].estimate.ess > 250
+
+
+def test_banana():
+    walk, hamiltonian = (result.estimate for result in lesson("banana"))
+    assert walk.acceptance < 0.5 < 0.9 < hamiltonian.acceptance
+    assert hamiltonian.ess > 3 * walk.ess
+    assert with_options("banana", "leaps=15", "leaps=1", 1).estimate.ess < hamiltonian.ess / 3
+
+
+def test_funnel():
+    long, short = lesson("funnel")
+    assert long.estimate.divergences > 20 > 2 > short.estimate.divergences
+    lowest = [result.trace.details.moves.positions[:, 1].min() for result in (long, short)]
+    assert lowest[1] < lowest[0] - 0.5
+    (rescaled,) = lesson(
+        "funnel", log_density="-y^2/4.5 - x^2/2", methods=example("funnel")[0].methods[0]
+    )
+    assert rescaled.estimate.divergences == 0
+    assert rescaled.exact.interval == pytest.approx(long.exact.interval, abs=0.01)
+
+
+def test_mean_field():
+    fitted, sampled = lesson("mean-field")
+    assert fitted.estimate.mean == pytest.approx(0, abs=1e-3)
+    assert fitted.estimate.sd == pytest.approx(np.sqrt(1 - 0.95**2), abs=1e-3)
+    assert sampled.reliable
+    weaker = with_formula("mean-field", "0.95", "0.5")[0]
+    assert weaker.estimate.sd == pytest.approx(0.87, abs=0.005)
+
+
+def test_newcomb():
+    normal, heavy = lesson("newcomb")
+    assert (normal.n, normal.data_sd) == (66, pytest.approx(10.745, abs=5e-4))
+    assert [normal.exact.mean, heavy.exact.mean] == pytest.approx([26.2, 27.5], abs=0.05)
+    assert heavy.exact.sd / normal.exact.sd == pytest.approx(0.5, abs=0.02)
+    assert 66 * stats.t(65, normal.data_mean, normal.data_sd).cdf(-44) < 1e-6
+    bulk = [value for value in example("newcomb")[0].values if value > 0]
+    normal, heavy = lesson("newcomb", values=bulk)
+    assert abs(normal.exact.mean - heavy.exact.mean) < normal.exact.sd / 3
+
+
+def test_sleep():
+    (result,), (vague,) = lesson("sleep"), lesson("sleep", priors="cauchy(0,10)")
+    assert np.exp(result.exact.log_bf10) == pytest.approx(17.259, abs=0.005)  # R's BayesFactor.
+    assert np.exp(vague.exact.log_bf10) == pytest.approx(4.5, abs=0.05)
+    assert abs(vague.exact.mean - result.exact.mean) < 0.6 * result.exact.sd
+
+
+def test_bioassay():
+    fitted, sampled = lesson("bioassay")
+    assert [fitted.estimate.mean, fitted.exact.mean] == pytest.approx([7.8, 11.6], abs=0.05)
+    assert sampled.reliable
+    assert stats.norm(fitted.estimate.mean, fitted.estimate.sd).cdf(0) > 0.05
+    assert fitted.exact.p_above_null > 0.9999

@@ -4,9 +4,12 @@ from importlib.resources import files
 from pathlib import Path
 from string import Formatter
 
+import pytest
 from babel.messages.pofile import read_po
 
 import bayes_gui
+from bayes_gui.storage.lessons import EXAMPLES, example
+from bayes_gui.text.language import set_language
 
 
 def marked():
@@ -46,3 +49,20 @@ def test_results_are_in_japanese_but_json_is_not(command):
     assert "事後平均" in printed
     assert set(re.findall("[A-Za-z]{2,}", printed)) <= {"MAP", "ESS", "SD", "BF"}
     assert command("run", "--language", "ja", "--json").output == command("run", "--json").output
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_each_lesson_has_its_figures_and_the_names_of_its_data_in_japanese(name):
+    def figures(text):
+        return set(re.findall(r"\d+(?:[.,]\d+)*", text))
+
+    experiment, english = example(name)
+    set_language("ja")
+    translated, display = example(name)
+    for part in ("title", "question", "watch", "next"):
+        text = getattr(display.lesson, part)
+        assert re.search("[ぁ-ヿ一-龥]", text)
+        assert part == "title" or re.search("(す|せん|した|う|か)。$", text)
+        assert figures(text) >= figures(getattr(english.lesson, part))
+    assert not re.search("[a-z]", translated.name + (translated.success or ""))
+    assert translated.values == experiment.values

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
+    QScrollArea,
     QTableView,
     QTableWidget,
     QTableWidgetItem,
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 from bayes_gui.experiment.compare import compare_only
 from bayes_gui.gui.controls import Note, button, single_shot
 from bayes_gui.gui.look import current_theme
+from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
 from bayes_gui.models.model import Doubt
@@ -38,7 +40,8 @@ _ESTIMATE_FIRST = (
     *("verdict", "needed"),
     *("mean", "sd", "map", "interval"),
 )
-_MOST_REMARKS = 4
+_MOST_REMARKS, _FEWEST_LINES = 4, 2
+_KNOWN_WITHOUT_THE_ANSWER = ("label", "n", "data_mean", "data_sd", *DIAGNOSTICS)
 _ALIGNED = {
     "label": Qt.AlignmentFlag.AlignLeft,
     "verdict": Qt.AlignmentFlag.AlignHCenter,
@@ -79,6 +82,7 @@ class _Table(QTableWidget):
             view.verticalHeader().setMinimumSectionSize(1)
             view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
             view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            view.horizontalHeader().setMinimumSectionSize(1)  # Or `fit` would be overruled.
             view.horizontalHeader().setHighlightSections(False)
 
     def make_room(self, column: int, text: str) -> None:
@@ -103,6 +107,32 @@ class _Table(QTableWidget):
         self.labels.setVisible(sum(self.widths) > room > 2 * first)
 
 
+class _Notes(QScrollArea):
+    """Keeps its height whatever it says, so that a note that comes or goes moves no plot."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.note = Note()
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.note.setForegroundRole(QPalette.ColorRole.WindowText)
+        self.note.setContentsMargins(10, 0, 10, 0)
+        self.setWidget(self.note)
+        self._expected = ""
+
+    def make_room(self, text: str) -> None:
+        self._expected, metrics = text, self.fontMetrics()
+        width = self.width() - 20 - self.verticalScrollBar().sizeHint().width()
+        needed = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()
+        self.setFixedHeight(max(needed, _FEWEST_LINES * metrics.lineSpacing()) + 4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.make_room(self._expected)
+
+
 class ResultsTable(QWidget):
     def __init__(self, player: Player, draft: Draft) -> None:
         super().__init__()
@@ -111,9 +141,9 @@ class ResultsTable(QWidget):
         self._keys: list[str] = []
         self._filled: object = None
         self.table = table = _Table()
-        self.remarks = Note()
-        self.remarks.setForegroundRole(QPalette.ColorRole.WindowText)
-        self.remarks.setContentsMargins(10, 4, 10, 6)
+        self._notes = _Notes()
+        self.remarks = self._notes.note
+        self._rearranged = True  # The plots are laid out anew, so the notes may take other room.
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -124,13 +154,14 @@ class ResultsTable(QWidget):
         self.remedy.hide()
         notes = QHBoxLayout()
         notes.setContentsMargins(0, 0, 10, 0)
-        notes.addWidget(self.remarks, 1)
+        notes.addWidget(self._notes, 1)
         notes.addWidget(self.remedy)
         layout.addLayout(notes)
         # Digits that change more often than this cannot be read.
         self._soon = single_shot(self, 120, self._fill)
         player.moved.connect(self._follow)
         player.arrived.connect(self._arrive)
+        document.changed.connect(self._expect)
         document.display_changed.connect(self.rebuild)
         self.rebuild()
 
@@ -157,6 +188,9 @@ class ResultsTable(QWidget):
             key=lambda column: order.index(column[0].key) if column[0].key in order else len(order),
         )
         self._keys = [column[0].key for column in columns]
+        if self._rearranged and experiment == self._document.experiment:
+            self._notes.make_room("\n".join(remarks(run.results())[:_MOST_REMARKS]))
+            self._rearranged = not run.final
         table.setRowCount(len(run.cases))
         table.setColumnCount(len(columns))
         table.setHorizontalHeaderLabels([column[0].heading for column in columns])
@@ -164,7 +198,8 @@ class ResultsTable(QWidget):
         for place, column in enumerate(columns):
             key, texts = column[0].key, [column[0].heading, *(entry.text for entry in column)]
             texts += [_("Too few to judge")] if key == "verdict" else []
-            table.make_room(place, max(texts, key=len))
+            for text in texts:
+                table.make_room(place, text)
             align = _ALIGNED.get(key, Qt.AlignmentFlag.AlignRight)
             items = [QTableWidgetItem() for _entry in column]
             for row, item in enumerate(items):
@@ -181,6 +216,10 @@ class ResultsTable(QWidget):
             + table.horizontalScrollBar().sizeHint().height()
         )
         self._fill()
+
+    def _expect(self, cause: Cause) -> None:
+        cases = self._document.experiment.case_count
+        self._rearranged |= cause is Cause.OPENED or cases != self.table.rowCount()
 
     def _arrive(self, continues: bool) -> None:
         if not continues or not self._player.computing:
@@ -199,20 +238,24 @@ class ResultsTable(QWidget):
         if run is None:
             return
         self._filled = run, self._player.index
-        results = run.results(self._player.index)
+        results, display = run.results(self._player.index), self._document.display
         for row, result in enumerate(results):
-            for entry in entries(result, self._document.display.accuracy):
+            for entry in entries(result, display.accuracy):
                 if entry.key in self._keys:
-                    self.cell(row, entry.key).setText(entry.text)
+                    hidden = display.conceal and entry.key not in _KNOWN_WITHOUT_THE_ANSWER
+                    self.cell(row, entry.key).setText("?" if hidden else entry.text)
                     self.table.make_room(self._keys.index(entry.key), entry.text)
             verdict = self.cell(row, "verdict")
-            verdict.setForeground(theme.tone(result.verdict.tone))
-            verdict.setToolTip(f"<p>{html.escape(result.verdict.text)}</p>")
+            verdict.setForeground(theme.tone("neutral" if display.conceal else result.verdict.tone))
+            verdict.setToolTip(
+                "" if display.conceal else f"<p>{html.escape(result.verdict.text)}</p>"
+            )
         self.table.fit()
         # Advice waits for the end, or it would come and go and jog the plots.
-        self.remarks.say("\n".join(remarks(results, alarms=self._player.at_end)[:_MOST_REMARKS]))
+        said = [] if display.conceal else remarks(results, alarms=self._player.at_end)
+        self.remarks.say("\n".join(said[:_MOST_REMARKS]))
         doubts = (doubt for case in run.cases for doubt in case.solution.doubts)
-        self._doubt = next((doubt for doubt in doubts if doubt.remedy), None)
+        self._doubt = next((doubt for doubt in doubts if doubt.remedy and said), None)
         self.remedy.setText(self._doubt.remedy if self._doubt else "")
         self.remedy.setVisible(self._doubt is not None)
 

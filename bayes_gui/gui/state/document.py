@@ -7,7 +7,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.storage.lessons import Origin
 from bayes_gui.storage.recovery import SavedFile, Work
 
 _REMEMBERED = 200
@@ -25,6 +27,8 @@ class Document(QObject):
 
     changed = Signal(Cause)
     display_changed = Signal()
+    lesson_changed = Signal()
+    """Its text, or whether it is revealed."""
     work_changed = Signal()
     """What is saved, or where, may be different."""
 
@@ -39,6 +43,10 @@ class Document(QObject):
         """For each source, typed data that a mistake is keeping out of the experiment."""
         self.data_file: Path | None = None
         """The file or figure that the user's data were read from."""
+        self.origin: Origin | None = None
+        """Where the lesson stands among others."""
+        self.revealed = True
+        self._stored_lesson: Lesson | None = None
         self._stored: dict[str, Experiment] = {}
         self._files: dict[str, SavedFile] = {}
         self._lesson_data = self._dragging = False
@@ -49,26 +57,63 @@ class Document(QObject):
         return self._files.get(self.experiment.source)
 
     @property
+    def lesson(self) -> Lesson | None:
+        return self.display.lesson
+
+    @property
     def unsaved(self) -> list[Experiment]:
-        """Work on the user's own data that is in no file, the newest first."""
+        """Work on the user's own data, or on a lesson's text, that is in no file; newest first."""
+        rewritten = self.lesson != self._stored_lesson
         return [
             experiment
             for source, experiment in reversed(self.latest.items())
-            if not (experiment.simulated or self._lesson_data)
-            and experiment != self._stored.get(source)
+            if (rewritten and experiment is self.experiment)
+            or not (
+                experiment.simulated or self._lesson_data or experiment == self._stored.get(source)
+            )
         ]
 
     @property
     def modified(self) -> bool:
         return bool(self.unfinished or self.unsaved)
 
-    def open(self, experiment: Experiment, display: Display, lesson: bool = False) -> None:
+    def open(self, experiment: Experiment, display: Display, example: str | None = None) -> None:
+        """A lesson opens on its question. `example` names a built-in one."""
+        if display.lesson and display.lesson.hide_exact:
+            display = display.but(conceal=True)
+        self.origin, self._stored_lesson = example, display.lesson
+        self.revealed = not (display.lesson or display.conceal)
         # The history goes, so that an undo and a save cannot put other data into this file.
         self.past, self.future, self.latest, self.unfinished = [], [], {}, {}
         self._stored, self._files, self.data_file = {experiment.source: experiment}, {}, None
-        self.display, self._lesson_data, self._dragging = display, lesson, False
+        self.display, self._lesson_data, self._dragging = display, bool(example), False
         self._become(experiment, Cause.OPENED)
         self.display_changed.emit()
+        self.lesson_changed.emit()
+
+    def reveal(self, revealed: bool = True) -> None:
+        self.revealed = revealed
+        self.show(conceal=not revealed and self.lesson is not None and self.lesson.hide_exact)
+        self.lesson_changed.emit()
+
+    def write_lesson(self, lesson: Lesson) -> None:
+        """Its author sees all of it. With nothing in it, it is no lesson."""
+        titled = self.display.heading == (self.lesson or Lesson()).title
+        heading = lesson.title if titled else self.display.heading
+        self.show(lesson=None if lesson == Lesson() else lesson, heading=heading)
+        self.reveal()
+        self.work_changed.emit()
+
+    def translate(self, old: tuple[Experiment, Display], new: tuple[Experiment, Display]) -> None:
+        """A built-in lesson in another language, but for the words that the user has changed."""
+        if self.lesson == old[1].lesson:
+            self._stored_lesson = new[1].lesson
+            self.show(lesson=new[1].lesson, heading=new[1].heading)
+            self.lesson_changed.emit()
+        was, now, will_be = (each.settings() for each in (old[0], self.experiment, new[0]))
+        names = {key: word for key, word in will_be.items() if word != was[key] == now.get(key)}
+        if names:
+            self._become(self.experiment.but(**names), Cause.EDITED)
 
     def mark_saved(self, file: SavedFile) -> None:
         for source in [s for s, other in self._files.items() if other.path == file.path]:
@@ -76,13 +121,14 @@ class Document(QObject):
             self._stored.pop(source, None)
         source = self.experiment.source
         self._stored[source], self._files[source] = self.experiment, file
+        self.origin, self._stored_lesson = file.path, self.lesson
         self.work_changed.emit()
 
     def mark_read(self, data_file: Path | None, saved: bool = False) -> None:
         """Say where the data just opened came from. Only a figure holds the settings too."""
         self.data_file = data_file
         if not saved:
-            self._stored = {}
+            self._stored, self._stored_lesson = {}, None
         self.work_changed.emit()
 
     def work(self) -> Work:

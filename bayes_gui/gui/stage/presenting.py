@@ -1,0 +1,136 @@
+"""What stays under the plots in a presentation: the lesson's text, and a strip of controls."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QPalette, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSlider, QWidget
+
+from bayes_gui.experiment.lesson import Lesson
+from bayes_gui.gui.controls import Entry, ValueSlider, button, describe
+from bayes_gui.gui.panel.parameter_panel import ParameterPanel
+from bayes_gui.gui.stage.lesson_steps import LessonSteps, as_html
+from bayes_gui.gui.state.document import Document
+from bayes_gui.gui.state.draft import Draft
+from bayes_gui.text.language import _
+
+# Of the window's height: the size of the text, and the most that it may take from the plots.
+_TEXT_SHARE, _MOST_SHARE = 1 / 30, 0.3
+_SMALLEST_TEXT, _STRIP_TEXT = 12, 16  # Pixels.
+
+
+def set_text_size(widget: QWidget, pixels: int) -> None:
+    font = widget.font()
+    font.setPixelSize(pixels)
+    widget.setFont(font)
+
+
+class LessonBanner(QLabel):
+    """The question, and then the explanation. It has room for either, so the plots hold still."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        self._document = document
+        self.setAccessibleName(_("Lesson"))
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setContentsMargins(28, 4, 28, 8)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        document.lesson_changed.connect(self._refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._refresh()
+
+    def _refresh(self) -> None:
+        lesson, room = self._document.lesson or Lesson(), self.window().height()
+        question = as_html(lesson.question)
+        then = lesson.next and f"<b>{Lesson.label('next')}:</b> {as_html(lesson.next)}"
+        explanation = "<br>".join(filter(None, [as_html(lesson.watch), then])) or question
+        self.setMinimumHeight(0)  # Or it would be the least that `heightForWidth` says.
+        for size in range(max(round(room * _TEXT_SHARE), _SMALLEST_TEXT), _SMALLEST_TEXT - 1, -1):
+            set_text_size(self, size)
+            needed = max(map(self._height_of, (question, explanation)))
+            if needed <= room * _MOST_SHARE:
+                break
+        self.setFixedHeight(min(needed, room // 2))
+        self.setText(explanation if self._document.revealed else question)
+
+    def _height_of(self, text: str) -> int:
+        self.setText(text)
+        return self.heightForWidth(self.width()) if text else 0
+
+
+class _Remote(QWidget):
+    """Works one of the panel's sliders, which knows its range and its setting, from afar."""
+
+    def __init__(self, form: QWidget, original: ValueSlider, entry: Entry, caption: str) -> None:
+        super().__init__()
+        self._form, self._original, self._entry, self._caption = form, original, entry, caption
+        self.name, self.value = QLabel(), QLabel()
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(original.minimum(), original.maximum())
+        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.slider.setMaximumWidth(16 * _STRIP_TEXT)
+        self.slider.valueChanged.connect(original.setValue)
+        self.slider.sliderPressed.connect(lambda: original.setSliderDown(True))
+        self.slider.sliderReleased.connect(lambda: original.setSliderDown(False))
+        self.value.setFixedWidth(7 * _STRIP_TEXT // 2)  # Or the slider would move under the mouse.
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.name, self.slider, self.value):
+            layout.addWidget(widget)
+
+    def refresh(self, applies: bool) -> None:
+        original = self._original
+        self.setVisible(applies and original.isVisibleTo(self._form) and original.isEnabled())
+        self.name.setText(self._caption.format(name=original.accessibleName()))
+        self.value.setText(self._entry.text())
+        describe(self.slider, self.name.text(), original.accessibleDescription())
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(original.value())
+
+
+class ControlStrip(QWidget):
+    def __init__(self, draft: Draft, panel: ParameterPanel, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._draft, self._prior = draft, panel.prior
+        set_text_size(self, _STRIP_TEXT)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        data, prior = panel.data, panel.prior
+        self.of_data = {
+            "true_mean": _Remote(data, data.mean_slider, data.entries["true_mean"], "{name}"),
+            "sigma": _Remote(data, data.sigma_slider, data.sigma, "σ"),
+        }
+        self.of_prior = {
+            name: _Remote(prior, slider, prior.parameters[name], _("Prior: {name}"))
+            for name, slider in prior.sliders.items()
+        }
+        self.again = button(
+            _("New data"), data.new_data.accessibleDescription(), actions["new_data"].trigger
+        )
+        self.steps = LessonSteps(draft.document, actions)
+        leave = button("Esc", actions["leave"].text(), actions["leave"].trigger)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(12, 3, 8, 3)
+        for remote in (*self.of_data.values(), *self.of_prior.values()):
+            layout.addWidget(remote, 100)
+        layout.addWidget(self.again)
+        layout.addStretch(1)
+        self.announcement = QLabel(textFormat=Qt.TextFormat.PlainText)
+        for widget in (self.announcement, self.steps, leave):
+            layout.addWidget(widget)
+        self.setFixedHeight(leave.sizeHint().height() + 6)
+        draft.changed.connect(self._refresh)  # After the panel, which was connected first.
+        draft.document.lesson_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document = self._draft.document
+        for remote in self.of_data.values():
+            remote.refresh(applies=True)
+        for remote in self.of_prior.values():
+            remote.refresh(applies=bool(self._prior.texts))
+        self.again.setText(_("New data") if document.experiment.simulated else _("New draws"))
+        self.again.setVisible(document.experiment.about_sampling)
+        self.steps.setVisible(document.lesson is not None)
