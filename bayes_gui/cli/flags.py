@@ -29,7 +29,7 @@ from bayes_gui.views.catalogue import VIEWS
 Command = TypeVar("Command", bound=Callable[..., object])
 STANDARD_INPUT = Path("-")
 _SINGULAR = {"priors": "prior", "methods": "method"}
-_NAMED = {"model": MODELS, "methods": METHODS}
+_NAMED = {"model": list(MODELS), "methods": list(METHODS)}
 _REPEATED = (*_SINGULAR, "bounds", "tails")
 
 

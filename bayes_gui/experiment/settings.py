@@ -39,7 +39,7 @@ from bayes_gui.models.data import Noise
 from bayes_gui.models.model import SIMULATED, VALUES, Given, Model, round_units
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import SECOND
-from bayes_gui.text.errors import InputError
+from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import plain
 
@@ -172,8 +172,9 @@ class Experiment(Settings):
                 "sizes" if self.sizes else "",
             )
         priors = self.parsed_priors
-        for _label, variant in self.problem.variants():
-            variant.check(self.sizes_of(variant), priors)
+        for label, variant in self.problem.variants():
+            with naming(label):
+                variant.check(self.sizes_of(variant), priors)
         for choice in self.parsed_methods:
             if refusal := self.refusal(choice):
                 raise refusal

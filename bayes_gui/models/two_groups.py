@@ -9,7 +9,7 @@ from bayes_gui.models.data import Data, Noise, Values
 from bayes_gui.models.model import Doubt, Given, Model, Quantity, Source
 from bayes_gui.models.observed import Observed
 from bayes_gui.models.priors import Prior
-from bayes_gui.text.errors import InputError
+from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.language import _
 
 DELTA = "Δ"
@@ -76,9 +76,11 @@ class TwoGroups(Model):
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
         if sizes != (self.size,):
             raise InputError(_("A difference uses all of both groups."), "sizes")
-        self.first.check((self.first.size,), priors)
+        with naming(self.names[0]):
+            self.first.check((self.first.size,), priors)
         try:
-            self.second.check((self.second.size,), priors)
+            with naming(self.names[1]):
+                self.second.check((self.second.size,), priors)
         except InputError as error:
             raise _of_second(error) from None
 
@@ -135,8 +137,8 @@ class TwoGroups(Model):
         if self.null:
             return super().answer(estimate, interval, level, chance)
         return _(
-            "Independent groups: {0} exceeds {1} with probability {chance}. "
-            "{symbol} is about {estimate} ({level}: {interval})"
+            "Independent groups: {0} exceeds {1} with probability {chance}; "
+            "{symbol} ≈ {estimate} ({level}:\u00a0{interval})"
         ).format(
             *self.names,
             chance=chance,
@@ -155,7 +157,7 @@ class TwoGroups(Model):
 
     def described(self, data: Data) -> str:
         first, second = (self.first.described(each) for each in self.both())
-        return _("{first} and {second}").format(first=first, second=second)
+        return _("{first} and {second}").format(first=first, second=second.removeprefix("n = "))
 
     @property
     def quantity(self) -> Quantity:

@@ -32,7 +32,8 @@ class _TwoMeasured(TwoGroups):
                     name=name, mean=shown, sd=significant(sd)
                 )
             )
-        return _("{0}, and {1}.").format(*parts)
+        sentence = _("{0}, and {1}.").format(*parts)
+        return f"{self.observed_label}: {sentence}" if self.name or self.unit else sentence
 
     def _pooled(self) -> tuple[float, float, int]:
         """The SD, the size of one group that would be as precise, and the degrees of freedom."""

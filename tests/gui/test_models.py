@@ -197,3 +197,11 @@ def test_the_peak_of_a_beta_prior_can_be_dragged(window):
 def test_values_that_go_with_another_column_cannot_be_parted_from_it(window, panel, tied):
     window.load(Experiment(model="rate", values=[1, 4, 2, 7], **tied))
     assert panel.data.values.isReadOnly()
+
+
+def test_an_outlier_in_a_difference_offers_each_group_by_itself(window, panel, settle):
+    window.load(Experiment(values=[5.1, 4.9, 5.3, 5.0, 52, 4.8, 5.2], values2=[4, 4.5, 4.2]))
+    settle(window)
+    window.results.remedy.click()
+    assert window.document.experiment.groups == (("A", 7), ("B", 3))
+    assert len(panel.data.values.toPlainText().split()) == 10

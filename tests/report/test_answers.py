@@ -128,6 +128,11 @@ def test_the_sleep_data_give_the_default_bayes_factor():
     assert "BF₁₀ = 17.26" in text and "paired" in text and "H₀, δ = 0" in text
 
 
+def test_a_mistake_names_its_group():
+    with pytest.raises(InputError, match=r"^fed: One value"):
+        Experiment(values=[3.5, 3.5, 1, 2], groups={"fed": 2, "starved": 2})
+
+
 def test_groups_side_by_side_are_each_reported():
     results = run(Experiment(values=A + B, groups={"fed": 5, "starved": 6}))
     assert [(r.label, r.data_mean) for r in results] == [

@@ -49,7 +49,7 @@ class Draft(QObject):
 
     def edit(self, dragging: bool = False, /, **changes: Any) -> None:
         self.settings |= changes
-        self.derive(lambda: self._build(new_values=VALUES in changes), dragging)
+        self._apply(lambda: self._build(new_values=VALUES in changes), dragging)
         if self.source != SIMULATED and changes.keys() & self._data_keys():
             self.document.note_typed_data(self.source, self._unfinished_data())
 
@@ -106,7 +106,16 @@ class Draft(QObject):
             self.start_over(**typed)
         return bool(latest or typed)
 
-    def derive(self, make: Callable[[], Experiment], dragging: bool = False) -> None:
+    def derive(self, make: Callable[[], Experiment]) -> None:
+        """Put another experiment in the draft's place, and show all of it afresh."""
+        self._apply(make)
+        self.changed.emit(False)
+
+    def complain(self, mistake: InputError) -> None:
+        self.mistake = mistake
+        self.changed.emit(True)
+
+    def _apply(self, make: Callable[[], Experiment], dragging: bool = False) -> None:
         before = self.document.experiment
         try:
             experiment = make()
@@ -119,14 +128,9 @@ class Draft(QObject):
             self.document.show(view=view)
         self.changed.emit(True)
 
-    def complain(self, mistake: InputError) -> None:
-        self.mistake = mistake
-        self.changed.emit(True)
-
     def _restart(self) -> None:
         self._fill_in_lists()
         self.derive(lambda: self._build(new_values=True))
-        self.changed.emit(False)
 
     def _fill_in_lists(self) -> None:
         """The forms need these, even while the settings make no experiment."""
