@@ -18,6 +18,8 @@ from bayes_gui.inference.panels import Bump
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
+MANY_DEGREES = 1000  # From here on a Student-t needs log1p, which takes twice as long as log.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Distribution(ABC):
@@ -185,9 +187,14 @@ class Student(Peaked):
         # In place, because this is the hot loop of the classic experiment.
         ratio: Floats = step + z
         ratio *= ratio
-        ratio *= 1 / self.df
-        np.log1p(ratio, out=ratio)
-        ratio -= np.log1p(z * z / self.df)
+        if self.df < MANY_DEGREES:
+            ratio += self.df
+            ratio *= 1 / (z * z + self.df)
+            np.log(ratio, out=ratio)
+        else:
+            ratio *= 1 / self.df
+            np.log1p(ratio, out=ratio)
+            ratio -= np.log1p(z * z / self.df)
         ratio *= -self.decay / 2
         return ratio
 

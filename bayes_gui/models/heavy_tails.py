@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.distributions import MANY_DEGREES, Distribution
 from bayes_gui.inference.panels import Bump
 from bayes_gui.models.data import Values
 from bayes_gui.models.location_scale import Scatter
@@ -63,7 +63,8 @@ class HeavyScatter(Scatter):
             table = places[:, None] - distance.flat[part]
             table *= table
             table *= precision.flat[part]
-            sums.flat[part] = np.einsum("i,ij->j", counts, np.log1p(table, out=table))
+            logs = np.log(table + 1) if self.df < MANY_DEGREES else np.log1p(table)
+            sums.flat[part] = np.einsum("i,ij->j", counts, logs)
         return (self.df + 1) / 2 * sums
 
     def pull(self, distance: Floats, sigma: float) -> Floats:
