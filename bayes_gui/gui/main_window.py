@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import QDialog, QDockWidget, QMainWindow, QVBoxLayout, QWidget
 
@@ -108,6 +109,7 @@ class MainWindow(QMainWindow):
         if self.isFullScreen() != (presenting or self._was_full_screen):
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._reveal()
+        self._fit_lesson()
 
     def toggle_table(self) -> None:
         self._table_wanted = not self._table_wanted
@@ -116,6 +118,8 @@ class MainWindow(QMainWindow):
     def toggle_lesson(self) -> None:
         self.lesson_dock.setVisible(self.lesson_dock.isHidden())
         self._place_lesson()
+        if self.presenting:
+            self._fit_lesson()
 
     def choose_theme(self, choice: str) -> None:
         self.theme_choice = choice
@@ -141,6 +145,10 @@ class MainWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if action := self.menus.bare_key_action(QKeySequence(event.key())):
             action.trigger()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.presenting:
+            self.banner.fit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -227,6 +235,7 @@ class MainWindow(QMainWindow):
             layout.addWidget(widget, stretch=widget is self.grid)
         self.setCentralWidget(stage)
         self.lesson: LessonPane = LessonPane(self.workspace, self.menus.named)
+        self.lesson.formulas_wanted = old.formulas_wanted if isinstance(old, LessonPane) else None
         self.lesson_dock.setWidget(self.lesson)
         self.lesson_dock.setWindowTitle(_("Lesson"))
         self._refresh_title()
@@ -239,6 +248,7 @@ class MainWindow(QMainWindow):
             widget.setVisible(not self.presenting)
         self.results.setVisible(self._table_wanted and not self.presenting)
         self.strip.setVisible(self.presenting)
+        self.lesson.set_large(self.presenting)
         self._place_lesson()
         self.grid.set_look(look.current_theme(), self.presenting)
         self._show_run(False)
@@ -253,6 +263,10 @@ class MainWindow(QMainWindow):
     def _say(self, text: str) -> None:
         self._announcement.say(text)
         self.strip.announcement.setText(text)
+
+    def _fit_lesson(self) -> None:
+        width = self.lesson.sizeHint().width()
+        self.resizeDocks([self.lesson_dock], [width], Qt.Orientation.Horizontal)
 
     def _place_lesson(self) -> None:
         self._had_lesson = self.document.lesson is not None

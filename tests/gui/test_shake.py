@@ -51,6 +51,7 @@ VALUES = ["1 2", "1 2 4", "3 3 3", "4.1 5.3 4.8 5.9 6", "1e9 2e9 4e9 3e9", "1,5 
 ACTIONS = [
     *VIEWS,
     *["undo", "undo", "redo", "play", "step", "back", "restart", "finish", "new", "new_data"],
+    *["advance", "retreat"],
     *["present", "leave", "table", "lesson", "zoom_in", "zoom_out", "enlarge", "reset_zoom"],
     *["copy_table", "copy_latex", "copy_methods", "save", "dark", "light"],
 ]
@@ -161,6 +162,7 @@ class Shaker:
         assert window.player.results == expected.results()
         for row, result in enumerate(expected.results()):
             texts = {entry.key: entry.text for entry in entries(result)}
+            texts |= {"mean": "?", "verdict": "?"} if document.display.conceal else {}
             assert all(
                 window.results.cell(row, key).text() == texts[key]
                 for key in ("label", "mean", "verdict")

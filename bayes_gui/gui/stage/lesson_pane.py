@@ -8,11 +8,11 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QTextBrowser, QVBoxLayout, QWidget
 
 from bayes_gui.experiment.lesson import Lesson
-from bayes_gui.gui import dialogs
 from bayes_gui.gui.controls import Choice, button, describe, single_shot
 from bayes_gui.gui.look import current_theme, glyph
 from bayes_gui.gui.stage.lesson_editor import LessonEditor
 from bayes_gui.gui.stage.lesson_steps import LessonSteps, as_html
+from bayes_gui.gui.stage.presenting import set_text_size
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
 from bayes_gui.report.formulas import formulas
@@ -24,6 +24,8 @@ class LessonPane(QWidget):
         super().__init__()
         self._document, self._player, self._html = workspace.document, workspace.player, ""
         self._plots = workspace.grid
+        self.formulas_wanted: bool | None = None
+        """Settled when the pane first shows: they fill one that has no lesson."""
         self.edit = button(_("Edit"), _("Write this lesson's text."), self._toggle_editor)
         self.dismiss = button("", _("Close"), actions["lesson"].trigger)
         self.dismiss.setAccessibleName(_("Close"))
@@ -61,10 +63,15 @@ class LessonPane(QWidget):
         self._refresh()
 
     def sizeHint(self) -> QSize:
-        return QSize(21 * self.fontInfo().pixelSize(), 400)
+        return QSize(21 * self.text.fontInfo().pixelSize(), 400)
 
     def showEvent(self, event: QShowEvent) -> None:
+        if self.formulas_wanted is None:
+            self.formulas_wanted = self._document.lesson is None
         self._refresh()
+
+    def set_large(self, large: bool) -> None:
+        set_text_size(self.text, round(self.fontInfo().pixelSize() * (1.7 if large else 1)))
 
     def _toggle_editor(self) -> None:
         self.editor.flush()
@@ -85,7 +92,7 @@ class LessonPane(QWidget):
         self._refresh()
 
     def _choose_formulas(self, wanted: bool) -> None:
-        dialogs.preferences().setValue("formulas", "true" if wanted else "false")
+        self.formulas_wanted = wanted
         self._refresh()
 
     def _follow(self) -> None:
@@ -94,8 +101,7 @@ class LessonPane(QWidget):
 
     def _refresh(self) -> None:
         lesson, run, editing = self._document.lesson, self._player.run, self.text.isHidden()
-        # Until the user has chosen, the formulas fill a pane that has no lesson.
-        wanted = dialogs.preferences().value("formulas", "false" if lesson else "true") == "true"
+        wanted = bool(self.formulas_wanted)
         self.with_formulas.setChecked(wanted)
         self.with_formulas.setVisible(not editing)
         self.steps.setVisible(lesson is not None and not editing)

@@ -36,13 +36,13 @@ class LessonBanner(QLabel):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setContentsMargins(28, 4, 28, 8)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        document.lesson_changed.connect(self._refresh)
+        document.lesson_changed.connect(self.fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self._refresh()
+            self.fit()
 
-    def _refresh(self) -> None:
+    def fit(self) -> None:
         lesson, room = self._document.lesson or Lesson(), self.window().height()
         question = as_html(lesson.question)
         then = lesson.next and f"<b>{Lesson.label('next')}:</b> {as_html(lesson.next)}"

@@ -112,7 +112,7 @@ class Document(QObject):
             self.lesson_changed.emit()
         was, now, will_be = (each.settings() for each in (old[0], self.experiment, new[0]))
         names = {key: word for key, word in will_be.items() if word != was[key] == now.get(key)}
-        if names:
+        if names and self._lesson_data:
             self._become(self.experiment.but(**names), Cause.EDITED)
 
     def mark_saved(self, file: SavedFile) -> None:
@@ -121,7 +121,7 @@ class Document(QObject):
             self._stored.pop(source, None)
         source = self.experiment.source
         self._stored[source], self._files[source] = self.experiment, file
-        self.origin, self._stored_lesson = file.path, self.lesson
+        self.origin, self._stored_lesson, self._lesson_data = file.path, self.lesson, False
         self.work_changed.emit()
 
     def mark_read(self, data_file: Path | None, saved: bool = False) -> None:
