@@ -1,0 +1,1 @@
+"""Many exact answers in a row, with no sampler: updating, coverage and evidence."""

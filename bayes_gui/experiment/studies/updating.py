@@ -1,0 +1,93 @@
+"""The posterior after each observation in turn."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+
+from bayes_gui.experiment.cases import Case
+from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.solution import Solution
+from bayes_gui.experiment.studies.study import Question
+from bayes_gui.inference.arrays import Floats, Integers
+from bayes_gui.inference.cancelling import Wish
+from bayes_gui.inference.exact.marginal import Marginal
+from bayes_gui.inference.panels import ladder
+from bayes_gui.models.data import Data, Values
+from bayes_gui.models.model import VALUES
+from bayes_gui.models.observed import MOST_SIMULATED_VALUES, Observed
+from bayes_gui.text.errors import InputError
+from bayes_gui.text.language import N_
+
+_ONE_BY_ONE, _GROWTH = 100, 1.05  # After so many observations, each step has this times as many.
+
+
+class Curve(NamedTuple):
+    x: Floats
+    density: Floats
+
+    @classmethod
+    def of(cls, marginal: Marginal) -> "Curve":
+        """Evenly over its bulk, and closely around its peaks and edges."""
+        low, high = marginal.link.centre + marginal.rough_quantiles(0.002, 0.998)
+        edges = np.array(marginal.support)
+        nodes = marginal.values[marginal.masses > 1e-7][::2]
+        x = np.concatenate([np.linspace(low, high, 120), nodes, edges[np.isfinite(edges)]])
+        x = np.unique(x)
+        return cls(x, marginal.density(x))
+
+
+class Update(NamedTuple):
+    """What is known after some observations. Without a proper posterior there is no curve."""
+
+    n: int
+    data: Data
+    newest: float
+    """The last of them; for a count, per unit of its exposure."""
+    curve: Curve | None = None
+    interval: tuple[float, float] = (nan, nan)
+    median: float = nan
+    log_bf10: float = nan
+
+
+def has_order(experiment: Experiment) -> bool:
+    """Whether it has one series of observations for each case."""
+    if experiment.simulated:
+        return max(experiment.case_sizes) <= MOST_SIMULATED_VALUES
+    return isinstance(experiment.problem, Observed) and experiment.source == VALUES
+
+
+@dataclass(frozen=True)
+class Updating(Question):
+    counter = N_("Observation {at:,} of {total:,}")
+
+    def steps(self, cases: Sequence[Case]) -> Integers:
+        sizes = [case.size for case in cases]
+        later = ladder(_ONE_BY_ONE, max(sizes), _GROWTH).round().astype(int)
+        counts = np.unique(np.concatenate([np.arange(_ONE_BY_ONE), later, sizes]))
+        return np.asarray(counts[counts <= max(sizes)])
+
+    def findings(self, case: Case, steps: Integers, cancelled: Wish) -> Iterator[Update]:
+        observations = case.model.observations(case.data, case.noise)
+        assert isinstance(case.model, Observed) and observations is not None
+        model = case.model.copied(values=Values(observations))
+        for n in steps[steps <= case.size].tolist():
+            newest = model.part(n - 1, n).data(1, None).summary.mean
+            update = Update(n, model.data(n, None), newest)
+            try:
+                model.check((n,), [case.prior])
+                solution = Solution.solved(
+                    model, update.data, case.prior, case.experiment.level, case.from_data, cancelled
+                )
+            except InputError:  # As when one value cannot tell σ.
+                yield update
+                continue
+            exact = solution.exact
+            yield update._replace(
+                curve=Curve.of(solution.marginal),
+                interval=exact.interval,
+                median=exact.median,
+                log_bf10=nan if exact.log_bf10 is None else exact.log_bf10,
+            )
