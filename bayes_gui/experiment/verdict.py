@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import ulp
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bayes_gui.inference import pareto
 from bayes_gui.inference.exact.answer import Exact
@@ -10,7 +10,7 @@ from bayes_gui.inference.method import Kind, Method
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import significant
 
-_FEWEST_TO_PRAISE, _FEWEST_TO_ALARM = 200, 1000
+_FEWEST_TO_JUDGE = 200
 _FEWEST_EFFECTIVE = 50
 _LARGEST_R_HAT = 1.1
 _MOST_DIVERGENT = 0.02
@@ -37,6 +37,10 @@ class Verdict:
     _headline: str
     _advice: str = ""
     _figure: float | None = None
+    unnoticed: bool = False
+    """Whether only the exact answer shows the fault, which real work would then miss."""
+    of_the_whole: bool = False
+    """Whether it rests on a diagnostic that needs the whole run."""
 
     @property
     def headline(self) -> str:
@@ -44,11 +48,18 @@ class Verdict:
 
     @property
     def advice(self) -> str:
-        return _(self._advice)
+        blind = _("Only the exact answer shows this; the diagnostics see nothing wrong.")
+        return f"{_(self._advice)} {blind}" if self.unnoticed else _(self._advice)
 
     @property
     def text(self) -> str:
         return f"{self.headline}: {self.advice}" if self._advice else self.headline
+
+
+class _Fault(NamedTuple):
+    headline: str
+    figure: float | None = None
+    of_the_whole: bool = False
 
 
 _TOO_FEW = Verdict("neutral", N_("Too few to judge"))
@@ -76,35 +87,45 @@ def judge(estimate: Estimate, exact: Exact, method: Method, draws: int, final: b
             N_("An approximation: more draws do not close its gap in the mean or the SD."),
             round(gap, 6),
         )
-    fault = _fault(estimate, exact.mean, exact.sd, draws)
+    miss, warning = _miss(estimate, exact.mean, exact.sd), _warning(estimate, draws)
+    fault = miss or warning
     if fault is None:
-        return Verdict("good", N_("Converged")) if draws >= _FEWEST_TO_PRAISE else _TOO_FEW
-    if not final and draws < _FEWEST_TO_ALARM:
+        return Verdict("good", N_("Converged")) if draws >= _FEWEST_TO_JUDGE else _TOO_FEW
+    if not final and draws < _FEWEST_TO_JUDGE:
         return _TOO_FEW
-    advice = method.advice if draws >= _FEWEST_TO_PRAISE else N_("Try more draws.")
-    return Verdict("alarm", fault[0], advice, fault[1])
+    advice = method.advice if draws >= _FEWEST_TO_JUDGE else N_("Try more draws.")
+    # Before the end, Pareto k and R-hat have not had their say.
+    unnoticed = final and not warning and draws >= _FEWEST_TO_JUDGE
+    whole = not miss and fault.of_the_whole
+    return Verdict("alarm", fault.headline, advice, fault.figure, unnoticed, whole)
 
 
-def _fault(
-    estimate: Estimate, mean: float, sd: float, draws: int
-) -> tuple[str, float | None] | None:
+def _miss(estimate: Estimate, mean: float, sd: float) -> _Fault | None:
+    """What the exact answer shows."""
     if estimate.mean is None or estimate.sd is None:
-        return N_("All weights are zero"), None
+        return None
     miss = abs(estimate.mean - mean) - 1e-6 * sd - 2 * ulp(mean)
     if miss > sd / 2:
-        return N_("Mean off by {x} SD"), miss / sd
+        return _Fault(N_("Mean off by {x} SD"), miss / sd)
     if abs(estimate.sd / sd - 1) > 0.25:
-        return N_("SD off by {x}%"), 100 * abs(estimate.sd / sd - 1)
+        return _Fault(N_("SD off by {x}%"), 100 * abs(estimate.sd / sd - 1))
     if miss > max(5 * (estimate.mcse or 0), _NEGLIGIBLE * sd):
-        return N_("Error understated"), None
+        return _Fault(N_("Error understated"))
+    return None
+
+
+def _warning(estimate: Estimate, draws: int) -> _Fault | None:
+    """What the diagnostics see, from the draws alone."""
+    if estimate.mean is None or estimate.sd is None:
+        return _Fault(N_("All weights are zero"))
     if estimate.r_hat is not None and estimate.r_hat > _LARGEST_R_HAT:
-        return N_("Chains disagree"), None
+        return _Fault(N_("Chains disagree"), of_the_whole=True)
     if (estimate.divergences or 0) > _MOST_DIVERGENT * draws:
-        return N_("Divergent moves: {x}"), estimate.divergences
-    if draws >= _FEWEST_TO_PRAISE and (estimate.ess or 0) < _FEWEST_EFFECTIVE:
-        return N_("Effective draws: only {x}"), round(estimate.ess or 0)
+        return _Fault(N_("Divergent moves: {x}"), estimate.divergences, of_the_whole=True)
+    if draws >= _FEWEST_TO_JUDGE and (estimate.ess or 0) < _FEWEST_EFFECTIVE:
+        return _Fault(N_("Effective draws: only {x}"), round(estimate.ess or 0))
     # The fit is blind to scale, so it can call a tail heavy where all weights are nearly equal.
     uneven = (estimate.ess or 0) < draws / 2
     if uneven and estimate.pareto_k is not None and estimate.pareto_k > pareto.threshold(draws):
-        return N_("Uneven weights, k = {x}"), estimate.pareto_k
+        return _Fault(N_("Uneven weights, k = {x}"), estimate.pareto_k, of_the_whole=True)
     return None
