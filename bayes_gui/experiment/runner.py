@@ -2,20 +2,42 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from time import perf_counter
+from typing import Any, NamedTuple
 
 from bayes_gui.experiment.cases import Case, build_cases
 from bayes_gui.experiment.result import Result
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.studies.study import Study
+from bayes_gui.experiment.verdict import Verdict
 from bayes_gui.inference.arrays import Integers
 from bayes_gui.inference.cancelling import Wish, check, never
 from bayes_gui.inference.method import BLOCK, Kind
 from bayes_gui.inference.trace import Trace, Tracer
+from bayes_gui.text.language import N_, _
 
 _PATIENCE = 0.3  # Seconds for which a short run is kept back, in the hope of showing it whole.
+
+
+class Timeline(NamedTuple):
+    """What the playhead runs over: a run's checkpoints, or a study's steps."""
+
+    counts: Integers
+    """The draws, observations or studies at each one that has been reached."""
+    total: int
+    final: bool
+    counter: str
+
+    @property
+    def last(self) -> int:
+        return len(self.counts) - 1
+
+    def label(self, count: int) -> str:
+        return _(self.counter).format(at=count, total=self.total)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +48,21 @@ class Run:
     cases: tuple[Case, ...]
     traces: tuple[Trace, ...]
     final: bool
+    study: Study | None = None
+    """Of these cases, while a view shows one. The playhead then runs over its steps."""
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        if (study := self.study) is None:
+            return Timeline(self.draws, self.length, self.final, N_("Draw {at:,} of {total:,}"))
+        counts = study.steps[: study.last + 1]
+        total = int(counts[-1] if study.final else study.steps[-1])
+        return Timeline(counts, total, study.final, study.question.counter)
+
+    @property
+    def findings(self) -> Iterator[tuple[Case, Sequence[Any]]]:
+        assert self.study
+        return zip(self.cases, self.study.findings, strict=True)
 
     @property
     def draws(self) -> Integers:
@@ -46,10 +83,22 @@ class Run:
         return len(self.draws) - 1
 
     def results(self, index: int | None = None) -> tuple[Result, ...]:
-        """At a checkpoint; by default the last one computed."""
-        index = self.last if index is None else index
+        """At a checkpoint. By default, and during a study, at the last one computed."""
+        if index is None or index == self.last or self.study:
+            return self._results(self.last)
+        # Some diagnostics need the whole run. What they condemn is not praised on the way there.
+        return tuple(
+            replace(now, verdict=end) if now.reliable and end.of_the_whole else now
+            for now, end in zip(self._results(index), self._last_verdicts, strict=True)
+        )
+
+    def _results(self, index: int) -> tuple[Result, ...]:
         final = self.final and index == self.last
         return tuple(Result.at(case, trace, index, final) for case, trace in self.pairs)
+
+    @cached_property
+    def _last_verdicts(self) -> list[Verdict]:
+        return [result.verdict for result in self._results(self.last)]
 
 
 def stream(

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
-from bayes_gui.render.layout import Layout
+from bayes_gui.render.layout import Layout, hall_size
 from bayes_gui.render.painter import FigurePainter
 from bayes_gui.render.theme import EM, THEMES
 from bayes_gui.storage import saved
@@ -21,10 +21,11 @@ from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import shortest
 from bayes_gui.views import catalogue
-from bayes_gui.views.chart import Moment, Zoom
+from bayes_gui.views.chart import Figure, Moment, Zoom
 from bayes_gui.views.page import Page
 
 _LIKELY_A_LENGTH = 60  # No figure is so few pixels across.
+_PRINTED_SIZE = 1150, 600  # Of a large sheet of paper, in the layout's units.
 
 
 @dataclass(frozen=True)
@@ -40,18 +41,14 @@ class FittedPage:
     """A subject fitted to a page."""
 
     def __init__(self, subject: Subject, page: Page, counter: bool = False) -> None:
-        self.subject, self.page, run = subject, page, subject.run
-        self.index = run.last
-        if page.at and page.at > run.experiment.draws:
-            message = _("The run has only {draws:,} draws.").format(draws=run.experiment.draws)
-            raise InputError(message, "at")
-        if page.at:
-            self.index = min(int(run.draws.searchsorted(page.at, "right")) - 1, run.last)
-        self._counter = counter or self.index < run.last or not run.final
+        run = catalogue.studied(subject.run, subject.display)
+        self.subject, self.page, timeline = replace(subject, run=run), page, run.timeline
+        self.index = timeline.last if page.at is None else _index_at(run, page.at)
+        self._counter = counter or self.index < timeline.last or not timeline.final
         figure = page.dress(catalogue.figure(run, subject.display).zoomed(subject.zooms))
         width, height = page.inches()
         widest = self.moment(self.index).widest_counter
-        per_inch = self._units_per_inch(width, height)
+        per_inch = self._units_per_inch(figure, width, height)
         while True:
             layout = Layout(figure, width * per_inch, height and height * per_inch, widest)
             if layout.fits:
@@ -65,11 +62,12 @@ class FittedPage:
         # Thinning is tied to the text's size, so that the dpi changes only the sharpness.
         self.sheet = FigurePainter(figure, layout, THEMES[page.theme], grain=0.5)
 
-    def _units_per_inch(self, width: float, height: float | None) -> float:
+    def _units_per_inch(self, figure: Figure, width: float, height: float | None) -> float:
         if self.page.font_size:
             return 72 * EM / self.page.font_size
         smallest_text = self.page.resolution if self.page.in_pixels else 72 * EM / 8
-        return min(smallest_text, max(1150 / width, 600 / height if height else 0))
+        across, up = hall_size(figure) if self.page.in_pixels else _PRINTED_SIZE
+        return min(smallest_text, max(across / width, up / height if height else 0))
 
     def moment(self, index: int) -> Moment:
         return catalogue.moment(self.subject.run, index, self._counter)
@@ -98,6 +96,17 @@ class FittedPage:
         experiment = self.subject.run.experiment
         shared = experiment.simulated or self.page.embed_data
         return saved.dumps(experiment, self.subject.display) if shared else ""
+
+
+def _index_at(run: Run, count: int) -> int:
+    counts = run.timeline.counts
+    most = int(run.study.steps[-1]) if run.study else run.experiment.draws
+    if count > most and not run.study:
+        raise InputError(_("The run has only {draws:,} draws.").format(draws=most), "at")
+    if not counts[0] <= count <= most:
+        message = _("Must be between {low} and {high}.")
+        raise InputError(message.format(low=counts[0], high=most), "at")
+    return int(counts.searchsorted(count, "right")) - 1
 
 
 def _too_small(page: Page) -> InputError:

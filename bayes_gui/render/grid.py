@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from bayes_gui.experiment.settings import MOST_CASES
 from bayes_gui.render import zoom
 from bayes_gui.render.delay import Delay
-from bayes_gui.render.layout import Layout
+from bayes_gui.render.layout import Layout, hall_size
 from bayes_gui.render.painter import FigurePainter
 from bayes_gui.render.plot import Plot
 from bayes_gui.render.theme import EM, LIGHT, Theme
@@ -257,7 +257,10 @@ class Grid(pg.GraphicsView):
         self.zooms = {place: each for place, each in zooms.items() if each != _WHOLE}
         figure, width, height = self._shown(self._figure), self.width(), self.height()
         natural = max(self.fontInfo().pixelSize() / EM, 1.0)
-        self._scale = max(natural, min(width / 1100, height / 620)) if self._presenting else natural
+        across, up = hall_size(figure)
+        self._scale = (
+            max(natural, min(width / across, height / up)) if self._presenting else natural
+        )
         counter = self.moment.widest_counter
         for _attempt in range(5):
             layout = Layout(figure, width / self._scale, height / self._scale, counter)

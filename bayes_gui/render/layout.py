@@ -137,6 +137,11 @@ class Layout:
         return cells
 
 
+def hall_size(figure: Figure) -> tuple[float, float]:
+    """The sheet that fills a projector's screen: small, so that its text is read from the back."""
+    return (660, 370) if len(figure.charts) <= 2 else (800, 450)
+
+
 def _columns(figure: Figure, width: float, height: float | None) -> int:
     count = len(figure.charts)
     widest = max(int(width // _NARROWEST_CELL), 1)

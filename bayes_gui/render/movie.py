@@ -33,7 +33,9 @@ class Movie:
         count = max(round(page.seconds * self._fps), 1)
         page.check(suffix, self._fitted.inches.height())
         held = min(round(1.5 * self._fps), count // 5)
-        times = catalogue.timing(subject.run, subject.display)[: self._fitted.index + 1]
+        times = catalogue.timing(self._fitted.subject.run, subject.display)[
+            : self._fitted.index + 1
+        ]
         clock = np.linspace(times[-1], 0, count - held)[::-1]
         shown = np.maximum(times.searchsorted(clock, "right") - 1, 0)
         self.indices: list[int] = [*shown.tolist(), *[self._fitted.index] * held]

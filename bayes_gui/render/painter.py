@@ -13,7 +13,21 @@ from bayes_gui.render.layout import MARGIN, SWATCH, Cell, Layout
 from bayes_gui.render.lettering import LINE, write
 from bayes_gui.render.shapes import Shape
 from bayes_gui.render.theme import Theme, font, pen
-from bayes_gui.views.chart import Band, Chart, Dots, Figure, Mark, Moment, Path, Rule, Text
+from bayes_gui.views.chart import (
+    Band,
+    Bars,
+    Chart,
+    Dots,
+    Figure,
+    Line,
+    Mark,
+    Moment,
+    Path,
+    Rule,
+    Text,
+)
+
+_ROOMY = 400  # The width of a plot that can carry larger words.
 
 
 class FigurePainter:
@@ -81,13 +95,13 @@ class FigurePainter:
             )
             return
         caption = moment.captions[chart.place]
+        verdict = f"{caption.verdict} · {caption.aside}"
+        if not caption.aside or lettering.width(verdict, font()) > room:
+            verdict = lettering.elide(caption.verdict, font(), room)
         leads = (f"{name} · " for name in caption.names)
-        if lead := next(
-            (x for x in leads if lettering.width(x + caption.verdict, font()) <= room), ""
-        ):
+        if lead := next((x for x in leads if lettering.width(x + verdict, font()) <= room), ""):
             write(painter, lead, at, font(), self.theme.muted)
             at += QPointF(lettering.width(lead, font()), 0)
-        verdict = lettering.elide(caption.verdict, font(), room)
         write(painter, verdict, at, font(), self.theme.tone(caption.tone))
 
     def paint_counter(self, painter: QPainter, moment: Moment) -> None:
@@ -107,7 +121,13 @@ class FigurePainter:
         return QRectF(left, area.top(), right - left, area.height()) if left < right else QRectF()
 
     def _pen(self, mark: Mark) -> QPen:
-        return pen(self.theme, mark.role, mark.size if isinstance(mark, Dots | Path) else 1.0)
+        return pen(
+            self.theme,
+            mark.role,
+            mark.size if isinstance(mark, Dots | Path) else 1.0,
+            mark.opacity if isinstance(mark, Line) else 1.0,
+            mark.series if isinstance(mark, Line | Rule) else None,
+        )
 
     def _paint_whole(self, painter: QPainter, i: int, marks: Sequence[Mark]) -> None:
         chart, area = self.figure.charts[i], self.layout.cells[i].area
@@ -119,10 +139,10 @@ class FigurePainter:
 
     def _paint_text(self, painter: QPainter, mark: Text, area: QRectF) -> None:
         """On a veil of the paper, so that it can be read over a curve."""
-        small, inner = font(11), area.adjusted(3, 0, -3, 0)
+        small, inner = font(11 if area.width() < _ROOMY else 13), area.adjusted(3, 0, -3, 0)
         lines = lettering.wrap(mark.text, small, inner.width(), most=2)
         top = inner.bottom() - mark.up * inner.height() - (1 - mark.up) * LINE * len(lines)
-        veil = QColor(self.theme.paper)
+        veil, colour = QColor(self.theme.paper), self._pen(mark).color().name()
         veil.setAlphaF(0.75 * veil.alphaF())
         for row, line in enumerate(lines):
             width = lettering.width(line, small)
@@ -130,9 +150,7 @@ class FigurePainter:
                 inner.left() + mark.across * (inner.width() - width), top + row * LINE, width, LINE
             )
             painter.fillRect(box, veil)
-            write(
-                painter, line, QPointF(box.left(), box.center().y()), small, self._pen(mark).color()
-            )
+            write(painter, line, QPointF(box.left(), box.center().y()), small, colour)
 
     def _shapes(self, i: int, marks: Sequence[Mark]) -> list[Shape]:
         chart, area = self.figure.charts[i], self.layout.cells[i].area
@@ -196,6 +214,8 @@ class FigurePainter:
         painter.setPen(stroke)
         if isinstance(mark, Band):
             painter.fillRect(QRectF(at.x(), at.y() - 5, SWATCH, 10), stroke.color())
+        elif isinstance(mark, Bars):
+            painter.fillRect(QRectF(middle.x() + 6, at.y() - 7, 4, 14), stroke.color())
         elif isinstance(mark, Dots):
             painter.drawPoint(middle + QPointF(6, 0))
         elif isinstance(mark, Rule) and mark.vertical:

@@ -9,9 +9,10 @@ from PySide6.QtGui import QPainter, QPen
 from shiboken6 import wrapInstance
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.views.chart import Axis, Band, Dots, Line, Mark, Path, Rule, Text
+from bayes_gui.views.chart import Axis, Band, Bars, Dots, Line, Mark, Path, Rule, Text
 
 _FAR = 100.0  # Plot widths. Further points are pulled in, since renderers overflow on them.
+_WIDEST_BAR = 9.0
 
 
 class Shape:
@@ -35,10 +36,10 @@ class Shape:
                 else QLineF(area.left(), at, area.right(), at)
             )
             return
-        heights = [mark.low, mark.high] if isinstance(mark, Band) else [mark.y]
+        heights = [mark.low, mark.high] if isinstance(mark, Band | Bars) else [mark.y]
         points = np.array([across(mark.x), *map(up, heights)])
-        if isinstance(mark, Path):
-            self._points = points
+        if isinstance(mark, Path | Bars):
+            self._points, self._unit = points, area.width() / (x.high - x.low)
             return
         drawn = np.isfinite(points).all(axis=0)
         self._points, self._data_x = points[:, drawn], mark.x[drawn]
@@ -64,6 +65,9 @@ class Shape:
         if isinstance(self.mark, Path):
             _trace(painter, self._points)
             return
+        if isinstance(self.mark, Bars):
+            _bars(painter, self._points, self._unit)
+            return
         points = self._thinned if isinstance(self.mark, Dots) else self._part(upto, strip)
         if not points.size:  # pyqtgraph cannot make an empty polygon.
             return
@@ -80,7 +84,7 @@ class Shape:
 
     def start_of_change(self, since: float) -> float:
         """How far left the picture can differ once it is revealed past data x `since`."""
-        if isinstance(self.mark, Rule | Path | Text) or not len(self._kept):
+        if isinstance(self.mark, Rule | Path | Bars | Text) or not len(self._kept):
             return inf
         count = int(self._kept.searchsorted(self._data_x.searchsorted(since, "right")))
         return float(self._thinned[0, max(count - 2, 0)])
@@ -127,6 +131,21 @@ def _trace(painter: QPainter, points: Floats) -> None:
             _stroke(painter, points[:, start:end])
 
 
+def _bars(painter: QPainter, points: Floats, unit: float) -> None:
+    """Each fills its own share of the width, so that a crowd of them shows its true mixture."""
+    x, low, high = points
+    pen = painter.pen()
+    pen.setWidthF(unit if unit < 2 else min(0.7 * unit, _WIDEST_BAR))
+    painter.setPen(pen)
+    _segments(painter, np.column_stack([x, low, x, high]))
+
+
+def _segments(painter: QPainter, ends: Floats) -> None:
+    """`ends` has a row for each, which is how Qt stores a line."""
+    ends = np.ascontiguousarray(ends)
+    painter.drawLines(wrapInstance(ends.ctypes.data, QLineF), len(ends))  # type: ignore[call-overload]
+
+
 def _stroke(painter: QPainter, points: Floats) -> None:
     raster = painter.paintEngine().type() == painter.paintEngine().Type.Raster
     if points.shape[1] == 1:
@@ -136,7 +155,6 @@ def _stroke(painter: QPainter, points: Floats) -> None:
         if (pen := painter.pen()).widthF() < 2:
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # Round ones cost double, and look the same.
             painter.setPen(pen)
-        segments = np.concatenate([points[:, :-1], points[:, 1:]]).T.copy()
-        painter.drawLines(wrapInstance(segments.ctypes.data, QLineF), len(segments))  # type: ignore[call-overload]
+        _segments(painter, np.concatenate([points[:, :-1], points[:, 1:]]).T)
     else:
         painter.drawPolyline(arrayToQPolygonF(*points))

@@ -39,26 +39,26 @@ STYLES = {
     Role.NULL: Style("muted", 1.1, (5, 4)),
     Role.PRIOR: Style("violet", 1.7, (1.2, 1.6)),
     Role.LIKELIHOOD: Style("brown", 1.3, (5, 3)),
-    Role.POSTERIOR: Style("ink", 1.7),
-    Role.MAP: Style("ink", 0.9),
+    Role.POSTERIOR: Style("blue", 2),
+    Role.MAP: Style("blue", 0.9),
     Role.MAXIMUM_LIKELIHOOD: Style("brown", 1, (7, 2, 1.5, 2)),
     Role.DRAW: Style("ink", 3.2),
     Role.NEWEST: Style("amber", 9),
-    Role.POINT: Style("ink", 9),
+    Role.POINT: Style("green", 9),
     Role.TRIAL: Style("amber", 4.5),
     Role.FAILED_TRIAL: Style("red", 7),
     Role.FIT: Style("amber", 2.4),
-    Role.ACTUAL: Style("blue", 1),
+    Role.ACTUAL: Style("ink", 1.1),
     Role.PROPOSAL: Style("teal", 1.5, (4, 2)),
     Role.DATA: Style("ink", 5, opacity=0.6),
     Role.PREDICTIVE: Style("blue", 1.8),
-    Role.REPLICATE: Style("amber", 5, opacity=0.7),
+    Role.REPLICATE: Style("blue", 5, opacity=0.55),
     Role.CONTOUR: Style("blue", 1.1, opacity=0.75),
     Role.WARM_UP: Style("muted", 1, opacity=0.16),
     Role.CHAIN_1: Style("ink", 1.1),
     Role.CHAIN_2: Style("pink", 0.9, opacity=0.8),
     Role.CHAIN_3: Style("olive", 0.9, opacity=0.8),
-    Role.CHAIN_4: Style("sky", 0.9, opacity=0.8),
+    Role.CHAIN_4: Style("slate", 0.9, opacity=0.8),
     Role.MOVE: Style("amber", 2.6),
     Role.REJECTED: Style("red", 3.2, opacity=0.55),
     Role.REJECTED_MOVE: Style("red", 2.6),
@@ -66,7 +66,15 @@ STYLES = {
     Role.REMARK: Style("muted"),
     Role.CREDIBLE: Style("blue", 4, ends_matter=True),
     Role.CONFIDENCE: Style("muted", 1.6, ends_matter=True),
+    Role.MISS: Style("red", 4, ends_matter=True),
+    Role.AUTOCORRELATION: Style("muted", 1),
+    Role.PREVIOUS: Style("blue", 1.5, (4, 2.5)),
+    Role.EARLIER: Style("blue", 1, opacity=0.4),
+    Role.LATEST: Style("ink", 11),
+    Role.EVIDENCE: Style("ink", 2),
 }
+_SERIES = ("blue", "amber", "pink", "teal", "violet", "olive", "brown", "ink", "slate")
+"""The colours of an overlay's cases, and last that of none."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +92,7 @@ class Theme:
     teal: str
     pink: str
     olive: str
-    sky: str
+    slate: str
 
     def tone(self, tone: str) -> QColor:
         return QColor({"good": self.green, "alarm": self.red}.get(tone, self.muted))
@@ -92,11 +100,11 @@ class Theme:
 
 LIGHT = Theme(
     *("#ffffff", "#1b2a41", "#5c6878", "#e6e9ee", "#2f7ed8", "#eb9b1c", "#c8372d", "#00806a"),
-    *("#8046c8", "#94602a", "#0a8ca0", "#d6589f", "#8a9a1e", "#4db2e6"),
+    *("#8046c8", "#94602a", "#0a8ca0", "#d6589f", "#8a9a1e", "#98a2b0"),
 )
 DARK = Theme(
     *("#1a1f27", "#e8edf4", "#9aa6b6", "#2c333e", "#5aa7f5", "#f0b04a", "#ff7d70", "#3fd0ad"),
-    *("#bb96f5", "#d2a679", "#4fd0e0", "#f08cc4", "#b9c94f", "#8fd3f8"),
+    *("#bb96f5", "#d2a679", "#4fd0e0", "#f08cc4", "#b9c94f", "#778394"),
 )
 _GREYS = (255, 0, 85, 232, 120, 110, 48, 72, 72, 48, 80, 112, 144, 176)
 THEMES = {
@@ -108,13 +116,16 @@ THEMES = {
 
 
 @cache
-def pen(theme: Theme, role: Role, size: float = 1.0) -> QPen:
+def pen(
+    theme: Theme, role: Role, size: float = 1.0, opacity: float = 1.0, series: int | None = None
+) -> QPen:
     """Never cosmetic, so that a line keeps its weight at any resolution."""
     style = STYLES[role]
-    colour = QColor(getattr(theme, style.colour))
-    colour.setAlphaF(style.opacity)
+    colour = QColor(getattr(theme, style.colour if series is None else _SERIES[series]))
+    colour.setAlphaF(style.opacity * opacity)
     cap = Qt.PenCapStyle.FlatCap if style.dashes or style.ends_matter else Qt.PenCapStyle.RoundCap
     cap = Qt.PenCapStyle.SquareCap if style.square else cap
+    size *= 1 if series is None else 1.35  # A thin line's colour is hard to tell.
     made = QPen(colour, style.width * size, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
     if style.dashes:
         made.setDashPattern(style.dashes)

@@ -1,5 +1,6 @@
 """A run as a figure. A new view is a file here and a line in `VIEWS`."""
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from bayes_gui.declaration import chosen
-from bayes_gui.experiment.cases import natural_columns
+from bayes_gui.experiment.cases import Case, natural_columns
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.studies.study import Question, conduct
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.report.paragraph import main_results, plain_answer
 from bayes_gui.storage.opening import opening_view
@@ -19,15 +21,18 @@ from bayes_gui.text.language import _
 from bayes_gui.views import (
     chain,
     convergence,
+    coverage,
     data,
     error,
+    evidence,
     joint,
     posterior,
     summary,
+    updating,
     variance,
     weights,
 )
-from bayes_gui.views.chart import Caption, Figure, Moment, Role
+from bayes_gui.views.chart import Caption, Chart, Figure, Moment, Role
 from bayes_gui.views.common import with_handles
 from bayes_gui.views.view import View
 
@@ -41,10 +46,14 @@ VIEWS = {
     "chain": chain.VIEW,
     "joint": joint.VIEW,
     "data": data.VIEW,
+    "updating": updating.VIEW,
+    "coverage": coverage.VIEW,
+    "evidence": evidence.VIEW,
 }
 _EXACT_ANSWER = (
     *(Role.EXACT, Role.POSTERIOR, Role.INTERVAL, Role.MAP, Role.CREDIBLE, Role.POINT),
     *(Role.CONTOUR, Role.PREDICTIVE, Role.ACTUAL, Role.FAILED_TRIAL),
+    *(Role.CONFIDENCE, Role.MISS, Role.PREVIOUS, Role.EARLIER, Role.EVIDENCE),
 )
 
 
@@ -86,8 +95,22 @@ def hidden_layers(experiment: Experiment, display: Display) -> tuple[str, ...]:
     return () if experiment.about_sampling else tuple(view_of(experiment, display).quiet_layers)
 
 
+def question_of(experiment: Experiment, display: Display) -> Question | None:
+    ask = view_of(experiment, display).question
+    return ask(display) if ask else None
+
+
+def studied(run: Run, display: Display) -> Run:
+    """With the study that its view shows, if any. One that it lacks is conducted here and now."""
+    question = question_of(run.experiment, display)
+    if question == (run.study and run.study.question):
+        return run
+    study = deque(conduct(question, run.cases), maxlen=1)[0] if question else None
+    return replace(run, study=study)
+
+
 def figure(run: Run, display: Display) -> Figure:
-    experiment = run.experiment
+    run, experiment = studied(run, display), run.experiment
     view = view_of(experiment, display)
     quiet = view.gives_the_answer and not experiment.about_sampling and display.hide != ()
     charts = [
@@ -98,16 +121,25 @@ def figure(run: Run, display: Display) -> Figure:
         charts = [replace(chart, caption=chart.caption or "", note="") for chart in charts]
     columns = natural_columns(experiment) if len(charts) > 1 else None
     if display.conceal:
-        layers = [role.layer for role in _EXACT_ANSWER]
-        charts = [replace(chart.without(layers), caption="") for chart in charts]
+        charts = [_concealed(chart, case) for chart, case in zip(charts, run.cases, strict=False)]
     answer = _answer(run) if quiet and not display.conceal else ""
-    whole = Figure(display.heading or answer or _heading(run), tuple(charts), columns)
+    heading = view.heading(run, display) if view.heading else _heading(run)
+    whole = Figure(display.heading or answer or heading, tuple(charts), columns)
     return whole.without(hidden_layers(experiment, display))
 
 
+def _concealed(chart: Chart, case: Case) -> Chart:
+    """The method keeps its name, but not its verdict."""
+    named = chart.caption is None and len(case.experiment.methods) == 1
+    bare = chart.without([role.layer for role in _EXACT_ANSWER])
+    return replace(bare, caption=_(case.method.label) if named else "")
+
+
 def _answer(run: Run) -> str:
-    mains = main_results(run.results())
-    return plain_answer(mains[0]) if len(mains) == 1 else ""
+    """If there is just one. Each of the user's own priors has its own."""
+    mains, experiment = main_results(run.results()), run.experiment
+    own = set(experiment.priors) - dict(experiment.suggested).keys()
+    return plain_answer(mains[0]) if len(mains) == len(own) == 1 else ""
 
 
 def _heading(run: Run) -> str:
@@ -141,24 +173,19 @@ def moment(run: Run, index: int, counter: bool = False) -> Moment:
             if named and result.case.choice.name == result.method
             else (method.label, method.brief)
         )
-        captions.append(Caption(tuple(map(_, filter(None, names))), verdict.headline, verdict.tone))
-    draws = int(run.draws[index])
-    total = run.length
-    counters = (count(draws, total), count(total, total)) if counter else ()
-    return Moment(index, draws, tuple(captions), *counters)
-
-
-def count(draws: int, total: int) -> str:
-    return _("Draw {draws:,} of {total:,}").format(draws=draws, total=total)
+        aside = _("diagnostics silent") if verdict.unnoticed else ""
+        said = tuple(map(_, filter(None, names)))
+        captions.append(Caption(said, verdict.headline, verdict.tone, aside))
+    timeline = run.timeline
+    count = int(timeline.counts[index])
+    counters = (timeline.label(count), timeline.label(timeline.total)) if counter else ()
+    return Moment(index, count, tuple(captions), *counters)
 
 
 def timing(run: Run, display: Display) -> Floats:
     """When each checkpoint of this run is shown. It ends early if the run was stopped."""
     times = view_of(run.experiment, display).pace(run, display)
-    if not run.final:
+    last = run.timeline.last
+    if not run.timeline.final:
         return times
-    return (
-        np.asarray(times[: run.last + 1] / times[run.last])
-        if times[run.last]
-        else np.ones(run.last + 1)
-    )
+    return np.asarray(times[: last + 1] / times[last]) if times[last] else np.ones(last + 1)

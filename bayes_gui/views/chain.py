@@ -83,7 +83,7 @@ def chart(run: Run, case: Case, trace: Trace) -> Chart:
         ]
         wild = np.nonzero(moves.divergent[:done])
         return [
-            Path(Role.ACTUAL, _("Autocorrelation, lags 0 to 29"), *joined(bars), size=2),
+            Path(Role.AUTOCORRELATION, _("Autocorrelation, lags 0 to 29"), *joined(bars), size=2),
             *divergences(moves, (wild[0] + 1).astype(float), counted[wild]),
             *move_marks(moves, done, on_the_density(move), move),
             Text(Role.REMARK, statistics(run, trace, index, done)),

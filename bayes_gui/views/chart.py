@@ -51,6 +51,12 @@ class Role(Enum):
     REMARK = auto()
     CREDIBLE = auto()
     CONFIDENCE = auto()
+    MISS = auto()
+    AUTOCORRELATION = auto()
+    PREVIOUS = auto()
+    EARLIER = auto()
+    LATEST = auto()
+    EVIDENCE = auto()
 
     @property
     def layer(self) -> str:
@@ -64,6 +70,21 @@ class Line:
     label: str
     x: Floats
     y: Floats
+    opacity: float = field(default=1.0, kw_only=True)
+    """Relative to the role's own."""
+    series: int | None = field(default=None, kw_only=True)
+    """In an overlay, the case whose colour it takes; −1 for that of no case."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Upright intervals, each a little under one unit of x wide."""
+
+    role: Role
+    label: str
+    x: Floats
+    low: Floats
+    high: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,9 +136,10 @@ class Rule:
     label: str
     value: float
     vertical: bool = False
+    series: int | None = field(default=None, kw_only=True)
 
 
-Mark = Line | Band | Dots | Path | Rule | Text
+Mark = Line | Bars | Band | Dots | Path | Rule | Text
 
 
 @dataclass(frozen=True)
@@ -134,6 +156,8 @@ class Axis:
     """How far zooming out and panning may go, as from 0 for a density."""
     ticked: tuple[float, float] = (-inf, inf)
     """The stretch that has ticks, where the rest holds an inset."""
+    second_lane: float = 0.0
+    """If not 0, that stretch comes again this far below, with the same ticks."""
 
     @classmethod
     def around(cls, label: str, values: Sequence[float] | Floats, margin: float = 0.06) -> "Axis":
@@ -229,9 +253,9 @@ class Chart:
         for mark in self.marks(moment.index):
             if isinstance(mark, Rule):
                 rows[mark.label] = show(mark.value, self.x if mark.vertical else self.y)
-            elif self.y.names or isinstance(mark, Dots | Path | Text) or not len(mark.x):
+            elif self.y.names or isinstance(mark, Bars | Dots | Path | Text) or not len(mark.x):
                 continue
-            elif mark.x[0] <= x <= mark.x[-1]:
+            elif mark.x[0] <= x <= mark.x[-1] and not self.y.second_lane:
                 ends = [mark.y] if isinstance(mark, Line) else [mark.low, mark.high]
                 values = (float(np.interp(x, mark.x, end)) for end in ends)
                 rows[mark.label] = " … ".join(show(value, self.y) for value in values)
@@ -286,6 +310,8 @@ class Caption:
     """Of the method: the longest that fits is used."""
     verdict: str
     tone: str
+    aside: str = ""
+    """Said after the verdict, if there is room."""
 
 
 @dataclass(frozen=True)

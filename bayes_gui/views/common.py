@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.runner import Run
@@ -16,6 +17,7 @@ from bayes_gui.text.numbers import shortest
 from bayes_gui.views.chart import Axis, Chart, Handle, Role, Rule
 
 _HANDLES = {Role.TRUTH: "true_mean", Role.NULL: "null"}
+_SLIVER = 40
 
 
 def counting_axis(label: str, last: int, log: bool = False) -> Axis:
@@ -80,14 +82,29 @@ def with_handles(chart: Chart, model: Model) -> Chart:
     )
 
 
+def spanning(axes: Sequence[Axis]) -> Axis:
+    return replace(axes[0], low=min(a.low for a in axes), high=max(a.high for a in axes))
+
+
 def share_y(charts: list[Chart]) -> list[Chart]:
-    low, high = min(chart.y.low for chart in charts), max(chart.y.high for chart in charts)
-    return [replace(chart, y=replace(chart.y, low=low, high=high)) for chart in charts]
+    whole = spanning([chart.y for chart in charts])
+    return [replace(chart, y=replace(chart.y, low=whole.low, high=whole.high)) for chart in charts]
 
 
-def blank(case: Case, x: Axis, y_label: str, note: str) -> Chart:
+def shared_if_comparable(axes: Sequence[Axis]) -> Sequence[Axis]:
+    """One axis for all, unless that would leave some plot a sliver."""
+    whole, narrowest = spanning(axes), min(axis.high - axis.low for axis in axes)
+    return [whole] * len(axes) if whole.high - whole.low < _SLIVER * narrowest else axes
+
+
+def misses(intervals: Floats, truths: Floats | float) -> NDArray[np.bool_]:
+    """For intervals with a row each. One that does not exist is no miss."""
+    return np.asarray((truths < intervals[:, 0]) | (truths > intervals[:, 1]))
+
+
+def blank(case: Case, x: Axis, y_label: str, note: str, caption: str | None = None) -> Chart:
     """A plot that says why it has nothing to show."""
-    return Chart(case.title, x, Axis(y_label, 0, 1, names=()), note=note)
+    return Chart(case.title, x, Axis(y_label, 0, 1, names=()), note=note, caption=caption)
 
 
 def curve_points(axis: Axis, *marginals: Marginal | None) -> Floats:

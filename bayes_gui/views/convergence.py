@@ -6,13 +6,13 @@ from math import ceil, floor, log10, sqrt
 import numpy as np
 
 from bayes_gui.experiment.cases import Case
-from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.display import X_SCALES, Y_RANGES, Display
 from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest
-from bayes_gui.views import timeline
+from bayes_gui.views import overlay, timeline
 from bayes_gui.views.chart import Axis, Band, Chart, Line, Mark, Role, Rule
 from bayes_gui.views.common import (
     quantity_axis,
@@ -27,6 +27,8 @@ from bayes_gui.views.view import View
 
 def charts(run: Run, display: Display) -> list[Chart]:
     each = [_chart(run, case, trace, display) for case, trace in run.pairs]
+    if overlay.wanted(run.experiment, display):
+        return [overlay.overlaid(each, Role.ESTIMATE, (Role.TRUTH, Role.EXACT))]
     if display.y_range != "shared":
         return each
     return [replace(chart, y=_rounded(chart.y)) for chart in share_y(each)]
@@ -91,5 +93,13 @@ def _rounded(axis: Axis) -> Axis:
 
 
 VIEW = View(
-    N_("Convergence"), charts, controls=("y_range", "x_scale"), pace=timeline.along_the_axis
+    N_("Convergence"),
+    charts,
+    controls=lambda experiment, display: {
+        **overlay.race_controls(experiment, display),
+        "y_range": Y_RANGES,
+        "x_scale": X_SCALES,
+    },
+    pace=timeline.along_the_axis,
+    one_plot=overlay.wanted,
 )

@@ -1,5 +1,6 @@
 """The observations under the posterior predictive distribution, and data replicated from it."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -15,6 +16,7 @@ from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Role, Rule
+from bayes_gui.views.common import shared_if_comparable
 from bayes_gui.views.view import View
 
 _REPLICATES, _MOST_DOTS = 5, 300
@@ -23,7 +25,9 @@ _LANE = _REPLICATES * _ROW + 1.5 * _ROW + _CURVE + 0.5
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
-    return [_chart(run, case, display) for case in run.cases]
+    each = [_chart(run, case, display) for case in run.cases]
+    axes = shared_if_comparable([chart.x for chart in each])
+    return [replace(chart, x=x) for chart, x in zip(each, axes, strict=True)]
 
 
 def _chart(run: Run, case: Case, display: Display) -> Chart:
@@ -124,5 +128,9 @@ def _applies(experiment: Experiment) -> bool:
 
 
 VIEW = View(
-    N_("Data"), charts, applies=_applies, needs=N_("This view needs your own values or counts.")
+    N_("Data"),
+    charts,
+    applies=_applies,
+    needs=N_("This view needs your own values or counts."),
+    heading=lambda run, display: _("The data, and what the model predicts"),
 )

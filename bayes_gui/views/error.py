@@ -1,5 +1,6 @@
 """The actual and the estimated error against draws, log–log, to show the square-root law."""
 
+from dataclasses import replace
 from math import ceil, floor, log10, sqrt
 
 import numpy as np
@@ -10,6 +11,7 @@ from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Integers
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
+from bayes_gui.views import overlay
 from bayes_gui.views.chart import Axis, Chart, Line, Role
 from bayes_gui.views.common import blank, share_y, work_axis, work_points
 from bayes_gui.views.view import View, about_sampling
@@ -17,8 +19,24 @@ from bayes_gui.views.view import View, about_sampling
 
 def charts(run: Run, display: Display) -> list[Chart]:
     each = [_chart(case, trace, *work_axis(run, trace, log=True)) for case, trace in run.pairs]
+    if overlay.wanted(run.experiment, display):
+        return [overlay.overlaid(list(map(_smoothed, each)), Role.ACTUAL, (Role.GUIDE,))]
     shared = display.y_range == "shared" and not any(chart.note for chart in each)
     return share_y(each) if shared else each
+
+
+def _smoothed(chart: Chart) -> Chart:
+    """An error plunges whenever it changes sign, so several raw ones in one plot are a thicket."""
+    y = replace(chart.y, label=_("Error (RMS over the later half of the draws)"))
+    if not chart.growing or chart.progress is not None:
+        return replace(chart, y=y)
+    actual = chart.growing[0]
+    assert isinstance(actual, Line)
+    starts, ends = actual.x.searchsorted(actual.x / 2, "right"), np.arange(len(actual.x)) + 1
+    # Summed from the end, where the errors are least, so that they are not lost in rounding.
+    later = np.append(np.cumsum(actual.y[::-1] ** 2)[::-1], 0)
+    rms = np.sqrt((later[starts] - later[ends]) / (ends - starts))
+    return replace(chart, y=y, growing=[replace(actual, y=rms)])
 
 
 def _chart(case: Case, trace: Trace, x: Axis, progress: Integers | None) -> Chart:
@@ -48,4 +66,10 @@ def _chart(case: Case, trace: Trace, x: Axis, progress: Integers | None) -> Char
     )
 
 
-VIEW = View(N_("Error"), charts, prominent=about_sampling)
+VIEW = View(
+    N_("Error"),
+    charts,
+    prominent=about_sampling,
+    controls=overlay.race_controls,
+    one_plot=overlay.wanted,
+)

@@ -154,6 +154,16 @@ def _fits(case: Case, trace: Trace) -> Moving:
     return at
 
 
+def _heading(run: Run, display: Display) -> str:
+    case = max(run.cases, key=lambda case: len(case.target.unknowns))
+    heading = (
+        _("Joint density of {0} and {1}")
+        if case.model.numerical
+        else _("Joint posterior of {0} and {1}")
+    )
+    return heading.format(*(unknown.symbol for unknown in case.target.unknowns[:2]))
+
+
 def _applies(experiment: Experiment) -> bool:
     return any(traits.unknowns * traits.copies > 1 for traits in experiment.traits)
 
@@ -166,4 +176,5 @@ VIEW = View(
     prominent=lambda experiment: experiment.about_sampling or bool(experiment.problem.followable()),
     pace=timeline.by_moves,
     seconds=timeline.MOVES_SECONDS,
+    heading=_heading,
 )

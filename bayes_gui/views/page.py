@@ -87,8 +87,10 @@ class Page(Settings):
     plots: Annotated[tuple[int, ...], parsed_by(_plots)] = setting(
         (), N_("Plots"), N_("Only these plots, such as 1,2,8.")
     )
-    at: Annotated[int | None, whole_number(1, 10**9, optional=True)] = setting(
-        None, N_("Moment"), N_("Show the figure after this many draws, not at the end.")
+    at: Annotated[int | None, whole_number(0, 10**9, optional=True)] = setting(
+        None,
+        N_("Moment"),
+        N_("Show the figure after this many draws, observations or studies, not at the end."),
     )
     seconds: Annotated[float, between(0.1, 600)] = setting(
         8.0, N_("Length (s)"), N_("A movie's length, with its hold on the last frame.")

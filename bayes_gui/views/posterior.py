@@ -1,13 +1,15 @@
 """Prior, likelihood and exact posterior, with the weighted histogram filling in."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import sqrt
 
 import numpy as np
 
 from bayes_gui.experiment.cases import Case
-from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.display import X_RANGES, Display
 from bayes_gui.experiment.runner import Run
+from bayes_gui.experiment.settings import Experiment
 from bayes_gui.inference.arrays import Floats, relative
 from bayes_gui.inference.gaussians import CutNormal
 from bayes_gui.inference.links import EDGE, Link
@@ -15,24 +17,49 @@ from bayes_gui.inference.target import Unknown
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
+from bayes_gui.views import overlay
 from bayes_gui.views.chart import Axis, Band, Chart, Dots, Handle, Line, Mark, Role, Rule
-from bayes_gui.views.common import bulk, ceiling, curve_points, null, quantity_axis, truth
-from bayes_gui.views.view import View
+from bayes_gui.views.common import (
+    bulk,
+    ceiling,
+    curve_points,
+    null,
+    quantity_axis,
+    shared_if_comparable,
+    spanning,
+    truth,
+)
+from bayes_gui.views.view import Controls, View
 
 _MOST_DOTS = 400
 _DATA_REACH = 1.5  # How far past the posterior's bulk, in its widths, the axis goes to show data.
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
-    return [_chart(case, trace) for case, trace in run.pairs]
+    with_prior = display.x_range == "prior"
+    axes = [quantity_axis(c.model, _in_sight(c, with_prior), margin=0.03) for c in run.cases]
+    if overlay.wanted(run.experiment, display):
+        return [_overlay(run, spanning(axes))]
+    shown = axes if display.x_range == "each" else shared_if_comparable(axes)
+    return [_chart(*pair, axis, with_prior) for pair, axis in zip(run.pairs, shown, strict=True)]
 
 
-def _chart(case: Case, trace: Trace) -> Chart:
-    model, solution, peak = case.model, case.solution, case.prior.peak
-    axis = quantity_axis(model, _in_sight(case), margin=0.03)
+def _overlay(run: Run, axis: Axis) -> Chart:
+    top = 1.1 * max(ceiling(case.solution.marginal, axis) for case in run.cases)
+    y = Axis(_("Density"), 0, top, limits=(0, np.inf))
+
+    def over(x: Axis) -> Chart:
+        each = [Chart(case.title, x, y, _curves(case, x, top)) for case in run.cases]
+        return overlay.overlaid(each, Role.POSTERIOR, (Role.PRIOR, Role.NULL, Role.TRUTH))
+
+    return replace(over(axis), redraw=lambda x: over(x).fixed)
+
+
+def _chart(case: Case, trace: Trace, axis: Axis, with_prior: bool) -> Chart:
+    solution, peak = case.solution, case.prior.peak
     top = ceiling(solution.marginal, axis)
-    if solution.likelihood:
-        top = max(top, min(ceiling(solution.likelihood, axis), 2 * top))
+    others = filter(None, [solution.likelihood, solution.belief if with_prior else None])
+    top = max([top, *(min(ceiling(other, axis), 2 * top) for other in others)])
     top *= 1.25
     off_the_plot = len(trace.first) and trace.histogram(-1, solution.bins)[1:-1].sum() < 0.5
     return Chart(
@@ -47,7 +74,7 @@ def _chart(case: Case, trace: Trace) -> Chart:
     )
 
 
-def _in_sight(case: Case) -> Floats:
+def _in_sight(case: Case, with_prior: bool) -> Floats:
     """The posterior's bulk, and the data and the null as far as they are near it."""
     low, high = ends = bulk(case)
     values, model = case.model.on_scale(case.data), case.model
@@ -59,6 +86,9 @@ def _in_sight(case: Case) -> Floats:
         and low - reach < model.tested < high + reach
     ):
         others = np.append(others, model.tested + np.array([-0.04, 0.04]) * (high - low))
+    if with_prior and (belief := case.solution.belief):
+        below, middle, above = belief.link.centre + belief.rough_quantiles(0.16, 0.5, 0.84)
+        ends = np.append(ends, middle + 2.5 * (np.array([below, above]) - middle))
     return np.append(ends, np.clip(others, low - reach, high + reach))
 
 
@@ -177,7 +207,22 @@ def _offsets(link: Link, x: Floats) -> Floats:
     return np.nan_to_num(link.offset(x), posinf=EDGE, neginf=-EDGE)
 
 
+def _controls(experiment: Experiment, display: Display) -> Controls:
+    if experiment.case_count > 1:
+        return {"x_range": X_RANGES}
+    belief = experiment.problem.families and experiment.problem.belief(experiment.own_prior)
+    if not (belief and belief.proper):
+        return {}
+    fitted = "shared" if display.x_range == "prior" else display.x_range
+    return {"x_range": {fitted: N_("Fit the posterior"), "prior": X_RANGES["prior"]}}
+
+
 _QUIET = (Role.LIKELIHOOD, Role.MAP, Role.MAXIMUM_LIKELIHOOD, Role.HISTOGRAM)
 VIEW = View(
-    N_("Posterior"), charts, quiet_layers=[role.layer for role in _QUIET], gives_the_answer=True
+    N_("Posterior"),
+    charts,
+    controls=_controls,
+    one_plot=overlay.wanted,
+    quiet_layers=[role.layer for role in _QUIET],
+    gives_the_answer=True,
 )

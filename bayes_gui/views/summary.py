@@ -6,9 +6,9 @@ from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import percent, significant
-from bayes_gui.views.chart import Axis, Chart, Dots, Line, Mark, Role
-from bayes_gui.views.common import null, quantity_axis, truth
+from bayes_gui.text.numbers import percent
+from bayes_gui.views.chart import Axis, Chart, Dots, Line, Mark, Path, Role
+from bayes_gui.views.common import joined, misses, null, quantity_axis, truth
 from bayes_gui.views.view import View
 
 _ABOVE = 0.13  # The credible interval sits this far above its row, and the classical one below.
@@ -30,11 +30,20 @@ def charts(run: Run, display: Display) -> list[Chart]:
         (Role.CREDIBLE, _("{level} credible interval"), credible, _ABOVE),
         (Role.CONFIDENCE, _("{level} confidence interval"), confidence, -_ABOVE),
     ):
-        fixed += [
-            Line(role, label.format(level=percent(experiment.level)), ends, np.full(2, row + shift))
-            for row, ends in zip(rows, intervals, strict=True)
-            if np.isfinite(ends).all()
-        ]
+        label = label.format(level=percent(experiment.level))
+        for row, ends in zip(rows, intervals, strict=True):
+            if np.isfinite(ends).all():
+                fixed.append(Line(role, label, ends, np.full(2, row + shift)))
+        if model.truth is not None:
+            missed = misses(intervals, model.truth)
+            # Over the interval, and as thick as it is.
+            size = 1.0 if role is Role.CREDIBLE else 0.45
+            paths = [
+                np.column_stack([ends, [row + shift] * 2])
+                for row, ends in zip(rows[missed], intervals[missed], strict=True)
+            ]
+            if paths:
+                fixed.append(Path(Role.MISS, _("Misses the truth"), *joined(paths), size=size))
     has_mean = np.array([case.exact.mean is not None for case in cases])
     centres = [case.exact.median if case.exact.mean is None else case.exact.mean for case in cases]
     label = _("Exact mean") if has_mean.all() else _("Mean, or median if there is none")
@@ -54,21 +63,22 @@ def charts(run: Run, display: Display) -> list[Chart]:
         ]
 
     y = Axis("", -0.6, len(cases) - 0.4, names=tuple(case.title for case in reversed(cases)))
-    caption = (
-        "" if model.truth is None else _misses(model.truth, experiment.level, credible, confidence)
-    )
+    caption = "" if model.truth is None else _count_misses(model.truth, credible, confidence)
     return [Chart("", x, y, fixed, moving=at, caption=caption)]
 
 
-def _misses(true: float, level: float, credible: Floats, confidence: Floats) -> str:
-    counts = [
-        sum(true < low or true > high for low, high in intervals)
-        for intervals in (credible, confidence)
-    ]
-    expected = significant(len(credible) * (1 - level), 2)
-    return _("Misses: {0} credible, {1} confidence; expect {2}").format(*counts, expected)
+def _count_misses(true: float, credible: Floats, confidence: Floats) -> str:
+    """With no number to expect: at a fixed truth, a credible interval promises none."""
+    counts = [misses(intervals, true).sum() for intervals in (credible, confidence)]
+    if np.isnan(confidence).all():
+        return _("Misses: {0} of {1}").format(counts[0], len(credible))
+    return _("Misses: {0} credible, {1} confidence, of {2} each").format(*counts, len(credible))
 
 
 VIEW = View(
-    N_("Summary"), charts, one_plot=True, quiet_layers=(Role.TRIAL.layer,), gives_the_answer=True
+    N_("Summary"),
+    charts,
+    one_plot=lambda experiment, display: True,
+    quiet_layers=(Role.TRIAL.layer,),
+    gives_the_answer=True,
 )

@@ -21,6 +21,12 @@ def ticks(axis: Axis, most: int) -> Ticks:
     if axis.names is not None:
         places = [i for i in range(len(axis.names)) if min(axis.low, axis.high) <= i <= axis.high]
         return Ticks([float(i) for i in places], [axis.names[i] for i in places])
+    if axis.second_lane:
+        whole = replace(axis, low=axis.ticked[0], high=axis.ticked[1], second_lane=0)
+        values, labels, note = ticks(whole, max(most // 2, 2))
+        both = zip([*values, *(v - axis.second_lane for v in values)], labels * 2, strict=True)
+        seen = {value: label for value, label in both if axis.low <= value <= axis.high}
+        return Ticks(list(seen), list(seen.values()), note)
     low, high = max(axis.low, axis.ticked[0]), min(axis.high, axis.ticked[1])
     if (low, high) != (axis.low, axis.high):
         share = (high - low) / (axis.high - axis.low)
@@ -31,6 +37,10 @@ def ticks(axis: Axis, most: int) -> Ticks:
         )
     if axis.log:
         decades = range(ceil(log10(axis.low) - 1e-9), floor(log10(axis.high) + 1e-9) + 1)
+        if not axis.whole and 1 < log10(axis.high / axis.low) < min(most / 2, 3):
+            threes = (k * 10.0**p for p in range(decades[0] - 1, decades[-1] + 1) for k in (1, 3))
+            values = [value for value in threes if axis.low <= value <= axis.high]
+            return Ticks(values, [_short(Decimal(f"{value:g}")) for value in values])
         if len(decades) > 1:
             shown = decades[:: ceil(len(decades) / most)]
             plain = shown[0] >= -3 and shown[-1] <= 3

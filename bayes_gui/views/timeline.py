@@ -8,7 +8,8 @@ from bayes_gui.inference.arrays import Floats, Integers
 from bayes_gui.inference.trace import SHOWN, checkpoints
 
 MOVES_SECONDS = 20.0
-_FIRST_MOVES_A_SECOND = 2
+STEPS_SECONDS = 12.0
+_FIRST_MOVES_A_SECOND, _FIRST_STEPS_A_SECOND = 2, 1.2
 
 
 def logarithmic(run: Run, display: Display) -> Floats:
@@ -37,8 +38,24 @@ def by_moves(run: Run, display: Display) -> Floats:
     if moves[-1] == 1:
         return np.ones(len(moves))
     later, in_all = np.minimum(moves, SHOWN + 1) - 1, min(moves[-1] - 1, SHOWN)
-    # A rate that grows exponentially, by whatever factor fits them all in.
-    easy, growth = _FIRST_MOVES_A_SECOND * MOVES_SECONDS, 1.0
+    return _quickening(later, in_all, _FIRST_MOVES_A_SECOND * MOVES_SECONDS)
+
+
+def by_steps(run: Run, display: Display) -> Floats:
+    """A study's steps come about one a second at first, then ever faster."""
+    assert run.study
+    count = len(run.study.steps)
+    return _quickening(np.arange(count), count - 1, _FIRST_STEPS_A_SECOND * STEPS_SECONDS)
+
+
+def evenly(run: Run, display: Display) -> Floats:
+    assert run.study
+    return np.linspace(0, 1, len(run.study.steps))
+
+
+def _quickening(later: Integers, in_all: int, easy: float) -> Floats:
+    """At a rate that would show `easy` in all, but grows by whatever factor fits `in_all` in."""
+    growth = 1.0
     for _round in range(30):
         growth = float(np.log1p(growth * in_all / easy)) + 1e-9
     return np.asarray(np.log1p(later * growth / easy) / np.log1p(in_all * growth / easy))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayes_gui.experiment.cases import Case
-from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.display import X_SCALES, Display
 from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Integers
 from bayes_gui.inference.trace import Trace
@@ -38,6 +38,6 @@ VIEW = View(
     N_("Variance"),
     charts,
     prominent=about_sampling,
-    controls=("x_scale",),
+    controls=lambda experiment, display: {"x_scale": X_SCALES},
     pace=timeline.along_the_axis,
 )

@@ -56,6 +56,8 @@ def test_any_problem_gives_an_honest_verdict_or_a_message(
     assert json.loads(written([result], "json"))["cases"][0]["draws"] == draws
     assert "nan" not in written([result], "text") + methods_text([result])
     for view in catalogue.offered(finished.experiment):
+        if catalogue.VIEWS[view].question:
+            continue
         (chart,) = catalogue.figure(finished, Display(view=view)).charts
         assert chart.x.low < chart.x.high
         assert chart.y.low < chart.y.high
@@ -70,7 +72,8 @@ def test_classic_runs_raise_no_alarm():
 def test_early_draws_are_too_few_to_judge_and_pareto_k_waits_for_the_end():
     finished = complete(Experiment(sizes=5, priors="normal(0,0.1)", methods="likelihood"))
     early, late, last = (finished.results(index)[0] for index in (9, 900, 999))
-    assert early.verdict.headline == late.verdict.headline == "Too few to judge"
+    assert early.verdict.headline == "Too few to judge"
+    assert late.verdict.tone == last.verdict.tone == "alarm"
     assert late.estimate.pareto_k is None
     assert last.estimate.pareto_k > 0.7
     assert "Try the adaptive method" in last.verdict.text
@@ -118,3 +121,23 @@ def test_an_understated_error_is_an_alarm_only_if_the_miss_matters(miss, tone):
     exact = result.exact
     estimate = replace(result.estimate, mean=exact.mean + miss * exact.sd, mcse=1e-6)
     assert judge(estimate, exact, METHODS["qmc"], 1000, True).tone == tone
+
+
+def test_stepping_back_one_draw_does_not_turn_an_alarm_into_praise():
+    stuck = "metropolis(step=0.15)"
+    finished = complete(Experiment(sizes=5, repeats=4, methods=[stuck, "prior"]))
+    before, after = finished.results(finished.last - 1), finished.results()
+    assert {result.verdict.tone for result in after} == {"alarm", "good"}
+    assert [each.verdict.tone for each in before] == [each.verdict.tone for each in after]
+
+
+def test_a_fault_that_only_the_exact_answer_shows_is_told_apart():
+    (result,) = run(Experiment(sizes=5))
+    off = replace(result.estimate, mean=result.exact.mean + result.exact.sd)
+    blind, warned = (
+        judge(estimate, result.exact, METHODS["likelihood"], 1000, True)
+        for estimate in (off, replace(off, ess=10))
+    )
+    assert blind.headline == warned.headline == "Mean off by 1 SD"
+    assert "the diagnostics see nothing" in blind.text
+    assert "diagnostics" not in warned.text

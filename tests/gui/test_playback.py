@@ -8,7 +8,6 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui import Experiment, run
-from bayes_gui.gui.state import worker
 from bayes_gui.views.catalogue import VIEWS
 
 
@@ -82,7 +81,7 @@ def test_closing_in_the_middle_of_a_billion_draws_is_clean(qtbot, window):
 
 
 def test_an_error_in_the_worker_reaches_the_user_and_can_be_copied(qtbot, window, monkeypatch):
-    monkeypatch.setattr(worker, "stream", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("bayes_gui.gui.state.player.stream", lambda *_, **__: 1 / 0)
     with qtbot.waitSignal(window.player.failed):
         window.load(Experiment(seed=2))
     box = window.findChild(QMessageBox)
@@ -91,7 +90,7 @@ def test_an_error_in_the_worker_reaches_the_user_and_can_be_copied(qtbot, window
     assert window.player.results == run(Experiment())
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", [name for name, view in VIEWS.items() if not view.question])
 @pytest.mark.parametrize("draws", [1000, 100_000])
 def test_painting_in_strips_leaves_the_same_pixels_as_painting_whole(window, settle, view, draws):
     def on_screen():
@@ -174,3 +173,35 @@ def test_presenting_hides_the_controls_and_keeps_the_keys(qtbot, window):
     qtbot.keyClick(window.grid, Qt.Key_Escape)
     assert window.panel.isVisible()
     assert not window.isFullScreen()
+
+
+def test_a_study_has_its_own_timeline_and_leaves_the_run_alone(window, settle):
+    window.load(Experiment(values="W L W W W L W L W", success="W"))
+    settle(window)
+    player, traces = window.player, window.player.run.traces
+    window.document.show(view="updating")
+    settle(window)
+    study = player.run.study
+    assert window.playback.counter.text() == "Observation 9 of 9"
+    player.seek(0)
+    player.step(1)
+    assert window.playback.counter.text() == "Observation 1 of 9"
+    assert player.run.results(player.index)[0].draws == 1000
+    player.finish()
+    window.document.show(view="convergence")
+    assert window.playback.counter.text() == "Draw 1,000 of 1,000"
+    window.document.show(view="updating")
+    assert (player.run.traces, player.run.study, player.computing) == (traces, study, False)
+
+
+def test_a_study_can_be_stopped_or_left(window, settle):
+    window.load(Experiment(model="effect"))
+    settle(window)
+    window.document.show(view="coverage", studies=1000)
+    worker = window.player._studies.worker
+    window.document.show(studies=900)
+    assert worker.wait(20_000)
+    window.player.stop()
+    settle(window)
+    assert window.player.at_end
+    assert 0 < window.player.draws < 900

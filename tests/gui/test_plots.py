@@ -131,7 +131,7 @@ def test_zooming_out_shows_more_of_the_mean_and_no_negative_density(window, mous
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_no_zoom_leaves_an_axis_limits(window, mouse, show, view):
-    show(view)
+    show(view, sizes=[5, 20])
     for notches in (-200, 200, 200, -1):
         mouse.wheel(mouse.at(0) + QPointF(30, 30), notches)
         window.grid.repaint()
@@ -210,7 +210,8 @@ def test_a_plain_click_is_reported_in_the_charts_units(qtbot, window, mouse):
     with qtbot.waitSignal(grid.clicked) as heard:
         mouse.click(mouse.at(1, 250, 2.5))
         mouse.click(mouse.at(0, 700, 2.5))
-    assert heard.args == [1, pytest.approx(250, abs=5), pytest.approx(2.5, abs=0.02)]
+    assert heard.args[0] == 1
+    assert (mouse.at(1, *heard.args[1:]) - mouse.at(1, 250, 2.5)).manhattanLength() <= 2  # Pixels.
     mouse.click(at := mouse.at(1))
     mouse.press(at, kind=QEvent.MouseButtonDblClick)
     mouse.release(at)

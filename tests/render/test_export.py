@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 from itertools import combinations
+from pathlib import Path
 from xml.etree import ElementTree
 
 import av
@@ -22,15 +23,19 @@ from bayes_gui.render import painter as painting
 from bayes_gui.render.export import FittedPage, Subject, export_still
 from bayes_gui.render.movie import Movie
 from bayes_gui.storage import saved
-from bayes_gui.views.catalogue import VIEWS
+from bayes_gui.views.catalogue import VIEWS, studied
 from bayes_gui.views.page import PRESETS, Page
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SMALL = Page(width=800, height=450, seconds=2, fps=10)
 
 
+OF_SAMPLING = [name for name, view in VIEWS.items() if not view.question]
+
+
 def subject(view="convergence", y_range="posterior", **settings):
-    return Subject(complete(Experiment(**settings)), Display(view=view, y_range=y_range))
+    display = Display(view=view, y_range=y_range)
+    return Subject(studied(complete(Experiment(**settings)), display), display)
 
 
 def pixels(path, width):
@@ -58,12 +63,12 @@ def difference(a, b):
 @pytest.mark.parametrize("view", VIEWS)
 def test_png_svg_and_pdf_show_the_same_picture(tmp_path, view):
     shown, page = (
-        subject(view, methods=["likelihood", "metropolis"]),
+        subject(view, sizes=[5, 50], methods=["likelihood", "metropolis"]),
         Page(width="8in", height="5in", dpi=200),
     )
     for suffix in (".png", ".svg", ".pdf"):
         export_still(shown, page, tmp_path / f"a{suffix}")
-    export_still(shown, page.but(at=30), tmp_path / "earlier.png")
+    export_still(shown, page.but(at=4), tmp_path / "earlier.png")
     png, svg, pdf, earlier = (
         pixels(tmp_path / n, 1600) for n in ("a.png", "a.svg", "a.pdf", "earlier.png")
     )
@@ -115,7 +120,7 @@ def test_files_have_the_stated_size_real_text_and_embedded_fonts(tmp_path):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", OF_SAMPLING)
 @pytest.mark.parametrize(
     "settings",
     [
@@ -170,7 +175,7 @@ def test_an_interval_ends_exactly_where_it_should(tmp_path):
     )
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", OF_SAMPLING)
 def test_a_run_with_no_weight_at_all_is_drawn_and_says_so(tmp_path, view):
     shown = subject(view, sizes=2000, priors="uniform(0,1)", methods="likelihood")
     export_still(shown, SMALL, tmp_path / "a.svg")
@@ -248,3 +253,20 @@ def test_a_cancelled_movie_keeps_the_old_file(tmp_path, suffix):
     with pytest.raises(KeyboardInterrupt):
         Movie(subject(), SMALL, suffix).write(path, cancel)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("view", "counter"),
+    [
+        ("updating", "Observation 2 of 5"),
+        ("coverage", "Study 2 of 100"),
+        ("evidence", "Prior 2 of 41"),
+    ],
+)
+def test_a_study_exports_at_a_step_and_as_a_movie(qapp, command, view, counter):
+    flags = "--view", view, "--sizes", "5", "--width", "480"
+    assert command("export", "step.svg", *flags, "--at", "2").exit_code == 0
+    assert counter in Path("step.svg").read_text("utf-8")
+    assert command("export", "all.gif", *flags, "--seconds", "1", "--fps", "5").exit_code == 0
+    with Image.open("all.gif") as movie:
+        assert movie.n_frames >= 3

@@ -84,7 +84,9 @@ def test_summary_counts_misses(seed):
     z = stats.norm.ppf(0.9)
     misses = (abs(0.8 * means - 3) > z / 5**0.5).sum(), (abs(means - 3) > z / 2).sum()
     (chart,) = catalogue.figure(finished, Display(view="summary")).charts
-    assert chart.caption.startswith("Misses: {} credible, {} confidence".format(*misses))
+    assert chart.caption == "Misses: {} credible, {} confidence, of 8 each".format(*misses)
+    red = [mark for mark in chart.fixed if mark.label == "Misses the truth"]
+    assert sum(np.isfinite(mark.x).sum() for mark in red) == 2 * sum(misses)
 
 
 @pytest.mark.parametrize(

@@ -122,9 +122,42 @@ def test_tick_labels_are_short_distinct_and_true(centre, power, closeness, most)
 
 
 def test_a_concealed_figure_has_its_own_heading_and_no_exact_answer():
-    finished = complete(Experiment(values=[4.1, 5.3, 4.8, 5.9], draws=50))
+    finished = complete(Experiment(values=[4.1, 5.3, 4.8, 5.9], priors="normal(0,9)", draws=50))
     for view in catalogue.offered(finished.experiment):
         figure = catalogue.figure(finished, Display(view=view, conceal=True, heading="Guess"))
         labels = [mark.label for mark in figure.legend()]
         assert figure.heading == "Guess"
         assert not [label for label in labels if "Exact" in label or "credible" in label]
+
+
+def test_comparable_posteriors_share_an_axis_unless_each_is_to_be_fitted():
+    finished = complete(Experiment(priors="normal(0,1)", draws=10))
+
+    def axes(**display):
+        figure = catalogue.figure(finished, Display(view="posterior", **display))
+        return {(chart.x.low, chart.x.high) for chart in figure.charts}
+
+    assert (len(axes()), len(axes(x_range="each"))) == (1, 8)
+    assert all(low < -2.4 for low, _high in axes(x_range="prior"))
+    apart = complete(Experiment(sizes=[5, 10**8], draws=10))
+    assert len({c.x for c in catalogue.figure(apart, Display(view="posterior")).charts}) == 2
+
+
+def test_an_overlay_draws_each_posterior_and_prior_in_its_cases_colour():
+    two = Experiment(values=[5], sigma=1, priors=["normal(0,1)", "normal(3,1)"])
+    figure = catalogue.figure(complete(two), Display(view="posterior", x_range="overlay"))
+    (chart,) = figure.charts
+    assert "about" not in figure.heading
+    for series, centre in enumerate([0, 3]):
+        prior, posterior = (mark for mark in chart.fixed if mark.series == series)
+        assert posterior.label == f"Normal({centre}, 1)"
+        assert prior.y == pytest.approx(stats.norm.pdf(prior.x, centre))
+        assert posterior.y == pytest.approx(stats.norm.pdf(posterior.x, (centre + 5) / 2, 0.5**0.5))
+
+
+def test_the_race_smooths_each_error_over_the_later_half_of_the_draws():
+    finished = complete(Experiment(sizes=5, methods=["likelihood", "qmc", "laplace"], draws=200))
+    (chart,) = catalogue.figure(finished, Display(view="error", x_range="overlay")).charts
+    errors = [trace.mean - case.exact.mean for case, trace in finished.pairs]
+    expected = [np.sqrt(np.mean(each[100:] ** 2)) for each in errors]
+    assert [line.y[-1] for line in chart.growing] == pytest.approx(expected)

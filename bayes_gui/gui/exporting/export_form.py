@@ -13,7 +13,7 @@ from bayes_gui.render.export import Subject
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.views import catalogue
-from bayes_gui.views.catalogue import VIEWS, count, offered
+from bayes_gui.views.catalogue import VIEWS, offered
 from bayes_gui.views.page import MOVIES, PRESETS, STILLS, THEMES, Page
 
 KINDS = {
@@ -37,11 +37,18 @@ class ExportForm(Form):
         super().__init__()
         self._subject, self._draws = subject, draws
         run, experiment = subject.run, subject.run.experiment
-        moments = {"end": N_("The end"), "now": count(draws, experiment.draws)}
+        moments = {"end": N_("The end"), "now": run.timeline.label(draws)}
+        self._shown = catalogue.shown(experiment, subject.display)
+        # A study that is not on show would have to be conducted before it could be previewed.
+        views = {
+            name: view.label
+            for name, view in offered(experiment).items()
+            if name == self._shown or not view.question
+        }
         presets = {name: preset.label for name, preset in PRESETS.items()} | {"": N_("Custom")}
         self.choices = {
             "kind": Choice(KINDS),
-            "view": Choice({name: view.label for name, view in offered(experiment).items()}),
+            "view": Choice(views),
             "at": Choice(moments),
             "preset": Choice(presets),
             "theme": Choice(THEMES),
@@ -76,8 +83,7 @@ class ExportForm(Form):
             self.entries[name].setPlaceholderText(_("Automatic"))
 
         self._recall()
-        self.choices["view"].show_value(catalogue.shown(experiment, subject.display))
-        self.choices["at"].show_value("now" if draws < run.draws[-1] else "end")
+        self.choices["at"].show_value("now" if self._midway else "end")
         self.choices["preset"].chosen.connect(self._apply_preset)
         for name in _SIZE:
             self.entries[name].textEdited.connect(lambda: self.choices["preset"].show_value(""))
@@ -95,7 +101,15 @@ class ExportForm(Form):
 
     @property
     def _one_plot(self) -> bool:
-        return VIEWS[self.choices["view"].currentData()].one_plot
+        view, shown = VIEWS[self.choices["view"].currentData()], self._subject
+        return view.one_plot(shown.run.experiment, shown.display)
+
+    @property
+    def _midway(self) -> bool:
+        """Whether the playhead is short of the end, and counts what the chosen view counts."""
+        run = self._subject.run
+        counts_alike = not run.study or self.choices["view"].currentData() == self._shown
+        return counts_alike and self._draws < int(run.timeline.counts[-1])
 
     def subject(self) -> Subject:
         shown, view = self._subject, self.choices["view"].currentData()
@@ -114,7 +128,7 @@ class ExportForm(Form):
             chosen["plots"] = [i + 1 for i, box in enumerate(self.plots) if box.isChecked()]
             if not chosen["plots"]:
                 raise InputError(_("Choose at least one plot."), "plots")
-        if self.kind in STILLS and self.choices["at"].currentData() == "now":
+        if self.kind in STILLS and self._midway and self.choices["at"].currentData() == "now":
             chosen["at"] = self._draws
         return Page(theme=self.choices["theme"].currentData(), **chosen)
 
@@ -131,9 +145,7 @@ class ExportForm(Form):
         return f"{self.choices['view'].currentData()} {model.quantity.label}"
 
     def _recall(self) -> None:
-        self.choices["view"].show_value(
-            catalogue.shown(self._subject.run.experiment, self._subject.display)
-        )
+        self.choices["view"].show_value(self._shown)
         defaults = {**dict(Page()), **PRESETS["slide"].size, "kind": ".png", "preset": "slide"}
         state = {**defaults, "headed": True, **json.loads(str(preferences().value("export", "{}")))}
         for name, entry in self.entries.items():
@@ -152,7 +164,7 @@ class ExportForm(Form):
         run, kind = self._subject.run, self.kind
         shown = dict.fromkeys(self.mistakes, kind in STILLS + MOVIES) | {"kind": True}
         shown |= dict.fromkeys(_LENGTH, kind in MOVIES)
-        shown["at"] = kind in STILLS and self._draws < run.draws[-1]
+        shown["at"] = kind in STILLS and self._midway
         shown["plots"] &= len(run.cases) > 1 and not self._one_plot
         shown["embed_data"] = kind in STILLS and not run.experiment.simulated
         for row, visible in shown.items():

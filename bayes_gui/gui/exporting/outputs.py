@@ -50,7 +50,7 @@ class Outputs(QObject):
 
         player, workspace = self._player, self._workspace
         if player.run:
-            draws = int(player.run.draws[-1]) if player.playing else player.draws
+            draws = int(player.run.timeline.counts[-1]) if player.playing else player.draws
             dialog = ExportDialog(
                 self._subject(),
                 draws,

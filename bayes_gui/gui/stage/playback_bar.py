@@ -10,7 +10,6 @@ from bayes_gui.gui.controls import Choice, button, describe
 from bayes_gui.gui.look import glyph
 from bayes_gui.gui.state.player import Player
 from bayes_gui.text.language import _
-from bayes_gui.views.catalogue import count
 
 _SPEEDS = ("0.1", "0.25", "0.5", "1", "2", "4")
 _POSITIONS = 2000
@@ -72,12 +71,12 @@ class PlaybackBar(QWidget):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(player.clock * _POSITIONS))
         if player.run:
-            total = player.run.length
+            timeline = player.run.timeline
             # A fixed size, or each new text would lay the whole window out again.
             self.counter.setFixedSize(
-                self.fontMetrics().horizontalAdvance(count(total, total)) + 4, 24
+                self.fontMetrics().horizontalAdvance(timeline.label(timeline.total)) + 4, 24
             )
-            self.counter.setText(count(player.draws, total))
+            self.counter.setText(timeline.label(player.draws))
         progress = player.progress()
         for widget in (self.progress, self.stop):
             widget.setVisible(progress is not None)

@@ -5,12 +5,14 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QTabBar, QToolButton, QWidget
 
-from bayes_gui.experiment.display import X_SCALES, Y_RANGES, Display
+from bayes_gui.experiment.display import Display
 from bayes_gui.gui.controls import Choice, button, describe
 from bayes_gui.gui.state.document import Document
 from bayes_gui.render.grid import Grid
 from bayes_gui.text.language import _
 from bayes_gui.views import catalogue
+
+_CONTROLS = ("updating", "truth", "studies", "x_range", "y_range", "x_scale")
 
 
 class ViewBar(QWidget):
@@ -28,7 +30,7 @@ class ViewBar(QWidget):
         describe(self.more, _("More"), _("The other views that apply."))
         self.more.setMenu(QMenu(self.more))
         self.more.menu().triggered.connect(lambda action: document.show(view=action.data()))
-        self.choices = {"y_range": Choice(Y_RANGES), "x_scale": Choice(X_SCALES)}
+        self.choices = {name: Choice({}) for name in _CONTROLS}
         self.reset = button(_("Reset zoom"), _("Show every plot, whole."), grid.reset_zoom)
         self.reset.setVisible(bool(grid.zooms) or grid.enlarged is not None)
         grid.zoomed.connect(self.reset.setVisible)
@@ -41,6 +43,7 @@ class ViewBar(QWidget):
         layout.addWidget(self.reset)
         for name, choice in self.choices.items():
             describe(choice, Display.label(name), Display.help(name))
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
             choice.chosen.connect(partial(self._choose, name))
             layout.addWidget(choice)
         self.setFixedHeight(self.reset.sizeHint().height() + 10)
@@ -76,6 +79,8 @@ class ViewBar(QWidget):
             for name in rest:
                 menu.addAction(_(views[name].label)).setData(name)
         self.more.setVisible(bool(rest))
+        controls = views[current].controls(experiment, display)
         for name, choice in self.choices.items():
-            choice.show_value(getattr(display, name))
-            choice.setVisible(name in views[current].controls)
+            if name in controls:
+                choice.offer(controls[name], str(getattr(display, name)))
+            choice.setVisible(name in controls)

@@ -1,18 +1,22 @@
 """The playhead. The worker streams, and this reveals what has arrived; it changes no number."""
 
 from collections.abc import Callable
-from time import monotonic
+from dataclasses import replace
+from functools import partial
+from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.result import Result
-from bayes_gui.experiment.runner import Run
+from bayes_gui.experiment.runner import Run, stream
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.studies.study import Study
 from bayes_gui.gui.job import join_jobs
+from bayes_gui.gui.state.studies import Studies
 from bayes_gui.gui.state.worker import Worker
-from bayes_gui.views.catalogue import timing, view_of
+from bayes_gui.views.catalogue import question_of, timing, view_of
 
 _FRAME_MS, _BUSY_FRAME_MS = 16, 30  # Painting holds the GIL, so do less of it beside the worker.
 
@@ -33,23 +37,28 @@ class Player(QObject):
         self._display = Display()
         self._times, self._seconds = np.ones(1), 1.0
         self._waiting: list[Callable[[], object]] = []
-        self._worker: Worker | None = None
+        self._worker: Worker[Run] | None = None
+        self._studies = Studies(self)
+        self._studies.advanced.connect(self._update)
+        self._studies.failed.connect(self.failed)
         self._awaited = False  # A run has been started, and `run` is still the one before.
-        self._began = self._ticked = monotonic()
+        self._ticked = perf_counter()
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
     @property
     def computing(self) -> bool:
-        return self._worker is not None
+        return self._worker is not None or self._studies.worker is not None
 
     @property
     def draws(self) -> int:
-        return int(self.run.draws[self.index]) if self.run else 0
+        """At the playhead. In a study, its observations or whatever else it counts."""
+        return int(self.run.timeline.counts[self.index]) if self.run else 0
 
     @property
     def at_end(self) -> bool:
-        return self.run is not None and self.run.final and self.index == self.run.last
+        timeline = self.run and self.run.timeline
+        return timeline is not None and timeline.final and self.index == timeline.last
 
     @property
     def results(self) -> tuple[Result, ...]:
@@ -57,20 +66,26 @@ class Player(QObject):
         return self.run.results() if self.run else ()
 
     def progress(self) -> tuple[float, float] | None:
-        """The share computed and the seconds left, while a long run is under way."""
-        if not (self._worker and self._worker.latest and self.run) or self.run.final:
+        """The share computed and the seconds left, while a long run or study is under way."""
+        run, studying = self.run, self._studies.worker
+        if run is None or self._awaited:
             return None
-        share = self.run.draws[-1] / self.run.experiment.draws
-        return share, (monotonic() - self._began) * (1 - share) / share
+        if studying and run.study and run.study.last:
+            share = run.study.last / (len(run.study.steps) - 1)
+            return share, studying.seconds_left(share)
+        if self._worker is None:
+            return None
+        share = run.draws[-1] / run.experiment.draws
+        return share, self._worker.seconds_left(share)
 
     def load(self, experiment: Experiment, clock: float | None = None) -> None:
         """Start a run, at `clock` or where the playhead is. The old one shows until it begins."""
         self._cancel()
-        self._worker = worker = Worker(experiment, self)
+        self._worker = worker = Worker(partial(stream, experiment, prepared=True), self)
         worker.began.connect(self._collect)
         worker.succeeded.connect(self._collect)
         worker.failed.connect(self._fail)
-        self._began, self._awaited = monotonic(), True
+        self._awaited = True
         if clock is not None:
             self.clock, self.playing = clock, clock < 1
         worker.start()
@@ -83,12 +98,22 @@ class Player(QObject):
             action()
 
     def set_display(self, display: Display) -> None:
-        """Each view has its own pace; the playhead stays on its draw."""
+        """Each view has its own pace. The playhead stays on its draw or, if the view counts
+        something else, at its place on the slider."""
         self._display = display
-        if self.run:
-            self._take_timing(self.run)
+        if (run := self.run) is None:
+            return
+        question = question_of(run.experiment, display)
+        if question == (run.study and run.study.question):
+            self._take_timing(run)
             if self.clock < 1 and not self._awaited:
                 self.clock = float(self._times[self.index])
+        elif self._awaited:  # This run is about to go, so it is not worth a study.
+            study = Study.begun(question, run.cases) if question else None
+            self.run, self.index = replace(run, study=study), 0
+            self._take_timing(self.run)
+        else:
+            self._update()
 
     def toggle(self) -> None:
         if self.at_end:
@@ -106,14 +131,15 @@ class Player(QObject):
 
     def step(self, by: int) -> None:
         if self.run:
-            times = np.unique(self._times[: self.run.last + 1])
+            times = np.unique(self._times[: self.run.timeline.last + 1])
             now = int(times.searchsorted(self._times[self.index]))
             self.seek(float(times[min(max(now + by, 0), len(times) - 1)]))
 
     def stop(self) -> None:
         """Compute no more, and keep what there is."""
-        if self._worker:
-            self._worker.stopping.set()
+        for worker in (self._worker, self._studies.worker):
+            if worker:
+                worker.stopping.set()
 
     def shut_down(self) -> None:
         self._cancel()
@@ -123,11 +149,12 @@ class Player(QObject):
 
     def _cancel(self) -> None:
         self._waiting = []
+        self._studies.cancel()
         if self._worker:
             self._worker.cancelling.set()
 
     def _go(self, clock: float, playing: bool) -> None:
-        self.clock, self.playing, self._ticked = clock, playing, monotonic()
+        self.clock, self.playing, self._ticked = clock, playing, perf_counter()
         self._update()
 
     def _take_timing(self, run: Run) -> None:
@@ -135,11 +162,11 @@ class Player(QObject):
         self._seconds = view_of(run.experiment, self._display).seconds
 
     def _tick(self) -> None:
-        before, self._ticked = self._ticked, monotonic()
+        before, self._ticked = self._ticked, perf_counter()
         if self.playing and self.run and self.clock < 1 and not self._awaited:
             # No further than has been computed, so that playback waits for a slow run.
             advanced = self.clock + min(self._ticked - before, 0.25) * self.speed / self._seconds
-            self.clock = min(advanced, max(float(self._times[self.run.last]), self.clock))
+            self.clock = min(advanced, max(float(self._times[self.run.timeline.last]), self.clock))
         self._update()
 
     def _collect(self) -> None:
@@ -153,17 +180,21 @@ class Player(QObject):
             self.failed.emit(error)
 
     def _adopt(self) -> bool:
-        """Take the worker's snapshot, if it has anything new."""
-        latest = self._worker.latest if self._worker else None
+        """Take the snapshots of the run and of its study, if they have anything new."""
+        shown = None if self._awaited else self.run
+        latest = (self._worker and self._worker.latest) or shown
         if latest is None:
             return False
-        if self._awaited:
-            self._ticked = monotonic()
-        elif self.run and latest.last == self.run.last and not latest.final:
+        study = self._studies.latest(latest.cases, question_of(latest.experiment, self._display))
+        if shown is None:
+            if self._studies.beginning and self.run:  # Or the plots would blink at each edit.
+                return False
+            self._ticked = perf_counter()
+        elif (latest.last, latest.final) == (shown.last, shown.final) and study is shown.study:
             return False
-        if self._awaited or latest.final:
-            self._take_timing(latest)
-        self.run, self._awaited = latest, False
+        self.run, self._awaited = replace(latest, study=study), False
+        if shown is None or latest.final or study is not shown.study:
+            self._take_timing(self.run)
         if latest.final:
             self._worker = None
         return True
@@ -173,7 +204,7 @@ class Player(QObject):
         fresh = self._adopt()
         if self.run and not self._awaited:
             reached = int(self._times.searchsorted(self.clock, "right")) - 1
-            self.index = min(max(reached, 0), self.run.last)
+            self.index = min(max(reached, 0), self.run.timeline.last)
         if self.at_end and not self.computing:
             self.clock, self.playing = 1.0, False
         if self.playing or self.computing:

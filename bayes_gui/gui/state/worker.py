@@ -1,34 +1,40 @@
-"""The thread that solves and runs one experiment."""
+"""The thread that streams one run, or one study."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from threading import Event
+from time import perf_counter
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from bayes_gui.experiment.runner import Run, stream
-from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui.job import Job
 from bayes_gui.inference.cancelling import Cancelled
 
+Snapshot = TypeVar("Snapshot")
 
-class Worker(Job):
+
+class Worker(Job, Generic[Snapshot]):
     """Leaves its newest snapshot in `latest`. A signal for each would flood the event loop."""
 
     began = Signal()
 
-    def __init__(self, experiment: Experiment, parent: QObject) -> None:
-        super().__init__(self._stream, parent)
-        self._experiment = experiment
+    def __init__(self, stream: Callable[..., Iterator[Snapshot]], parent: QObject) -> None:
+        """`stream` takes the wishes `stopped` and `cancelled`."""
+        super().__init__(lambda: self._follow(stream), parent)
         self.stopping = Event()
-        """It is to end with the draws that it has."""
+        """It is to end with what it has."""
         self.cancelling = Event()
         """Nothing more is wanted of it, not even an exact answer."""
-        self.latest: Run | None = None
+        self.latest: Snapshot | None = None
+        self._since = perf_counter()
 
-    def _stream(self) -> None:
-        stopped, cancelled = self.stopping.is_set, self.cancelling.is_set
+    def seconds_left(self, share_done: float) -> float:
+        return (perf_counter() - self._since) * (1 - share_done) / share_done
+
+    def _follow(self, stream: Callable[..., Iterator[Snapshot]]) -> None:
         with suppress(Cancelled):
-            for run in stream(self._experiment, stopped, cancelled=cancelled, prepared=True):
-                first, self.latest = self.latest is None, run
+            for snapshot in stream(stopped=self.stopping.is_set, cancelled=self.cancelling.is_set):
+                first, self.latest = self.latest is None, snapshot
                 if first:
                     self.began.emit()
