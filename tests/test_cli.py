@@ -164,6 +164,7 @@ def test_without_a_qt_library_it_says_what_to_install():
     assert ("apt install" in result.stderr) == (sys.platform == "linux")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="With no console, Qt first waits in a box of its own")
 def test_another_fatal_error_is_told_in_qts_own_words():
     result = python("-m", "bayes_gui", QT_QPA_PLATFORM="unheard-of")
     assert (result.returncode, "unheard-of" in result.stderr) == (2, True)

@@ -105,6 +105,7 @@ def test_painting_in_strips_leaves_the_same_pixels_as_painting_whole(window, set
 
     data = {"values": [1, 2, 4, 3, 7], "sigma_prior": "reciprocal", "repeats": 2}
     own = {"draws": draws, **(data if view in ("joint", "data") else {"sizes": [5, 50]})}
+    window.toggle_table()  # It takes its new height a moment later, which would resize the plots.
     window.load(Experiment(**own, methods=["likelihood", "metropolis"]))
     settle(window)
     computed = window.player.run
