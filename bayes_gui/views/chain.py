@@ -19,6 +19,7 @@ from bayes_gui.views.view import View
 CHAIN_ROLES = (Role.CHAIN_1, Role.CHAIN_2, Role.CHAIN_3, Role.CHAIN_4)
 _DENSITY_SHARE, _LAGS_SHARE, _HEADROOM = 0.36, 0.3, 0.12  # Of the trace's own width and height.
 _LAGS = 30
+_UNBROKEN = str.maketrans({" ": "\u00a0", "-": "-\u2060"})  # A line breaks only between figures.
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
@@ -76,7 +77,7 @@ def chart(run: Run, case: Case, trace: Trace) -> Chart:
     def at(index: int) -> list[Mark]:
         done = int(progress[index])
         move = np.nan_to_num([steps[len(warm_up) + done - 2, 0], proposals[done - 1, 0]])
-        rho = autocorrelation(counted[:done])[:_LAGS] if done > 3 else np.empty(0)
+        rho = autocorrelation(counted[:done])[:_LAGS] if done >= 2 * _LAGS else np.empty(0)
         bars = [
             np.array([[at, baseline], [at, baseline + bar * r]])
             for at, r in zip(lag_places, rho, strict=False)
@@ -119,7 +120,7 @@ def statistics(run: Run, trace: Trace, index: int, done: int) -> str:
         parts.append(f"{_('R-hat')} {to_precision(trace.r_hat, 0.1)}")
     if final and details.divergences:
         parts.append(f"{_('Divergent')} {details.divergences:,}")
-    return " · ".join(part.replace(" ", "\u00a0") for part in parts)
+    return " · ".join(part.translate(_UNBROKEN) for part in parts)
 
 
 def _followed(case: Case, positions: Floats) -> Floats:
@@ -135,4 +136,7 @@ VIEW = View(
     needs=N_("This view needs a method with chains, such as metropolis."),
     pace=timeline.by_moves,
     seconds=timeline.MOVES_SECONDS,
+    heading=lambda run, display: _("Sampling {quantity}, move by move").format(
+        quantity=run.cases[0].model.quantity.noun
+    ),
 )

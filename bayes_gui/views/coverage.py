@@ -19,6 +19,7 @@ from bayes_gui.views.common import blank, misses
 from bayes_gui.views.view import Controls, View
 
 _HEADROOM = 0.3  # Above each lane, for its percentage; as a share of the lane's height.
+_SECOND_WORDS = 0.525  # How far down the plot the lower lane is named.
 _FRAMING = 100  # The first so many studies frame the plot, so that it holds still after them.
 _COUNTS = (20, 50, 100, 200, 500, 1000)
 
@@ -67,7 +68,7 @@ def _chart(case: Case, trials: Sequence[Trial], display: Display) -> Chart:
                 Line(
                     Role.TRUTH, quantity.truth, np.array([x.low, x.high]), np.full(2, line - drop)
                 ),
-                Text(role, _share(role, held.sum(), solved.sum()), up=1 - row / len(kinds)),
+                Text(role, _share(role, held.sum(), solved.sum()), up=1 - row * _SECOND_WORDS),
             ]
         return marks
 

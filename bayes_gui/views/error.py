@@ -28,10 +28,13 @@ def charts(run: Run, display: Display) -> list[Chart]:
 def _smoothed(chart: Chart) -> Chart:
     """An error plunges whenever it changes sign, so several raw ones in one plot are a thicket."""
     y = replace(chart.y, label=_("Error (RMS over the later half of the draws)"))
-    if not chart.growing or chart.progress is not None:
+    if not chart.growing:
         return replace(chart, y=y)
     actual = chart.growing[0]
     assert isinstance(actual, Line)
+    if chart.progress is not None:  # Only where it ends is drawn, so reach down for that.
+        low = np.clip(np.nan_to_num(actual.y[-1]) / 2, y.low / 30, y.low)
+        return replace(chart, y=replace(y, low=float(low)))
     starts, ends = actual.x.searchsorted(actual.x / 2, "right"), np.arange(len(actual.x)) + 1
     # Summed from the end, where the errors are least, so that they are not lost in rounding.
     later = np.append(np.cumsum(actual.y[::-1] ** 2)[::-1], 0)

@@ -39,10 +39,11 @@ def _chart(run: Run, case: Case, trace: Trace) -> Chart:
         _axis(unknown.symbol, [grid[0], grid[-1], *start])
         for unknown, grid, start in zip(case.target.unknowns, surface[:2], starts, strict=False)
     )
+    size = 1.3 if len(run.cases) <= 2 else 0.65  # Of a dot. Small plots soon crowd.
     if moves:
-        moving = _chains(run, case, trace, moves)
+        moving = _chains(run, case, trace, moves, size)
     else:
-        moving = _fits(case, trace) if trace.details.fits else _dots(case, trace)
+        moving = _fits(case, trace) if trace.details.fits else _dots(case, trace, size)
     fixed = [*_marginals(surface, x, y), _contours(surface)]
     return Chart(case.title, x, y, fixed, moving=moving, takes_clicks=bool(moves))
 
@@ -82,16 +83,22 @@ def _marginals(surface: Surface, x: Axis, y: Axis) -> list[Mark]:
     ]
 
 
-def _chains(run: Run, case: Case, trace: Trace, moves: Moves) -> Moving:
+def _chains(run: Run, case: Case, trace: Trace, moves: Moves, size: float) -> Moving:
     positions, proposals, warm_up = (
         _natural(case, each.transpose(1, 0, 2))
         for each in (moves.positions, moves.proposals, moves.warm_up)
     )
-    scale = 1.4 if len(run.cases) == 1 else 1.0
     told_where = case.choice.options.start is not None
-    approach = [Path(Role.GUIDE, _("Warm-up"), *warm_up[:, :, 0])] * (
-        told_where and warm_up.shape[1] > 1
-    )
+    approach: list[Mark] = []
+    if told_where and warm_up.shape[1] > 1:
+        # Only until it arrives: the rest of the warm-up would scribble over the contours.
+        heights = case.target.log_density(moves.warm_up[:, :, 0].T)
+        arrival = int(np.argmax(heights >= np.quantile(heights, 0.25, method="lower")))
+        start = warm_up[:, :1, 0]
+        approach = [
+            Path(Role.GUIDE, _("Warm-up"), *warm_up[:, : arrival + 1, 0]),
+            Dots(Role.GUIDE, "", *start, size=7),
+        ]
 
     def at(index: int) -> list[Mark]:
         done = int(min(-(-trace.draws[index] // moves.chains), len(moves.paths), SHOWN))
@@ -100,7 +107,7 @@ def _chains(run: Run, case: Case, trace: Trace, moves: Moves) -> Moving:
         refused = [step for step in recent if not moves.accepted[step, 0]]
         newest = _natural(case, moves.paths[done - 1].T)
         dots: list[Mark] = [
-            Dots(role, "" if i else _("First chain"), *positions[:, :done, i], size=3.5 * scale)
+            Dots(role, "" if i else _("First chain"), *positions[:, :done, i], size=3.7 * size)
             for i, role in enumerate(CHAIN_ROLES[: positions.shape[2]])
         ]
         return [
@@ -117,7 +124,7 @@ def _chains(run: Run, case: Case, trace: Trace, moves: Moves) -> Moving:
     return at
 
 
-def _dots(case: Case, trace: Trace) -> Moving:
+def _dots(case: Case, trace: Trace, scale: float) -> Moving:
     """The heavier the draw, the larger its dot. One of no weight is a rejected dart."""
     points = _natural(case, trace.points)
     logs = trace.first_weights[: points.shape[1]]
@@ -132,7 +139,7 @@ def _dots(case: Case, trace: Trace) -> Moving:
         )
         for low, high, size in _WEIGHT_CLASSES:
             within = ~zero & (weight >= low) & (weight <= high)
-            marks.append(Dots(Role.DRAW, label, *seen[:, within], size=size))
+            marks.append(Dots(Role.DRAW, label, *seen[:, within], size=scale * size))
         return [*marks, Dots(Role.NEWEST, "", *seen[:, -1:])]
 
     return at

@@ -134,7 +134,8 @@ def _axis(case: Case, with_data: bool) -> Axis:
         middle = belief.link.centre + belief.rough_quantiles(0.05, 0.95)
         values += np.clip(middle, low - 3 * reach, high + 3 * reach).tolist()
     observed = case.model.observations(case.data, case.noise)
-    if with_data and observed is not None and case.model.on_scale(case.data) is not None:
+    per_unit = case.data.exposure in (0, case.size)
+    if with_data and observed is not None and per_unit and _on_scale(case):
         values += np.quantile(observed, [0.005, 0.995], method="nearest").tolist()
     return quantity_axis(case.model, values)
 

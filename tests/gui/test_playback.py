@@ -206,3 +206,11 @@ def test_a_study_can_be_stopped_or_left(window, settle):
     settle(window)
     assert window.player.at_end
     assert 0 < window.player.draws < 900
+
+
+def test_the_bar_of_a_race_fits_a_small_window(window, settle):
+    window.load(Experiment(sizes=5, methods=["likelihood", "qmc"]))
+    settle(window)
+    QApplication.processEvents()
+    assert window.view_bar.choices["x_range"].isVisible()
+    assert window.minimumSizeHint().width() <= 800

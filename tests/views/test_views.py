@@ -161,3 +161,13 @@ def test_the_race_smooths_each_error_over_the_later_half_of_the_draws():
     errors = [trace.mean - case.exact.mean for case, trace in finished.pairs]
     expected = [np.sqrt(np.mean(each[100:] ** 2)) for each in errors]
     assert [line.y[-1] for line in chart.growing] == pytest.approx(expected)
+
+
+def test_a_given_start_is_marked_and_its_warm_up_drawn_until_it_arrives():
+    bowl = {"log_density": "-(x^2+y^2)/2", "bounds": ["[-9,9]", "[-9,9]"]}
+    _, marks, _ = first_chart(
+        Experiment(**bowl, methods="metropolis(start=8,start2=8)"), view="joint"
+    )
+    distances = np.hypot(marks["Warm-up"].x, marks["Warm-up"].y)
+    assert distances[0] == pytest.approx(np.hypot(8, 8))
+    assert distances[-1] == distances.min() < 4

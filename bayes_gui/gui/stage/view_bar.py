@@ -44,6 +44,7 @@ class ViewBar(QWidget):
         for name, choice in self.choices.items():
             describe(choice, Display.label(name), Display.help(name))
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+            choice.setMinimumWidth(6 * self.fontMetrics().height())  # Three fit a small window.
             choice.chosen.connect(partial(self._choose, name))
             layout.addWidget(choice)
         self.setFixedHeight(self.reset.sizeHint().height() + 10)
