@@ -15,7 +15,7 @@ from bayes_gui.text.language import _
 OPTIONS = {
     name: kind
     for name, kind in (get_type_hints(read_observations) | get_type_hints(Decisions)).items()
-    if name not in ("path", "answers", "unticked", "unticked_versus", "return")
+    if name not in ("path", "answers", "unticked", "return")
 }
 """Whatever the reader takes by name, and its type."""
 _LENIENT = ConfigDict(coerce_numbers_to_str=True)

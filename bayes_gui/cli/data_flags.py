@@ -7,7 +7,11 @@ import click
 _one_of = partial(click.Choice, case_sensitive=False)
 
 OPTIONS = (
-    click.option("--column", help="The column of a data file: its name, letter or number."),
+    click.option(
+        "--column",
+        multiple=True,
+        help="A data file's column: its name, letter or number. Repeat it for groups side by side.",
+    ),
     click.option("--sheet", help="The sheet of a workbook."),
     click.option("--by", metavar="COLUMN", help="A column that names each row's group."),
     click.option("--group", multiple=True, help="A group to read. May repeat. By default, all."),

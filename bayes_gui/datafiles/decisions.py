@@ -9,13 +9,15 @@ from typing import Literal
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 
+from .sheet import Cell
+
 DecimalMark = Literal["point", "comma"]
 NO_CODES = "none"
 
 
 @dataclass(frozen=True)
 class Decisions:
-    """Each is a flag of the command line, but for the sets of unticked rows, counted from 0."""
+    """Each is a flag of the command line, but for the cells that are unticked in the dialog."""
 
     encoding: str | None = None
     separator: str | None = None
@@ -28,8 +30,7 @@ class Decisions:
     missing: Collection[str] = ()
     skip_text: bool = False
     success: str = ""
-    unticked: frozenset[int] = frozenset()
-    unticked_versus: frozenset[int] = frozenset()
+    unticked: frozenset[Cell] = frozenset()
 
     @property
     def row_range(self) -> range:

@@ -23,7 +23,7 @@ _CODE = re.compile(
 )
 
 
-def settle(scan: Scan, decisions: Decisions) -> Iterator[Undecided]:
+def settle(scan: Scan, decisions: Decisions, unticked: Collection[int]) -> Iterator[Undecided]:
     """Applies the decisions to the scan's states, and yields each doubt, answered or not.
 
     A cell in doubt is left out meanwhile, so that it raises no second doubt.
@@ -33,7 +33,7 @@ def settle(scan: Scan, decisions: Decisions) -> Iterator[Undecided]:
     for part in (states[: chosen.start], states[chosen.stop :]):
         part[:] = np.where(part == VALUE, CODES[Reason.UNCHOSEN], OUTSIDE)
     entries = (VALUE, TWO_WAYS, Reason.TEXT, Reason.RAGGED)
-    states[scan.where(*entries, among=decisions.unticked)] = CODES[Reason.UNTICKED]
+    states[scan.where(*entries, among=unticked)] = CODES[Reason.UNTICKED]
 
     if (rows := scan.where(*entries, among=scan.column.table.sheet.hidden_rows)).size:
         problem = _("Cell {cell} is in a hidden row, perhaps because of a filter.")

@@ -131,9 +131,8 @@ def likely_group_column(others: Sequence[Column], rows: RowNumbers) -> Column | 
         count, labelled = len({*map(Labels.key, labels)}), sum(cells[cell] for cell in labels)
         recur = labelled >= 2 * count and labelled * 2 > len(sample)
         are_words = any(map(words.is_name, labels))
-        if 1 < count <= min(_MOST_LIKELY_GROUPS, len(sample) - 1) and (
-            is_named_so or (recur and are_words)
-        ):
+        signs = is_named_so + recur + are_words  # A wide table's Treatment has only the first.
+        if signs > 1 and 1 < count <= min(_MOST_LIKELY_GROUPS, len(sample) - 1):
             merits[column] = is_named_so, -count
     return max(merits, key=merits.__getitem__, default=None)
 

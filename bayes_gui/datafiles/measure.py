@@ -1,18 +1,18 @@
-"""From a column, or a pair of them, to a reading; or to the questions that stand in the way."""
+"""From a column, or several, to a reading; or to the questions that stand in the way."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bayes_gui.experiment.settings import MOST_CASES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.text.outcomes import read_outcomes
 
 from .columns import Column
-from .decisions import DecimalMark, Decisions
+from .decisions import DecimalMark, Decisions, Undecided
 from .doubts import settle
 from .groups import Comparison, Groups, likely_group_column, pair_up
 from .labels import Vocabulary
@@ -21,13 +21,8 @@ from .scan import CODES, OUTSIDE, VALUE, Scan, scan
 from .sheet import RowNumbers
 
 MINUS, EXPOSURE, VERSUS = ROLES = "minus", "exposure_column", "versus"
-
-
-class Partner(NamedTuple):
-    """A second column. Its role is one of `ROLES`, and only `VERSUS` is not matched by row."""
-
-    column: Column
-    role: str
+BESIDE = "column"
+INDEPENDENT = VERSUS, BESIDE  # Each column is a group. In other roles they are matched by row.
 
 
 class _Part(NamedTuple):
@@ -35,40 +30,37 @@ class _Part(NamedTuple):
     scan: Scan
     rows: RowNumbers
 
-    @classmethod
-    def whole(cls, scan: Scan) -> "_Part":
-        return cls(scan.column.name or scan.column.label, scan, scan.where(VALUE))
-
 
 class Measurement:
-    """A column's cells, with a partner's and with the labels that group them.
+    """The cells of the chosen columns, with the labels that group them.
 
-    `doubts` has all that the cells raise, whether or not the decisions answer them.
+    `role` says what those after the first are for. `doubts` has all that the cells raise, whether
+    or not the decisions answer them.
     """
 
     def __init__(
         self,
-        column: Column,
+        chosen: Sequence[Column],
+        role: str,
         columns: Sequence[Column],
-        partner: Partner | None,
         by: Column | None,
         decisions: Decisions,
         scan: Callable[[Column, DecimalMark | None], Scan] = scan,
     ) -> None:
-        second, self._role = partner or (None, "")
-        _check(column, second, self._role, by)
-        self._decisions = decisions
-        self._others = [c for c in column.siblings(columns) if c not in (second, by)]
-        self.scans = [scan(each, decisions.decimal) for each in (column, second) if each]
+        _check(chosen, role, by)
+        self._role, self._decisions = role, decisions
+        self._others = [c for c in chosen[0].siblings(columns) if c not in (*chosen, by)]
+        self.scans = [scan(each, decisions.decimal) for each in chosen]
+        self.doubts: list[Undecided] = []
         first, last = self.scans[0], self.scans[-1]
-        self.doubts = [*settle(first, decisions)]
-        if self._role == VERSUS:
-            self.doubts += settle(last, replace(decisions, unticked=decisions.unticked_versus))
-            for each in self.scans:  # One group may simply be the smaller.
+        for each in self.scans:
+            ticked_in = (each if role in INDEPENDENT else first).column.index
+            unticked = [row for row, index in decisions.unticked if index == ticked_in]
+            self.doubts += settle(each, decisions, unticked)
+            if role in INDEPENDENT:  # One group may simply be the smaller.
                 below = each.states[each.where(VALUE).max(initial=0) :]
                 below[below == CODES[Reason.BLANK]] = OUTSIDE
-        elif second:
-            self.doubts += settle(last, decisions)
+        if role in (MINUS, EXPOSURE):
             self._keep_only(np.flatnonzero((first.states == VALUE) & (last.states == VALUE)))
         self.groups = Groups(by, first.where(VALUE)) if by else None
         self.group_column = by or likely_group_column(self._others, first.where(VALUE))
@@ -81,7 +73,7 @@ class Measurement:
         for doubt in self.doubts:
             if not self._decisions.answer(doubt):
                 raise doubt
-        parts = [*map(_Part.whole, self.scans)]
+        parts = _whole_columns(self.scans)
         if empty := [part.scan.column.label for part in parts if not part.rows.size]:
             message = _("There are no numbers in {column}.").format(column=empty[0])
             paired = _("No row has a number in both columns.")
@@ -89,7 +81,7 @@ class Measurement:
         reading = self._headed(parts)
         if self.groups:
             parts = self._grouped(reading, self.groups, comparison)
-        elif self._role != VERSUS:
+        elif self._role not in INDEPENDENT:
             parts = parts[:1]
         if comparison.paired:
             self._subtract_groups(reading, parts, comparison.pair_by)
@@ -101,16 +93,14 @@ class Measurement:
 
     def _headed(self, parts: list[_Part]) -> Reading:
         """A reading with its name and unit, and as yet no values."""
-        column, units = self.scans[0].column, [*map(_unit, self.scans)]
+        column, units = self.scans[0].column, [*dict.fromkeys(map(_unit, self.scans))]
         reading = Reading(column.name, units[0], [*column.table.remarks])
-        if self._role in (MINUS, VERSUS):
+        if self._role in (MINUS, *INDEPENDENT):
             reading.name = " − ".join(part.name for part in parts) if self._role == MINUS else ""
-            reading.unit = units[0] if units[0] == units[1] else ""
-            if all(units) and not reading.unit:
+            reading.unit = units[0] if len(units) == 1 else ""
+            if len(stated := [excerpt(unit) for unit in units if unit]) > 1:
                 remark = _("The columns have different units: {first} and {second}.")
-                reading.remarks.append(
-                    remark.format(first=excerpt(units[0]), second=excerpt(units[1]))
-                )
+                reading.remarks.append(remark.format(first=stated[0], second=stated[1]))
         if self.group_column and not self.groups:
             reading.extras["pooled"] = self.group_column.heading or self.group_column.label
         return reading
@@ -171,7 +161,7 @@ class Measurement:
 
     def _words_of(self, scan: Scan) -> dict[float, str]:
         """The outcomes by their codes. Numbers are outcomes if one is named the success."""
-        is_coded = self._decisions.success and self._role in ("", VERSUS)
+        is_coded = self._decisions.success and self._role in ("", *INDEPENDENT)
         if not (scan.column.is_worded or is_coded):
             return {}
         codes = np.unique(scan.values[scan.where(VALUE)]).tolist()
@@ -183,10 +173,10 @@ class Measurement:
             each.states[rows] = VALUE
 
     def _account(self, reading: Reading) -> None:
-        """A row counts once for each reason, unless its two cells are of independent groups."""
+        """A row counts once for each reason, unless its cells are of independent groups."""
         for reason in Reason:
             found = [each.where(reason) for each in self.scans]
-            if self._role != VERSUS and len(found) > 1:
+            if self._role in (MINUS, EXPOSURE):
                 found[1] = np.setdiff1d(found[1], found[0], assume_unique=True)
             if count := sum(map(len, found)):
                 cells = sorted(
@@ -198,13 +188,28 @@ class Measurement:
                 reading.quoted[reason] = [quote for _row, quote in cells]
 
 
-def _check(column: Column, second: Column | None, role: str, by: Column | None) -> None:
-    for other, field in ((second, role), (by, "by")):
-        if other and (other.table is not column.table or [column, second, by].count(other) > 1):
-            raise InputError(_("This needs two different columns of one table."), field)
-    are_outcomes = role == VERSUS and column.is_worded and second and second.is_worded
-    if second and (column.is_worded or second.is_worded) and not are_outcomes:
-        raise InputError(_("This needs two columns of numbers."), role)
+def _check(chosen: Sequence[Column], role: str, by: Column | None) -> None:
+    for used, field in ((chosen, role), ([*chosen, by] if by else [], "by")):
+        if len({*used}) < len(used) or len({column.table for column in used}) > 1:
+            raise InputError(_("This needs different columns of one table."), field)
+    worded = [column.is_worded for column in chosen]
+    if role and any(worded) and not (role in INDEPENDENT and all(worded)):
+        raise InputError(_("This needs columns of numbers."), role)
+    if len(chosen) > MOST_CASES:
+        raise InputError(
+            _("At most {most} columns fit side by side.").format(most=MOST_CASES), role
+        )
+
+
+def _whole_columns(scans: list[Scan]) -> list[_Part]:
+    """Columns that share a name are told apart by their letters."""
+    names = [each.column.name for each in scans]
+    return [
+        _Part(
+            name if name and names.count(name) == 1 else each.column.label, each, each.where(VALUE)
+        )
+        for name, each in zip(names, scans, strict=True)
+    ]
 
 
 def _unit(scan: Scan) -> str:

@@ -11,6 +11,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
+Cell = tuple[int, int]  # A row and a column, from 0.
 Row = Sequence[str]
 RowNumbers = NDArray[np.intp]
 

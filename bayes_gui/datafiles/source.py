@@ -12,7 +12,7 @@ from bayes_gui.text.language import _
 from .columns import Column, at_position, candidates, find_columns, named, without_preamble
 from .decisions import Decisions, Undecided
 from .groups import Comparison
-from .measure import EXPOSURE, MINUS, VERSUS, Measurement, Partner
+from .measure import BESIDE, EXPOSURE, MINUS, VERSUS, Measurement
 from .reading import Reading, excerpt, listing, too_many_bytes
 from .text import Text
 from .words import folded
@@ -39,7 +39,7 @@ def open_source(source: Path | str, encoding: str | None = None) -> Source:
 def read_observations(
     path: str | PathLike[str],
     *,
-    column: str | None = None,
+    column: Collection[str] = (),
     sheet: str | None = None,
     minus: str | None = None,
     exposure_column: str | None = None,
@@ -49,20 +49,20 @@ def read_observations(
     pair_by: str | None = None,
     **answers: Any,
 ) -> Reading:
-    """A column of a file. `answers` are the fields of `Decisions`. Asks rather than guess.
+    """Columns of a file. `answers` are the fields of `Decisions`. Asks rather than guess.
 
     With `by`, `versus` names a group. So does `minus` with a `group`, if no column has its name.
     """
     decisions = Decisions(**answers)
     source = open_source(Path(path), decisions.encoding)
-    wanted = [name for name in (column, exposure_column, by, pair_by) if name]
+    names, groups = _listed(column), _listed(group)
+    wanted = [name for name in (*names, exposure_column, by, pair_by) if name]
     wanted += [name for name in (minus, versus) if name and not by]
     sheets = {
         name: find_columns(source.sheet(name, decisions), decisions, wanted)
         for name in _sheet_names(source, sheet)
     }
-    columns = _only_sheet(sheets, column)
-    groups = [group] if isinstance(group, str) else [*group]
+    columns = _only_sheet(sheets, names)
     if groups and not by:
         raise InputError(_("Say which column names the groups."), "by")
     roles = {MINUS: minus, EXPOSURE: exposure_column, VERSUS: versus}
@@ -72,16 +72,19 @@ def read_observations(
     if pair_by and not paired:
         raise InputError(_("This applies only to one group minus another."), "pair_by")
     second = roles.pop(MINUS if paired else VERSUS) if by else None
-    partners = [Partner(_pick(columns, name, role), role) for role, name in roles.items() if name]
+    partners = {role: _pick(columns, name, role) for role, name in roles.items() if name}
     if len(partners) > 1:
         message = _("There can be one second column: paired, independent, or of exposures.")
-        raise InputError(message, partners[-1].role)
-    partner = partners[0] if partners else None
+        raise InputError(message, [*partners][-1])
+    if len(names) > 1 and (partners or by):
+        message = _("Columns side by side cannot also be grouped, subtracted or given exposures.")
+        raise InputError(message, "column")
     labels = _pick(columns, by, "by") if by else None
     key = _pick(columns, pair_by, "pair_by") if pair_by else None
-    others = [each for each in columns if each not in (partner and partner.column, labels, key)]
-    first = _pick(columns, column, "column") if column else _only_candidate(others, decisions)
-    measurement = Measurement(first, columns, partner, labels, decisions)
+    others = [each for each in columns if each not in (*partners.values(), labels, key)]
+    chosen = [_pick(columns, n, "column") for n in names] or _only_candidate(others, decisions)
+    role = BESIDE if len(names) > 1 else next(iter(partners), "")
+    measurement = Measurement([*chosen, *partners.values()], role, columns, labels, decisions)
     reading = measurement.reading(Comparison(groups, second or "", paired, key))
     for name in wanted:
         if len(alike := named(without_preamble(columns), name)) > 1:
@@ -92,6 +95,10 @@ def read_observations(
 
 def no_numbers() -> InputError:
     return InputError(_("No column of numbers was found."))
+
+
+def _listed(names: Collection[str] | None) -> list[str]:
+    return [name for name in ([names] if isinstance(names, str) else names or ()) if name]
 
 
 def _sheet_names(source: Source, wanted: str | None) -> list[str]:
@@ -109,10 +116,9 @@ def _sheet_names(source: Source, wanted: str | None) -> list[str]:
     return matches
 
 
-def _only_sheet(sheets: dict[str, list[Column]], column: str | None) -> list[Column]:
-    with_numbers = [name for name, columns in sheets.items() if columns]
-    with_column = [name for name in with_numbers if column and named(sheets[name], column)]
-    names = with_column or with_numbers
+def _only_sheet(sheets: dict[str, list[Column]], wanted: list[str]) -> list[Column]:
+    names = [name for name, columns in sheets.items() if columns]
+    names = [name for name in names if all(named(sheets[name], each) for each in wanted)] or names
     _require_one(names, _("Several sheets could hold the data: {0}."), "sheet")
     return sheets[names[0]]
 
@@ -131,11 +137,11 @@ def _pick(columns: list[Column], name: str, field: str) -> Column:
     return matches[0]
 
 
-def _only_candidate(columns: list[Column], decisions: Decisions) -> Column:
+def _only_candidate(columns: list[Column], decisions: Decisions) -> list[Column]:
     choices = candidates(columns, prefer_words=bool(decisions.success))
     labels = [column.label for column in choices]
     _require_one(labels, _("Several columns could hold the data: {0}."), "column")
-    return choices[0]
+    return choices
 
 
 def _require_one(choices: list[str], problem: str, field: str) -> None:

@@ -90,7 +90,7 @@ def test_a_deep_subtotal_is_found_whichever_column_has_its_label(read, row):
 
 def test_leaving_out_a_value_does_not_hide_an_unlabelled_sum(read):
     with pytest.raises(Undecided, match="A5"):
-        read("x\n1.1\n2.2\n4.4\n7.7\n", unticked=frozenset({1}))
+        read("x\n1.1\n2.2\n4.4\n7.7\n", unticked=frozenset({(1, 0)}))
 
 
 @given(

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+import bayes_gui
 from bayes_gui.text.errors import InputError
 
 GROUPS = {
@@ -84,6 +85,10 @@ def test_rows_that_pair_up_in_two_ways_need_a_choice(read):
         (LONG, {"by": "feed", "versus": "low"}, "one other group"),
         (LONG, {"by": "feed", "group": "low", "versus": "LOW"}, "one other group"),
         (LONG, {"group": "low"}, "which column"),
+        (WIDE, {"column": ["ctrl", "A"]}, "different columns"),
+        (WIDE, {"column": ["ctrl", "low"], "versus": "low"}, "side by side cannot also"),
+        (VISITS, {"column": ["x", "when"]}, "columns of numbers"),
+        ("a,b,c,d,e,f,g,h,i\n" + "1.5,2,3,4,5,6,7,8,9\n" * 2, {"column": [*"abcdefghi"]}, "most 8"),
         (LONG, {"by": "weight", "column": "weight"}, "different columns"),
         ("g,x\n" + "".join(f"g{i % 9},{i}.5\n" for i in range(18)), {"by": "g"}, "9 groups"),
         ("g,x\na,1.5\n,2\n,7\nb,3\n,5\n,4\n", {"by": "g"}, "every row its group"),
@@ -133,8 +138,9 @@ def test_every_value_stays_with_its_label(read, rows):
         ("x,group\n1.5,1\n2,1\n7,2\n4,2\n", {"column": "x"}, "group"),
         ("x,site\n" + "1.5,north\n" * 3000 + "2.5,south\n" * 3000, {}, "site"),
         ("id,x,note\na,1.5,\nb,2,spilt\nc,7,\nd,4,late\n", {}, None),
+        ("control,treatment\n1.5,3\n2,4.5\n7,3\n4,8\n", {"column": "control"}, None),
     ],
-    ids=["words", "rows of one group", "not the subjects", "numbers", "sorted", "notes"],
+    ids=["words", "rows of one group", "not the subjects", "numbers", "sorted", "notes", "wide"],
 )
 def test_pooling_is_noticed(read, content, options, pooled):
     assert read(content, **options).settings().get("pooled") == pooled
@@ -176,3 +182,25 @@ def test_exposures_follow_their_groups(run):
 
 def test_a_shorter_independent_column_leaves_nothing_out(read):
     assert read(WIDE, column="ctrl", versus="low").skipped == {}
+
+
+def test_columns_of_unequal_lengths_stand_side_by_side(run):
+    expected = [t_interval(GROUPS["low"]), t_interval(GROUPS["ctrl"])]
+    cases = run(WIDE, "--column low --column ctrl")
+    assert [case["exact"]["interval"] for case in cases] == expected
+    settings = bayes_gui.read("d.csv", column=["low", 1]).settings()
+    assert settings["groups"] == (("low", 4), ("ctrl", 5))
+    assert not settings.get("left_out")
+
+
+def test_columns_side_by_side_share_their_outcomes(run):
+    cases = run("A,B,C\nno,yes,yes\nno,no,yes\nno,Yes,\n", "--column A --column B --column C")
+    means = stats.beta.mean([1, 3, 3], [4, 2, 1])
+    assert [case["exact"]["mean"] for case in cases] == pytest.approx(means)
+
+
+def test_columns_with_one_name_stay_apart(read):
+    reading = read("m (g),m (kg)\n1.5,2\n,4\n3,7\n", column=["A", "B"])
+    assert reading.groups == [("m (g) (A)", 2), ("m (kg) (B)", 3)]
+    assert (reading.unit, reading.settings()["left_out"]) == ("", {"blank": 1})
+    assert "different units: g and kg" in reading.notes()[-1]

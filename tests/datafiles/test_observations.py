@@ -194,7 +194,7 @@ def test_a_difference_pairs_cells_by_row(read):
 
 
 def test_a_column_cannot_be_taken_from_itself(read):
-    with pytest.raises(InputError, match="two different columns"):
+    with pytest.raises(InputError, match="different columns of one table"):
         read(PAIRS, column="before", minus="B")
 
 

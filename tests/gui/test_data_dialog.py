@@ -388,3 +388,36 @@ def test_an_ab_test_goes_from_a_paste_to_the_window(qtbot, window, answer, pick,
     experiment = window.document.experiment
     assert (experiment.model, experiment.group1, experiment.group2) == ("proportion", "B", "A")
     assert ([*experiment.values], [*experiment.values2]) == ([1, 0, 1], [0, 0, 0])
+
+
+WIDE = "id\tctrl\tlow\thigh\n7\t4.5\t3\t6\n3\t5\t4.5\t8\n9\t7\t\t5.5\n"
+
+
+@pytest.mark.parametrize(
+    ("button", "settings"),
+    [
+        ("Side by side", {"groups": [("ctrl", 3), ("low", 2), ("high", 3)]}),
+        ("One group", {"values": [4.5, 5, 7]}),
+        ("Independent difference", {"values": [4.5, 5, 7], "values2": [3, 4.5]}),
+        ("Paired differences", {"values": [1.5, 0.5]}),
+    ],
+)
+def test_a_wide_table_has_the_same_offers(opened, answer, button, settings):
+    dialog = opened(WIDE)
+    answer(dialog, button)
+    read = dialog.reading.settings()
+    assert {key: [*read[key]] for key in settings} == settings
+
+
+def test_columns_side_by_side_and_their_values_are_unticked_singly(opened, answer, settle):
+    dialog = opened(WIDE)
+    answer(dialog, "Side by side")
+    dialog.sheet.cells.toggled.emit(1, 3)
+    dialog.form.beside.item(0).setCheckState(Qt.CheckState.Unchecked)
+    settle(dialog)
+    assert dialog.reading.groups == [("low", 2), ("high", 2)]
+    assert dialog.reading.values.tolist() == [3, 4.5, 8, 5.5]
+
+
+def test_columns_in_different_units_are_not_offered_as_groups(opened):
+    assert not opened("mass (g)\tlength (cm)\n4.5\t3\n5\t4.5\n7\t9\n").questions.cards

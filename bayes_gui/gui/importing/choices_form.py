@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from bayes_gui.datafiles.columns import Column
-from bayes_gui.datafiles.measure import EXPOSURE, MINUS, ROLES, VERSUS
+from bayes_gui.datafiles.measure import BESIDE, EXPOSURE, MINUS, ROLES, VERSUS
 from bayes_gui.datafiles.reading import excerpt
+from bayes_gui.datafiles.sheet import Cell
 from bayes_gui.datafiles.text import Text
 from bayes_gui.gui.controls import Entry, describe
 from bayes_gui.gui.importing.preview import DIFFERENCES, Design, Preview, cell_of
@@ -16,6 +17,7 @@ from bayes_gui.gui.importing.reading_view import plain_label
 from bayes_gui.text.language import N_, _
 
 _MOST_LISTED_GROUPS = 500
+_MOST_COLUMNS_IN_SIGHT = 8
 _SEPARATORS = {
     N_("Tab"): "tab",
     N_("Comma"): "comma",
@@ -44,6 +46,39 @@ _FIXED_CHOICES = {"separator": _SEPARATORS, "encoding": _ENCODINGS} | {
 }
 
 
+class ColumnList(QListWidget):
+    """Columns with a box each. `ticked` gives a cell of each that is ticked."""
+
+    ticked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._cells: list[Cell] = []
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizeAdjustPolicy(QListWidget.SizeAdjustPolicy.AdjustToContents)
+        self.itemChanged.connect(self._report)
+
+    def offer(self, columns: list[Column], chosen: list[Column]) -> None:
+        """The items stay if they can, and with them the keyboard's place."""
+        self._cells, labels = [*map(cell_of, columns)], [column.label for column in columns]
+        with QSignalBlocker(self):
+            if labels != [item.text() for item in self._items()]:
+                self.clear()
+                self.addItems(labels)
+            for item, column in zip(self._items(), columns, strict=True):
+                state = Qt.CheckState.Checked if column in chosen else Qt.CheckState.Unchecked
+                item.setCheckState(state)
+        rows = min(len(columns), _MOST_COLUMNS_IN_SIGHT)
+        self.setFixedHeight(rows * self.sizeHintForRow(0) + 2 * self.frameWidth())
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.item(row) for row in range(self.count())]
+
+    def _report(self) -> None:
+        pairs = zip(self._cells, self._items(), strict=True)
+        self.ticked.emit([c for c, item in pairs if item.checkState() == Qt.CheckState.Checked])
+
+
 class ChoicesForm(QWidget):
     """`chosen` gives the name of a field of `Choices` or of `Decisions`, and its new value."""
 
@@ -54,11 +89,13 @@ class ChoicesForm(QWidget):
         self.lists: dict[str, QComboBox] = {}
         self._values: dict[str, list[object]] = {}
         self.rows, self.missing = Entry(), Entry()
+        self.beside = ColumnList()
         self._form = QFormLayout(self, verticalSpacing=8)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.addRow(plain_label(_("What to read"), bold=True))
         self._add_list("sheet", _("&Sheet"), _("The sheet of the workbook."))
         self._add_list("column", _("&Column"), _("Or click a column of the sheet."))
+        self._add(self.beside, _("Co&lumns"), _("The columns to show side by side."))
         self._add_list("by", _("&Group by"), _("The column that names each row's group."))
         self._add_list("group", _("Gr&oup"), _("The group to read, or the first of two."))
         self._add_list("second", _("Su&btract"), _("The group to subtract from it."))
@@ -84,6 +121,8 @@ class ChoicesForm(QWidget):
             _("The column with no name, if the header is one short."),
         )
         self._add(self.missing, _("M&issing codes"), _("Such as -999. Part several with spaces."))
+        self.beside.ticked.connect(lambda cells: self.chosen.emit("beside", cells))
+        self._form.setRowVisible(self.beside, False)
         self.rows.setPlaceholderText(_("All"))
         self.rows.setClearButtonEnabled(True)
         self.rows.entered.connect(lambda: self.chosen.emit("rows", self.rows.text().strip()))
@@ -108,7 +147,12 @@ class ChoicesForm(QWidget):
             self._offer("sheet", sheets, preview.sheet_name)
         readable = [c for c in preview.columns if c.is_numeric or c.is_worded or c is column]
         self._offer_columns("column", readable, column)
-        self._show_partners(preview, readable)
+        is_beside = preview.choices.role == BESIDE and column is not None
+        if column and is_beside:
+            self.beside.offer(preview.alike, [column, *preview.partners])
+        self._form.setRowVisible(self.beside, is_beside)
+        self._form.setRowVisible(self.lists["column"], not is_beside)
+        self._show_partners(preview, [] if is_beside else readable)
         self._show_groups(preview)
         for name in _FIXED_CHOICES:
             self._select(name, getattr(decisions, name))
@@ -120,7 +164,7 @@ class ChoicesForm(QWidget):
         self._form.setRowVisible(self.lists["encoding"], not (is_workbook or is_pasted))
 
     def _show_partners(self, preview: Preview, readable: list[Column]) -> None:
-        column, partner = preview.column, preview.partner
+        column = preview.column
         siblings = column.siblings(readable) if column else []
         are_words = bool(column and column.is_worded)
         alike = [c for c in siblings if c.is_worded == are_words and c is not preview.by]
@@ -131,7 +175,7 @@ class ChoicesForm(QWidget):
             EXPOSURE: not are_words and design is not Design.PAIRED,
         }
         for role in ROLES:
-            chosen = partner.column if partner and partner.role == role else None
+            chosen = preview.partners[0] if preview.role == role else None
             self._offer_columns(role, [None, *alike], chosen)
             self._form.setRowVisible(self.lists[role], bool(chosen or (applies[role] and alike)))
 

@@ -16,11 +16,13 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.datafiles import Decisions, Reading, Undecided
-from bayes_gui.datafiles.measure import ROLES, VERSUS
+from bayes_gui.datafiles.measure import BESIDE, INDEPENDENT, ROLES
+from bayes_gui.datafiles.sheet import Cell
+from bayes_gui.experiment.settings import MOST_CASES
 from bayes_gui.gui.controls import Note
 from bayes_gui.gui.importing.choices_form import ChoicesForm
 from bayes_gui.gui.importing.preview import (
-    Cell,
+    WIDE_ROLES,
     Choices,
     Design,
     Preview,
@@ -120,9 +122,15 @@ class DataDialog(QDialog):
                 return
             decisions = replace(decisions, missing=(), success="", unticked=frozenset())
             choices = replace(choices, column=value, decisions=decisions)
+            if choices.role == BESIDE:
+                choices = replace(choices, partners=(), role="")
         elif name in ROLES:
-            decisions = replace(decisions, unticked_versus=frozenset())
-            choices = replace(choices, partner=value, role=name, decisions=decisions)
+            choices = replace(choices, partners=(value,) if value else (), role=name)
+        elif name == "wide":
+            role = WIDE_ROLES[value or Design.ONE]
+            choices = _with_columns(choices, _columns_for(role, self._shown), role)
+        elif name == "beside":
+            choices = _with_columns(choices, value, BESIDE) if value else choices
         elif name == "by":
             choices = _grouped(choices, value, Design.EACH if value else Design.POOLED)
         elif name == "design":
@@ -148,8 +156,8 @@ class DataDialog(QDialog):
         self._choose("rows", self.form.rows.text())
 
     def _toggle(self, row: int, column: int) -> None:
-        name = self.sheet.cells.ticks_of(column)
-        self._choose(name, getattr(self._choices.decisions, name) ^ {row})
+        cell = self.sheet.cells.tick_of(row, column)
+        self._choose("unticked", self._choices.decisions.unticked ^ {cell})
 
     def _read(self) -> None:
         """One job at a time: choices made meanwhile discard its result and start another."""
@@ -199,8 +207,19 @@ class DataDialog(QDialog):
         (next(iter(waiting[0].buttons.values())) if waiting else self.use).setFocus()
 
 
+def _columns_for(role: str, shown: Preview) -> list[Cell]:
+    """Those that are chosen already come first. Side by side, they keep the sheet's order."""
+    columns = [*dict.fromkeys(c for c in (shown.column, *shown.partners, *shown.alike) if c)]
+    cells = [*map(cell_of, columns)]
+    return sorted(cells[:MOST_CASES]) if role == BESIDE else cells[: 2 if role else 1]
+
+
+def _with_columns(choices: Choices, cells: list[Cell], role: str) -> Choices:
+    return replace(choices, column=cells[0], partners=tuple(cells[1:]), role=role)
+
+
 def _grouped(choices: Choices, by: Cell | None, design: Design | None) -> Choices:
-    """Groups are either the labels of one column or two columns, so the labels take over."""
-    if choices.role == VERSUS and design not in (None, Design.POOLED):
-        choices = replace(choices, partner=None, role="")
+    """Groups are either the labels of one column or columns themselves, so the labels take over."""
+    if choices.role in INDEPENDENT and design not in (None, Design.POOLED):
+        choices = replace(choices, partners=(), role="")
     return replace(choices, by=by, design=design)

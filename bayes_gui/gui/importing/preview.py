@@ -15,21 +15,19 @@ from bayes_gui.datafiles import Decisions, Reading, Source, Undecided, open_sour
 from bayes_gui.datafiles.columns import Column, candidates, find_columns
 from bayes_gui.datafiles.decisions import DecimalMark
 from bayes_gui.datafiles.groups import Comparison
-from bayes_gui.datafiles.measure import VERSUS, Measurement, Partner
+from bayes_gui.datafiles.measure import BESIDE, INDEPENDENT, MINUS, VERSUS, Measurement
 from bayes_gui.datafiles.scan import Scan, scan
-from bayes_gui.datafiles.sheet import Sheet
+from bayes_gui.datafiles.sheet import Cell, Sheet
 from bayes_gui.datafiles.source import no_numbers
 from bayes_gui.datafiles.text import Text
 from bayes_gui.datafiles.words import is_group_heading
+from bayes_gui.experiment.settings import MOST_CASES
 from bayes_gui.gui.importing.dot_plot import Stacks
 from bayes_gui.models.data import Summary, summarise
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_
 
 _ID = re.compile(r"(?i)(^|[ _.])id$")
-
-Cell = tuple[int, int]
-"""A row and a column, from 0."""
 
 
 class Design(Enum):
@@ -43,6 +41,8 @@ class Design(Enum):
 
 
 DIFFERENCES = (Design.INDEPENDENT, Design.PAIRED)
+WIDE_ROLES = {Design.EACH: BESIDE, Design.ONE: "", Design.INDEPENDENT: VERSUS, Design.PAIRED: MINUS}
+"""What each design makes of further columns, where a column is a group."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Choices:
 
     sheet: str | None = None
     column: Cell | None = None
-    partner: Cell | None = None
+    partners: tuple[Cell, ...] = ()
     role: str = ""
     by: Cell | None = None
     design: Design | None = None
@@ -72,7 +72,10 @@ class Preview:
     width: int = 0
     columns: list[Column] = field(default_factory=list)
     column: Column | None = None
-    partner: Partner | None = None
+    partners: list[Column] = field(default_factory=list)
+    role: str = ""
+    alike: list[Column] = field(default_factory=list)
+    """The columns that may each be a group, the chosen ones among them."""
     group_column: Column | None = None
     """The chosen one, or else a likely one."""
     by: Column | None = None
@@ -135,17 +138,18 @@ class Previewer:
         choices, columns = shown.choices, shown.columns
         shown.column = column = column_at(columns, choices.column) or _likeliest(columns)
         siblings = column.siblings(columns)
-        partner = column_at(siblings, choices.partner)
-        if partner and (choices.role == VERSUS or not column.is_worded):
-            shown.partner = Partner(partner, choices.role)
+        if choices.role in INDEPENDENT or not column.is_worded:
+            shown.partners = [c for cell in choices.partners if (c := column_at(siblings, cell))]
+        shown.role = choices.role if shown.partners else ""
+        chosen = [column, *shown.partners]
+        shown.alike = [c for c in columns if c in chosen or _is_alike(c, column)]
         if choices.design not in (None, Design.POOLED):
             shown.by = column_at(siblings, choices.by)
-        measured = Measurement(
-            column, columns, shown.partner, shown.by, choices.decisions, self._scan
-        )
+        measured = Measurement(chosen, shown.role, columns, shown.by, choices.decisions, self._scan)
         shown.states = {scan.column.index: scan.states for scan in measured.scans}
         shown.doubts, shown.words = measured.doubts, measured.words
         shown.group_column = measured.group_column
+        shown.alike = [c for c in shown.alike if c is not shown.group_column]
         if measured.groups:
             shown.groups = measured.groups.names
             shown.comparison = _comparison(choices, shown.groups, siblings)
@@ -160,19 +164,25 @@ class Previewer:
         body = table.sheet, table.start, table.stop, table.width, tuple(table.names)
         key = body, column.index, column.is_worded, decimal
         found = self._scans.pop(key, None) or scan(column, decimal)
-        self._scans = dict([*self._scans.items()][-1:]) | {key: found}  # A column and its partner.
+        self._scans = dict([*self._scans.items()][1 - MOST_CASES :]) | {key: found}
         return replace(found, column=column, states=found.states.copy())
 
 
 def _likeliest(columns: list[Column]) -> Column:
     """A column that numbers the rows or names their groups is the last resort."""
     offered = [*candidates(columns), *candidates(columns, prefer_words=True)] or columns
-    return min(
-        offered,
-        key=lambda c: (
-            c.counts_rows or is_group_heading(c.heading) or _ID.search(c.heading) is not None
-        ),
-    )
+    return min(offered, key=lambda column: _names_rows(column) or is_group_heading(column.heading))
+
+
+def _names_rows(column: Column) -> bool:
+    return column.counts_rows or column.holds_row_names or bool(_ID.search(column.heading))
+
+
+def _is_alike(other: Column, column: Column) -> bool:
+    """Whether it could hold the same measurement, of another group."""
+    is_same_kind = other.is_worded if column.is_worded else other.is_numeric
+    is_comparable = other.table is column.table and other.unit == column.unit
+    return is_comparable and is_same_kind and not _names_rows(other)
 
 
 def _comparison(choices: Choices, names: list[str], siblings: list[Column]) -> Comparison:

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPushButton, QVBoxLayout,
 
 from bayes_gui.datafiles import Undecided
 from bayes_gui.datafiles.decisions import NO_CODES
-from bayes_gui.datafiles.reading import excerpt
+from bayes_gui.datafiles.measure import EXPOSURE
+from bayes_gui.datafiles.reading import excerpt, listing
 from bayes_gui.datafiles.words import folded
-from bayes_gui.gui.importing.preview import Design, Preview
+from bayes_gui.gui.importing.preview import WIDE_ROLES, Design, Preview
 from bayes_gui.gui.importing.reading_view import plain_label
 from bayes_gui.gui.importing.sheet_view import faded
 from bayes_gui.gui.look import current_theme
@@ -61,6 +62,24 @@ def questions_of(preview: Preview) -> Iterator[Question]:
         given = design if preview.by or design is Design.POOLED else None
         answers = {_(each.value): each for each in Design}
         yield Question(text.format(column=column.label), "design", answers, given)
+    is_ungrouped = not preview.group_column or preview.choices.design is Design.POOLED
+    if len(preview.alike) > 1 and is_ungrouped and preview.role != EXPOSURE:
+        yield _wide_question(preview)
+
+
+def _wide_question(preview: Preview) -> Question:
+    """It starts out answered, since one column is what is read until more are asked for."""
+    text = _(
+        "Is each of {columns} a group? Two groups are independent if they are of different "
+        "subjects, and paired if each row is one subject."
+    )
+    columns = listing([column.label for column in preview.alike], 4)
+    are_words = preview.alike[0].is_worded
+    answers: dict[str, object] = {
+        _(each.value): each for each in WIDE_ROLES if not (are_words and each is Design.PAIRED)
+    }
+    given = next(each for each, role in WIDE_ROLES.items() if role == preview.role)
+    return Question(text.format(columns=columns), "wide", answers, given)
 
 
 def _answers(doubt: Undecided) -> dict[str, object]:

@@ -16,11 +16,11 @@ from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from bayes_gui.datafiles import Decisions, Reason
-from bayes_gui.datafiles.measure import VERSUS
+from bayes_gui.datafiles.measure import INDEPENDENT
 from bayes_gui.datafiles.numerals import is_number
 from bayes_gui.datafiles.reading import excerpt
 from bayes_gui.datafiles.scan import CODES, TWO_WAYS, VALUE
-from bayes_gui.datafiles.sheet import cell_at, letters
+from bayes_gui.datafiles.sheet import Cell, cell_at, letters
 from bayes_gui.gui.importing.preview import Choices, Preview
 from bayes_gui.gui.look import current_theme
 from bayes_gui.text.errors import InputError
@@ -71,9 +71,7 @@ class SheetModel(QAbstractTableModel):
                 side = Qt.AlignmentFlag.AlignRight if is_figure else Qt.AlignmentFlag.AlignLeft
                 return side | Qt.AlignmentFlag.AlignVCenter
             case _Role.CheckStateRole if self._has_box(index):
-                is_ticked = index.row() not in getattr(
-                    self.decisions, self.ticks_of(index.column())
-                )
+                is_ticked = self.tick_of(index.row(), index.column()) not in self.decisions.unticked
                 return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
             case _Role.BackgroundRole:
                 return self._tint(index)
@@ -105,11 +103,10 @@ class SheetModel(QAbstractTableModel):
             return QColor(current_theme().blue if is_chosen else current_theme().muted)
         return None
 
-    def ticks_of(self, column: int) -> str:
-        """The decision that holds its unticked rows. An independent column has its own."""
-        partner = self.preview.partner
-        is_versus = partner and (partner.role, partner.column.index) == (VERSUS, column)
-        return "unticked_versus" if is_versus else "unticked"
+    def tick_of(self, row: int, column: int) -> Cell:
+        """The cell whose tick it shows: columns that are matched by row share the first one's."""
+        first = self.preview.column
+        return row, first.index if first and self.preview.role not in INDEPENDENT else column
 
     def _name(self, index: int) -> str:
         """It stays in sight when the header has scrolled away, or stands one column off."""
