@@ -88,8 +88,21 @@ class Measurement:
         else:
             self._fill(reading, parts)
             reading.is_difference = self._role == VERSUS or bool(comparison.second)
+            if not (self.words or self._role) and self._is_binary_by_chance():
+                reading.extras["model"] = "mean"
+                remark = _(
+                    "These values are all 0 or 1, but other groups hold other numbers, so they "
+                    "are not a proportion. If they are counts, choose the model rate."
+                )
+                reading.remarks.append(remark)
         self._account(reading)
         return reading
+
+    def _is_binary_by_chance(self) -> bool:
+        """Whether the chosen groups hold only 0 and 1, though the others do not."""
+        scan = self.scans[0]
+        others, chosen = (scan.values[scan.where(each)] for each in (Reason.OTHER_GROUP, VALUE))
+        return not np.isin(others, (0, 1)).all() and bool(np.isin(chosen, (0, 1)).all())
 
     def _headed(self, parts: list[_Part]) -> Reading:
         """A reading with its name and unit, and as yet no values."""

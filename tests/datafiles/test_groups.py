@@ -204,3 +204,19 @@ def test_columns_with_one_name_stay_apart(read):
     assert reading.groups == [("m (g) (A)", 2), ("m (kg) (B)", 3)]
     assert (reading.unit, reading.settings()["left_out"]) == ("", {"blank": 1})
     assert "different units: g and kg" in reading.notes()[-1]
+
+
+@pytest.mark.parametrize(
+    ("last", "flags", "model", "mean"),
+    [
+        (1, "", "proportion", stats.beta.mean(4, 2)),
+        (3, "", "mean", 3 / 4),
+        (3, "--versus B", "mean", 3 / 4 - 1 / 4),
+        (3, "--model proportion", "proportion", stats.beta.mean(4, 2)),
+        (3, "--model rate", "rate", stats.gamma.mean(3.5, scale=1 / 4)),
+    ],
+)
+def test_a_proportion_is_decided_by_all_groups_chosen_or_not(run, last, flags, model, mean):
+    content = f"g,x\nA,1\nA,0\nA,1\nA,1\nB,0\nB,1\nB,0\nB,0\nC,{last}\nC,1\n"
+    (case,) = run(content, f"--by g --group A {flags}")
+    assert (case["model"], case["exact"]["mean"]) == (model, pytest.approx(mean))
