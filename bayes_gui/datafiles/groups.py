@@ -14,8 +14,10 @@ from bayes_gui.text.language import _
 from . import words
 from .columns import Column
 from .labels import Labels
-from .reading import excerpt, listing
+from .reading import Reason, excerpt, listing
+from .scan import VALUE, Scan
 from .sheet import RowNumbers, cell_at
+from .tables import is_data
 
 _END_ROWS = 200
 _MOST_LIKELY_GROUPS = 12
@@ -34,9 +36,12 @@ class Comparison:
 class Groups:
     """How a column's labels divide the rows that have values."""
 
-    def __init__(self, column: Column, rows: RowNumbers) -> None:
+    def __init__(self, column: Column, scan: Scan) -> None:
         self.column, self._labels = column, Labels()
-        places = _places(column, self._labels)[rows]
+        places, rows = _places(column, self._labels), scan.where(VALUE)
+        entries = scan.where(VALUE, Reason.UNCHOSEN, Reason.UNTICKED)
+        self._is_carried = not self._labels.has_missing and _carry_down(places, entries)
+        places = places[rows]
         self.unlabelled = rows[np.isnan(places)]
         self._rows, self._places = rows, places
         self.names = [*map(self._labels.spelt, np.unique(places[~np.isnan(places)]))]
@@ -68,9 +73,10 @@ class Groups:
             return [
                 _("Each group has one row. Type a count out of a total as a proportion's count.")
             ]
-        remarks = []
+        remark = _("Each label in {column} was carried down to the blank cells under it.")
+        remarks = [remark.format(column=self.column.label)] if self._is_carried else []
         for name, rows in chosen.items():
-            if len(spellings := self._labels.spellings(name)) > 1:
+            if len(spellings := self._labels.spellings(self._labels.place(name))) > 1:
                 remarks.append(
                     _("Taken for one group: {labels}.").format(labels=listing(spellings))
                 )
@@ -129,12 +135,40 @@ def likely_group_column(others: Sequence[Column], rows: RowNumbers) -> Column | 
         cells = Counter(cell_at(row, column.index) for row in sample)
         labels = [cell for cell in cells if Labels.is_label(cell)]
         count, labelled = len({*map(Labels.key, labels)}), sum(cells[cell] for cell in labels)
-        recur = labelled >= 2 * count and labelled * 2 > len(sample)
+        recur = (labelled >= 2 * count and labelled * 2 > len(sample)) or (
+            "" in cells and _heads_runs(column)
+        )
         are_words = any(map(words.is_name, labels))
         signs = is_named_so + recur + are_words  # A wide table's Treatment has only the first.
         if signs > 1 and 1 < count <= min(_MOST_LIKELY_GROUPS, len(sample) - 1):
             merits[column] = is_named_so, -count
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def _heads_runs(column: Column) -> bool:
+    """Whether its labels would be carried down. To the right of the values, they may be notes."""
+    if column.index >= max(column.table.measured, default=0):
+        return False
+    rows = np.flatnonzero([*map(is_data, column.table.sample)])
+    return _carry_down(Labels().values(column.sample), rows)
+
+
+def _carry_down(places: NDArray[np.float64], rows: RowNumbers) -> bool:
+    """Fills in the rows' labels, if they are written only on the first row of each run.
+
+    Otherwise a blank is a label that was forgotten. Labels that recur must show the layout in
+    every run; those that do not, in half.
+    """
+    labelled = np.flatnonzero(~np.isnan(places))
+    if not (labelled.size and np.isnan(places[rows]).any() and labelled[0] <= rows[0]):
+        return False
+    nearest = labelled[np.searchsorted(labelled, rows, side="right") - 1]
+    labels = places[np.unique(nearest)]
+    share = 0.5 if len(np.unique(labels)) == len(labels) else 1
+    if len(np.unique(nearest[nearest < rows])) < share * len(labels) or not np.diff(labels).all():
+        return False
+    places[rows] = places[nearest]
+    return True
 
 
 def _places(column: Column, labels: Labels) -> NDArray[np.float64]:

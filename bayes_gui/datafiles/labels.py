@@ -21,9 +21,10 @@ class Labels:
     """Reads words as `Notation` reads numbers: each word is its place in order of appearance."""
 
     def __init__(self) -> None:
-        self._words: list[str] = []
+        self.has_missing = False
+        """Whether a cell has said, as NA does, that its label is not known."""
         self._places: dict[str, int] = {}
-        self._spellings: dict[str, int] = {}
+        self._spellings: dict[float, dict[str, None]] = {}
 
     @staticmethod
     def key(label: str) -> str:
@@ -41,20 +42,17 @@ class Labels:
 
     def place(self, cell: str) -> float:
         if not self.is_label(cell):
+            self.has_missing |= bool(cell.strip())
             return math.nan
-        place = self._spellings[cell.strip()] = self._places.setdefault(
-            self.key(cell), len(self._words)
-        )
-        if place == len(self._words):
-            self._words.append(cell.strip())
+        place = self._places.setdefault(self.key(cell), len(self._places))
+        self._spellings.setdefault(place, {})[cell.strip()] = None
         return place
 
-    def spelt(self, place: float) -> str:
-        return self._words[int(place)]
+    def spellings(self, place: float) -> list[str]:
+        return [*self._spellings[place]]
 
-    def spellings(self, word: str) -> list[str]:
-        place = self.place(word)
-        return [spelling for spelling, at in self._spellings.items() if at == place]
+    def spelt(self, place: float) -> str:
+        return self.spellings(place)[0]
 
 
 class Vocabulary(Labels):

@@ -62,7 +62,7 @@ class Measurement:
                 below[below == CODES[Reason.BLANK]] = OUTSIDE
         if role in (MINUS, EXPOSURE):
             self._keep_only(np.flatnonzero((first.states == VALUE) & (last.states == VALUE)))
-        self.groups = Groups(by, first.where(VALUE)) if by else None
+        self.groups = Groups(by, first) if by else None
         self.group_column = by or likely_group_column(self._others, first.where(VALUE))
         # Before any group is chosen, so that all have the same two words.
         self._words = {each.column: self._words_of(each) for each in self.scans}

@@ -91,7 +91,9 @@ def test_rows_that_pair_up_in_two_ways_need_a_choice(read):
         ("a,b,c,d,e,f,g,h,i\n" + "1.5,2,3,4,5,6,7,8,9\n" * 2, {"column": [*"abcdefghi"]}, "most 8"),
         (LONG, {"by": "weight", "column": "weight"}, "different columns"),
         ("g,x\n" + "".join(f"g{i % 9},{i}.5\n" for i in range(18)), {"by": "g"}, "9 groups"),
-        ("g,x\na,1.5\n,2\n,7\nb,3\n,5\n,4\n", {"by": "g"}, "every row its group"),
+        ("g,x\n,1.5\na,2\n,7\n,3\nb,5\n,4\n", {"by": "g"}, "every row its group"),
+        ("g,x\na,1.5\n,2\nNA,7\nb,3\n,5\n,4\n", {"by": "g"}, "every row its group"),
+        ("g,x\na,1.5\nb,2\nc,7\n,3\nd,5\n", {"by": "g"}, "every row its group"),
     ],
 )
 def test_what_cannot_be_grouped_says_why(read, content, options, cause):
@@ -139,8 +141,20 @@ def test_every_value_stays_with_its_label(read, rows):
         ("x,site\n" + "1.5,north\n" * 3000 + "2.5,south\n" * 3000, {}, "site"),
         ("id,x,note\na,1.5,\nb,2,spilt\nc,7,\nd,4,late\n", {}, None),
         ("control,treatment\n1.5,3\n2,4.5\n7,3\n4,8\n", {"column": "control"}, None),
+        ("feed,x\noats,1.5\n,2\n,7\nrye,4\n,3\n", {}, "feed"),
+        ("x,note\n1.5,spilt\n2,\n7,late\n4,\n", {}, None),
     ],
-    ids=["words", "rows of one group", "not the subjects", "numbers", "sorted", "notes", "wide"],
+    ids=[
+        "words",
+        "rows of one group",
+        "not the subjects",
+        "numbers",
+        "sorted",
+        "notes",
+        "wide",
+        "first rows",
+        "first note",
+    ],
 )
 def test_pooling_is_noticed(read, content, options, pooled):
     assert read(content, **options).settings().get("pooled") == pooled
@@ -220,3 +234,33 @@ def test_a_proportion_is_decided_by_all_groups_chosen_or_not(run, last, flags, m
     content = f"g,x\nA,1\nA,0\nA,1\nA,1\nB,0\nB,1\nB,0\nB,0\nC,{last}\nC,1\n"
     (case,) = run(content, f"--by g --group A {flags}")
     assert (case["model"], case["exact"]["mean"]) == (model, pytest.approx(mean))
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "groups"),
+    [
+        ("a,1.5 ,2 ,7 b,3 ,5", {}, {"a": [1.5, 2, 7], "b": [3, 5]}),
+        ("a,1.5 ,2 b,NA ,3 , ,5", {}, {"a": [1.5, 2], "b": [3, 5]}),
+        ("a, ,1.5 ,2 b, ,3 ,5", {}, {"a": [1.5, 2], "b": [3, 5]}),
+        ("a,1.5 ,2 ,7 b,3 ,5", {"rows": "3-5"}, {"a": [2, 7], "b": [3]}),
+        ("a,1.5 ,2 b,3 ,5 a,7 ,4", {}, {"a": [1.5, 2, 7, 4], "b": [3, 5]}),
+        ("a,1 ,2 Mean,1.5 b,3 ,5 Mean,4", {"summary_rows": "skip"}, {"a": [1, 2], "b": [3, 5]}),
+    ],
+    ids=["plain", "missing values", "own rows", "chosen rows", "recurring", "subtotals"],
+)
+def test_a_label_on_its_groups_first_row_is_carried_down(read, rows, options, groups):
+    reading = read("\n".join(["g,x", *rows.split()]), by="g", **options)
+    assert reading.groups == [(name, len(values)) for name, values in groups.items()]
+    assert reading.values.tolist() == [value for each in groups.values() for value in each]
+    assert any("g (A) was carried down" in note for note in reading.notes())
+
+
+@pytest.mark.parametrize("rows", ["a,1.5 a,2 ,7 b,3 b,5", "a,1.5 b,2 ,7 a,3 b,5"])
+def test_a_forgotten_label_is_not_filled_in(read, rows):
+    settings = read("\n".join(["g,x", *rows.split()]), by="g").settings()
+    assert settings["left_out"] == {"unlabelled": 1}
+
+
+def test_a_label_on_a_subtotal_serves_the_rows_under_it(read):
+    content = "g,item,x\na,Total,3.5\n,p,1.5\n,q,2\nb,Total,8\n,p,3\n,q,5\n"
+    assert read(content, by="g", summary_rows="skip").groups == [("a", 2), ("b", 2)]
