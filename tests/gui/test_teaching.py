@@ -129,10 +129,12 @@ def test_a_presentation_keeps_the_text_and_the_sliders(qtbot, window, press):
 
 
 @pytest.mark.parametrize("already", [False, True])
-def test_presenting_fills_the_screen_and_leaves_it_as_it_was(window, already):
+def test_presenting_fills_the_screen_and_leaves_it_as_it_was(qtbot, window, already):
     if already:
         window.showFullScreen()
-    window.present(True)
+    qtbot.waitUntil(window.isActiveWindow)
+    qtbot.keySequence(window.grid, "Ctrl+Shift+P")
+    assert window.presenting
     assert window.isFullScreen()
     window.present(False)
     assert window.isFullScreen() == already
@@ -159,6 +161,15 @@ def test_an_open_lesson_follows_the_language(window):
     assert document.lesson == example("cavendish")[1].lesson
     assert (document.experiment.name, document.experiment.null) == ("密度", 5.4)
     assert not document.modified
+
+
+def test_the_japanese_globe_can_be_typed_again(window):
+    window.commands.open_example("globe")
+    window.choose_language("ja")
+    box = window.panel.data.values
+    box.setPlainText(" ".join(sorted(box.toPlainText().split())))
+    window.panel.flush()
+    assert list(window.document.experiment.values) == [1] * 6 + [0] * 3
 
 
 def test_homework_is_saved_from_the_menu(window, answers, tmp_path):

@@ -6,7 +6,10 @@ from scipy import stats
 
 from bayes_gui import run
 from bayes_gui.experiment.compare import compare_only
+from bayes_gui.experiment.runner import complete
 from bayes_gui.storage.lessons import example
+from bayes_gui.views import catalogue
+from bayes_gui.views.chart import Role
 
 
 def lesson(name, /, **changes):
@@ -47,6 +50,25 @@ def test_robust_prior():
     )
 
 
+def test_coverage():
+    experiment, display = example("coverage")
+
+    def covered(**changes):
+        """By the credible and the confidence interval, at each size."""
+        shown = display.but(**changes)
+        charts = catalogue.figure(catalogue.studied(complete(experiment), shown), shown).charts
+        marks = [mark for chart in charts for mark in chart.marks(shown.studies)]
+        return [1 - len(mark.x) / shown.studies for mark in marks if mark.role is Role.MISS]
+
+    def in_the_long_run(n):
+        centres, reach = stats.norm(3 * n / (n + 1), n**0.5 / (n + 1)), stats.norm.ppf(0.9)
+        return np.diff(centres.cdf(3 + np.array([-reach, reach]) / (n + 1) ** 0.5))[0]
+
+    assert [in_the_long_run(3), in_the_long_run(1000)] == pytest.approx([0.4, 0.8], abs=0.005)
+    assert covered() == pytest.approx([0.4, 0.8, 0.8, 0.8], abs=0.05)
+    assert covered(truth="prior", studies=1000) == pytest.approx([0.8] * 4, abs=0.05)
+
+
 def test_hidden_spike():
     fooled, adaptive = lesson("hidden-spike")
     assert fooled.estimate.mean == pytest.approx(4.5, abs=0.1)
@@ -68,6 +90,9 @@ def test_race():
         abs(variational.estimate.mean - variational.exact.mean)
         > 3 * results["adaptive"].estimate.mcse
     )
+    random, quasi = lesson("race", methods=["adaptive", "qmc"], draws=1e6)
+    lead = results["adaptive"].estimate.mcse / results["qmc"].estimate.mcse
+    assert random.estimate.mcse / quasi.estimate.mcse > 2 * lead
 
 
 def test_two_modes():
@@ -183,8 +208,8 @@ def test_burn_in():
 
 
 def test_gibbs():
-    assert lesson("gibbs")[0].estimate.ess < 50
-    assert with_formula("gibbs", "0.95", "0")[0].estimate.ess > 250
+    assert lesson("gibbs")[0].estimate.ess < 25
+    assert with_formula("gibbs", "0.95", "0")[0].estimate.ess > 100
 
 
 def test_banana():

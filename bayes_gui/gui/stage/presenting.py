@@ -75,11 +75,13 @@ class _Remote(QWidget):
         self.slider.valueChanged.connect(original.setValue)
         self.slider.sliderPressed.connect(lambda: original.setSliderDown(True))
         self.slider.sliderReleased.connect(lambda: original.setSliderDown(False))
-        self.value.setFixedWidth(7 * _STRIP_TEXT // 2)  # Or the slider would move under the mouse.
+        self.value.setFixedWidth(4 * _STRIP_TEXT)  # Or the slider would move under the mouse.
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.name, self.slider, self.value):
-            layout.addWidget(widget)
+        layout.addWidget(self.name)
+        layout.addWidget(self.slider, 100)
+        layout.addWidget(self.value)
+        layout.addStretch(1)
 
     def refresh(self, applies: bool) -> None:
         original = self._original
