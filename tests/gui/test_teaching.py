@@ -123,7 +123,7 @@ def test_a_presentation_keeps_the_text_and_the_sliders(qtbot, window, press):
     ]
     window.strip.of_data["true_mean"].slider.setValue(20)
     qtbot.waitUntil(lambda: window.document.experiment.true_mean == 5)
-    assert window.strip.of_data["true_mean"].value.text() == "5"
+    assert window.strip.of_data["true_mean"].label.text() == "True mean = 5"
     window.strip.again.click()
     assert window.document.experiment.seed == 2
 

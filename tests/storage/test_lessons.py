@@ -90,7 +90,7 @@ def test_race():
         abs(variational.estimate.mean - variational.exact.mean)
         > 3 * results["adaptive"].estimate.mcse
     )
-    random, quasi = lesson("race", methods=["adaptive", "qmc"], draws=1e6)
+    random, quasi = lesson("race", methods=["adaptive", "qmc"], draws="2^20")
     lead = results["adaptive"].estimate.mcse / results["qmc"].estimate.mcse
     assert random.estimate.mcse / quasi.estimate.mcse > 2 * lead
 

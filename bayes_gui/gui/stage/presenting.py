@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QPalette, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSlider, QVBoxLayout, QWidget
 
 from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.gui.controls import Entry, ValueSlider, button, describe
@@ -16,7 +16,7 @@ from bayes_gui.text.language import _
 
 # Of the window's height: the size of the text, and the most that it may take from the plots.
 _TEXT_SHARE, _MOST_SHARE = 1 / 30, 0.3
-_SMALLEST_TEXT, _STRIP_TEXT = 12, 16  # Pixels.
+_SMALLEST_TEXT, _STRIP_TEXT = 12, 15  # Pixels.
 
 
 def set_text_size(widget: QWidget, pixels: int) -> None:
@@ -67,28 +67,28 @@ class _Remote(QWidget):
     def __init__(self, form: QWidget, original: ValueSlider, entry: Entry, caption: str) -> None:
         super().__init__()
         self._form, self._original, self._entry, self._caption = form, original, entry, caption
-        self.name, self.value = QLabel(), QLabel()
+        self.label = QLabel()
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(original.minimum(), original.maximum())
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.slider.setMaximumWidth(16 * _STRIP_TEXT)
         self.slider.valueChanged.connect(original.setValue)
         self.slider.sliderPressed.connect(lambda: original.setSliderDown(True))
         self.slider.sliderReleased.connect(lambda: original.setSliderDown(False))
-        self.value.setFixedWidth(4 * _STRIP_TEXT)  # Or the slider would move under the mouse.
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.name)
-        layout.addWidget(self.slider, 100)
-        layout.addWidget(self.value)
-        layout.addStretch(1)
+        # Its width is not its text's, or the slider would move under the mouse.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setMaximumWidth(18 * _STRIP_TEXT)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 12, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.label)
+        layout.addWidget(self.slider)
 
     def refresh(self, applies: bool) -> None:
         original = self._original
         self.setVisible(applies and original.isVisibleTo(self._form) and original.isEnabled())
-        self.name.setText(self._caption.format(name=original.accessibleName()))
-        self.value.setText(self._entry.text())
-        describe(self.slider, self.name.text(), original.accessibleDescription())
+        name = self._caption.format(name=original.accessibleName())
+        self.label.setText(f"{name} = {self._entry.text()}")
+        describe(self.slider, name, original.accessibleDescription())
         with QSignalBlocker(self.slider):
             self.slider.setValue(original.value())
 
@@ -114,7 +114,7 @@ class ControlStrip(QWidget):
         self.steps = LessonSteps(draft.document, actions)
         leave = button("Esc", actions["leave"].text(), actions["leave"].trigger)
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 3, 8, 3)
+        layout.setContentsMargins(12, 2, 8, 2)
         for remote in (*self.of_data.values(), *self.of_prior.values()):
             layout.addWidget(remote, 100)
         layout.addWidget(self.again)
@@ -122,7 +122,7 @@ class ControlStrip(QWidget):
         self.announcement = QLabel(textFormat=Qt.TextFormat.PlainText)
         for widget in (self.announcement, self.steps, leave):
             layout.addWidget(widget)
-        self.setFixedHeight(leave.sizeHint().height() + 6)
+        self.setFixedHeight(3 * _STRIP_TEXT)  # With sliders or without, so the plots hold still.
         draft.changed.connect(self._refresh)  # After the panel, which was connected first.
         draft.document.lesson_changed.connect(self._refresh)
         self._refresh()
