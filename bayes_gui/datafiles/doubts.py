@@ -105,9 +105,8 @@ def _numbers(text: str) -> Iterator[float]:
 
 def _likely_codes(values: NDArray[np.float64]) -> list[float]:
     """Numbers such as -999 and 99, if they lie well clear of the others."""
-    if not values.size or not any(
-        _CODE.fullmatch(shortest(v)) for v in (values.min(), values.max())
-    ):
+    extremes = (values.min(), values.max()) if values.size else ()
+    if not any(_CODE.fullmatch(shortest(value)) for value in extremes):
         return []
     distinct, counts = np.unique(values, return_counts=True)
     ends = {*distinct[:5].tolist(), *distinct[-5:].tolist()}
@@ -151,7 +150,6 @@ def _doubt(
     problem = problem.format(cell=scan.address(first), text=excerpt(scan.text(first)), label=label)
     if others:
         more = listing([*map(scan.address, others[:3])], 3, len(others))
-        problem += " " + _("Likewise {count:,} more: {cells}.").format(
-            count=len(others), cells=more
-        )
+        likewise = _("Likewise {count:,} more: {cells}.")
+        problem += " " + likewise.format(count=len(others), cells=more)
     return Undecided(problem, field, {scan.column.index: cells}, options)

@@ -1,6 +1,5 @@
 """The groups of a long table, whose rows are labelled in one column."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,7 +16,6 @@ from .labels import Labels
 from .reading import Reason, excerpt, listing
 from .scan import VALUE, Scan
 from .sheet import RowNumbers, cell_at
-from .tables import is_data
 
 _END_ROWS = 200
 _MOST_LIKELY_GROUPS = 12
@@ -41,14 +39,13 @@ class Groups:
         places, rows = _places(column, self._labels), scan.where(VALUE)
         entries = scan.where(VALUE, Reason.UNCHOSEN, Reason.UNTICKED)
         self._is_carried = not self._labels.has_missing and _carry_down(places, entries)
-        places = places[rows]
-        self.unlabelled = rows[np.isnan(places)]
-        self._rows, self._places = rows, places
-        self.names = [*map(self._labels.spelt, np.unique(places[~np.isnan(places)]))]
+        self._count, self.labelled = len(rows), rows[~np.isnan(places[rows])]
+        self._places = places[self.labelled]
+        self.names = [*map(self._labels.spelt, np.unique(self._places))]
 
     def chosen(self, comparison: Comparison) -> dict[str, RowNumbers]:
         """The rows of each group that is wanted, in order."""
-        if len(self.unlabelled) and len(self.unlabelled) + len(self.names) == len(self._rows):
+        if len(self.names) == len(self.labelled) < self._count:
             message = _("Many rows have no label in {column}. Give every row its group's name.")
             raise InputError(message.format(column=self.column.label), "by")
         names = [self._find(name, "group") for name in comparison.groups] or self.names
@@ -65,11 +62,11 @@ class Groups:
             )
             figures = {"count": len(names), "most": MOST_CASES, "groups": listing(self.names)}
             raise InputError(message.format(**figures), "group")
-        return {name: self._rows[self._places == self._labels.place(name)] for name in names}
+        return {name: self.labelled[self._places == self._labels.place(name)] for name in names}
 
     def remarks(self, chosen: dict[str, RowNumbers]) -> list[str]:
         """Signs of a slip in a label. Case can matter, as in the genotypes Aa and aa."""
-        if len(self._rows) == len(self.names):
+        if len(self.labelled) == len(self.names):
             return [
                 _("Each group has one row. Type a count out of a total as a proportion's count.")
             ]
@@ -77,9 +74,8 @@ class Groups:
         remarks = [remark.format(column=self.column.label)] if self._is_carried else []
         for name, rows in chosen.items():
             if len(spellings := self._labels.spellings(self._labels.place(name))) > 1:
-                remarks.append(
-                    _("Taken for one group: {labels}.").format(labels=listing(spellings))
-                )
+                remark = _("Taken for one group: {labels}.")
+                remarks.append(remark.format(labels=listing(spellings)))
             if len(rows) == 1:
                 remark = _("The group “{name}” has only one value, in row {row}.")
                 remarks.append(remark.format(name=excerpt(name), row=rows[0] + 1))
@@ -131,26 +127,18 @@ def likely_group_column(others: Sequence[Column], rows: RowNumbers) -> Column | 
     sample = [others[0].table.sheet.row(row) for row in ends] if others else []
     merits = {}
     for column in others:
-        is_named_so = words.is_group_heading(column.heading)
-        cells = Counter(cell_at(row, column.index) for row in sample)
-        labels = [cell for cell in cells if Labels.is_label(cell)]
-        count, labelled = len({*map(Labels.key, labels)}), sum(cells[cell] for cell in labels)
-        recur = (labelled >= 2 * count and labelled * 2 > len(sample)) or (
-            "" in cells and _heads_runs(column)
-        )
-        are_words = any(map(words.is_name, labels))
+        labels = Labels()
+        places = labels.values([cell_at(row, column.index) for row in sample])
+        if column.index < max(column.table.measured, default=0):  # To the right stand notes.
+            _carry_down(places, np.arange(len(places)))
+        labelled = places[~np.isnan(places)].tolist()
+        count, is_named_so = len({*labelled}), words.is_group_heading(column.heading)
+        recur = len(labelled) >= 2 * count and len(labelled) * 2 > len(sample)
+        are_words = any(words.is_name(labels.spelt(place)) for place in {*labelled})
         signs = is_named_so + recur + are_words  # A wide table's Treatment has only the first.
         if signs > 1 and 1 < count <= min(_MOST_LIKELY_GROUPS, len(sample) - 1):
             merits[column] = is_named_so, -count
     return max(merits, key=merits.__getitem__, default=None)
-
-
-def _heads_runs(column: Column) -> bool:
-    """Whether its labels would be carried down. To the right of the values, they may be notes."""
-    if column.index >= max(column.table.measured, default=0):
-        return False
-    rows = np.flatnonzero([*map(is_data, column.table.sample)])
-    return _carry_down(Labels().values(column.sample), rows)
 
 
 def _carry_down(places: NDArray[np.float64], rows: RowNumbers) -> bool:

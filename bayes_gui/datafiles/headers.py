@@ -103,9 +103,8 @@ def _is_subheading(row: Row, names: Row, table: Table) -> bool:
     phrases = sum(" " in cell.strip() for cell in cells)
     describes = any(map(_DESCRIPTION.search, cells)) or phrases > max(len(cells) / 2, 1)
     is_indented = filled(row)[0] > filled(names)[0]
-    return all(map(words.is_name, cells)) and (
-        is_indented or (describes and not _is_failed_data(row, table))
-    )
+    are_names = all(map(words.is_name, cells))
+    return are_names and (is_indented or (describes and not _is_failed_data(row, table)))
 
 
 def _first_row_is_names(table: Table, chosen: range) -> bool:

@@ -31,17 +31,12 @@ class Labels:
         """Labels that differ only in case, spacing or an idle point (ctrl. and 1.0) are one."""
         return re.sub(r"\.0*$", "", folded(label).replace(" ", ""))
 
-    @staticmethod
-    def is_label(cell: str) -> bool:
-        """A treatment may well be called None."""
-        return not is_missing(cell) or folded(cell) in _MISSING_OR_WORD
-
     def values(self, cells: list[str]) -> NDArray[np.float64]:
         places = {cell: self.place(cell) for cell in dict.fromkeys(cells)}
         return np.fromiter(map(places.get, cells), np.float64, len(cells))
 
     def place(self, cell: str) -> float:
-        if not self.is_label(cell):
+        if is_missing(cell) and folded(cell) not in _MISSING_OR_WORD:  # A group may be called None.
             self.has_missing |= bool(cell.strip())
             return math.nan
         place = self._places.setdefault(self.key(cell), len(self._places))
@@ -70,13 +65,11 @@ class Vocabulary(Labels):
     def is_pair(self) -> bool:
         """Whether the sample is of two words but for a few strays, or of one from a known pair."""
         counts, pair = self._counts, dict(self._counts.most_common(2))
-        is_known = _is_known({*pair})
+        is_known, total = _is_known({*pair}), counts.total()
         if len(counts) < 2:
-            return is_known and counts.total() > 1
-        strays = counts.total() - sum(pair.values())
-        return strays * (3 if is_known else 10) <= counts.total() and (
-            is_known or counts.total() > 2
-        )
+            return is_known and total > 1
+        strays = total - sum(pair.values())
+        return strays * 3 <= total if is_known else strays * 10 <= total and total > 2
 
     def place(self, cell: str) -> float:
         is_stray = is_number(cell) or (is_missing(cell) and folded(cell) not in self._others)

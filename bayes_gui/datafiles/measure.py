@@ -48,7 +48,7 @@ class Measurement:
         scan: Callable[[Column, DecimalMark | None], Scan] = scan,
     ) -> None:
         _check(chosen, role, by)
-        self._role, self._decisions = role, decisions
+        self._chosen, self._role, self._decisions = chosen, role, decisions
         self._others = [c for c in chosen[0].siblings(columns) if c not in (*chosen, by)]
         self.scans = [scan(each, decisions.decimal) for each in chosen]
         self.doubts: list[Undecided] = []
@@ -65,15 +65,14 @@ class Measurement:
         self.groups = Groups(by, first) if by else None
         self.group_column = by or likely_group_column(self._others, first.where(VALUE))
         # Before any group is chosen, so that all have the same two words.
-        self._words = {each.column: self._words_of(each) for each in self.scans}
-        self.words = [word for each in self._words.values() for word in each.values()]
+        self.words = [word for each in self.scans for word in self._words_of(each).values()]
 
     def reading(self, comparison: Comparison) -> Reading:
         """Raises the first doubt that has no answer."""
         for doubt in self.doubts:
             if not self._decisions.answer(doubt):
                 raise doubt
-        parts = _whole_columns(self.scans)
+        parts = [_Part(_name_among(s.column, self._chosen), s, s.where(VALUE)) for s in self.scans]
         if empty := [part.scan.column.label for part in parts if not part.rows.size]:
             message = _("There are no numbers in {column}.").format(column=empty[0])
             paired = _("No row has a number in both columns.")
@@ -84,25 +83,12 @@ class Measurement:
         elif self._role not in INDEPENDENT:
             parts = parts[:1]
         if comparison.paired:
-            self._subtract_groups(reading, parts, comparison.pair_by)
+            self._fill_pairs(reading, parts, comparison.pair_by)
         else:
             self._fill(reading, parts)
             reading.is_difference = self._role == VERSUS or bool(comparison.second)
-            if not (self.words or self._role) and self._is_binary_by_chance():
-                reading.extras["model"] = "mean"
-                remark = _(
-                    "These values are all 0 or 1, but other groups hold other numbers, so they "
-                    "are not a proportion. If they are counts, choose the model rate."
-                )
-                reading.remarks.append(remark)
         self._account(reading)
         return reading
-
-    def _is_binary_by_chance(self) -> bool:
-        """Whether the chosen groups hold only 0 and 1, though the others do not."""
-        scan = self.scans[0]
-        others, chosen = (scan.values[scan.where(each)] for each in (Reason.OTHER_GROUP, VALUE))
-        return not np.isin(others, (0, 1)).all() and bool(np.isin(chosen, (0, 1)).all())
 
     def _headed(self, parts: list[_Part]) -> Reading:
         """A reading with its name and unit, and as yet no values."""
@@ -137,18 +123,24 @@ class Measurement:
 
     def _grouped(self, reading: Reading, groups: Groups, comparison: Comparison) -> list[_Part]:
         chosen = groups.chosen(comparison)
-        for each in self.scans:
-            each.states[groups.unlabelled] = CODES[Reason.UNLABELLED]
-        self._keep_only(np.concatenate([*chosen.values()]), Reason.OTHER_GROUP)
+        self._keep_only(groups.labelled, Reason.UNLABELLED)
+        self._keep_only(rows := np.concatenate([*chosen.values()]), Reason.OTHER_GROUP)
         reading.remarks += groups.remarks(chosen)
+        is_binary = np.isin(self.scans[0].values, (0, 1))
+        is_by_chance = is_binary[rows].all() and not is_binary[groups.labelled].all()
+        if is_by_chance and not (self.words or self._role or comparison.paired):
+            reading.extras["model"] = "mean"
+            remark = _(
+                "These values are all 0 or 1, but other groups hold other numbers, so they "
+                "are not a proportion. If they are counts, choose the model rate."
+            )
+            reading.remarks.append(remark)
         if len(chosen) == 1:
             name = reading.name or _("Values")
             reading.name = _("{name} in group {0}").format(*chosen, name=name)
         return [_Part(name, self.scans[0], rows) for name, rows in chosen.items()]
 
-    def _subtract_groups(
-        self, reading: Reading, parts: list[_Part], pair_by: Column | None
-    ) -> None:
+    def _fill_pairs(self, reading: Reading, parts: list[_Part], pair_by: Column | None) -> None:
         first, second = parts
         if self.words or self._role:
             raise InputError(_("Paired groups need one column of numbers."), MINUS)
@@ -168,7 +160,7 @@ class Measurement:
             reading.extras |= {"success": outcomes.success, "failure": outcomes.failure}
             wins = dict(zip(self.words, outcomes.values, strict=True))
             for index, part in enumerate(parts):
-                codes = [code for code, word in self._words[part.scan.column].items() if wins[word]]
+                codes = [code for code, word in self._words_of(part.scan).items() if wins[word]]
                 values[index] = np.isin(values[index], codes).astype(np.float64)
         return np.concatenate(values)
 
@@ -209,20 +201,14 @@ def _check(chosen: Sequence[Column], role: str, by: Column | None) -> None:
     if role and any(worded) and not (role in INDEPENDENT and all(worded)):
         raise InputError(_("This needs columns of numbers."), role)
     if len(chosen) > MOST_CASES:
-        raise InputError(
-            _("At most {most} columns fit side by side.").format(most=MOST_CASES), role
-        )
+        message = _("At most {most} columns fit side by side.")
+        raise InputError(message.format(most=MOST_CASES), role)
 
 
-def _whole_columns(scans: list[Scan]) -> list[_Part]:
+def _name_among(column: Column, chosen: Sequence[Column]) -> str:
     """Columns that share a name are told apart by their letters."""
-    names = [each.column.name for each in scans]
-    return [
-        _Part(
-            name if name and names.count(name) == 1 else each.column.label, each, each.where(VALUE)
-        )
-        for name, each in zip(names, scans, strict=True)
-    ]
+    is_unique = [each.name for each in chosen].count(column.name) == 1
+    return column.name if column.name and is_unique else column.label
 
 
 def _unit(scan: Scan) -> str:

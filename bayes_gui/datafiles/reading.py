@@ -72,14 +72,10 @@ class Reading:
 
     def notes(self) -> list[str]:
         """A line for each reason for which cells were skipped, then the remarks."""
-        lines = [
-            _("Skipped {count:,} ({reason}): {cells}").format(
-                count=count,
-                reason=reason.label.lower(),
-                cells=listing(self.quoted[reason], MOST_QUOTED, count),
-            )
-            for reason, count in self.skipped.items()
-        ]
+        line, lines = _("Skipped {count:,} ({reason}): {cells}"), []
+        for reason, count in self.skipped.items():
+            cells = listing(self.quoted[reason], MOST_QUOTED, count)
+            lines.append(line.format(count=count, reason=reason.label.lower(), cells=cells))
         return [*lines, *self.remarks]
 
 
@@ -95,6 +91,7 @@ def excerpt(text: str, most: int = 40) -> str:
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
-def too_many_bytes() -> InputError:
-    message = _("The data take more than {limit} MB, which is the limit.")
-    return InputError(message.format(limit=MOST_BYTES // 1_000_000))
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        message = _("The data take more than {limit} MB, which is the limit.")
+        raise InputError(message.format(limit=MOST_BYTES // 1_000_000))

@@ -101,13 +101,10 @@ def _commas_separate(lines: list[str], decimal: DecimalMark | None, pasted: bool
         return not any(len(split(line, SPACES)) > 1 for line in doubtful)
     elif decimal or pasted or any(_ONLY_AS_DECIMAL.search(line) for line in doubtful):
         return False
-    raise Undecided(
-        _(
-            "Line {line} holds “{text}”, in which a comma could mark decimals or part columns."
-        ).format(line=lines.index(doubtful[0]) + 1, text=excerpt(doubtful[0])),
-        "decimal",
-        {0: [*map(lines.index, doubtful)]},
-    )
+    problem = _("Line {line} holds “{text}”, in which a comma could mark decimals or part columns.")
+    rows = [*map(lines.index, doubtful)]
+    problem = problem.format(line=rows[0] + 1, text=excerpt(doubtful[0]))
+    raise Undecided(problem, "decimal", {0: rows})
 
 
 def _commas_are_in_numbers(line: str, marks: tuple[DecimalMark, ...]) -> bool:

@@ -2,11 +2,9 @@
 
 from bisect import bisect
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
-from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,8 +36,6 @@ class Rows:
         return self.rows[index]
 
     def column(self, index: int) -> list[str]:
-        with suppress(IndexError):
-            return list(map(itemgetter(index), self.rows))
         return [row[index] if index < len(row) else "" for row in self.rows]
 
     def widths(self) -> set[int]:
@@ -129,8 +125,7 @@ class Sheet:
     def row_as_column(self, index: int) -> "Sheet":
         cells, margin = self.row(index), [""] * index
         sheet = Sheet.of(len(cells), lambda place: [*margin, cells[place]])
-        sheet.transposed = True
-        return sheet
+        return replace(sheet, transposed=True)
 
 
 def cell_at(row: Row, column: int) -> str:

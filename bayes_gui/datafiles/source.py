@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from bayes_gui.declaration import each
 from bayes_gui.limits import MOST_BYTES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -13,10 +14,10 @@ from .columns import Column, at_position, candidates, find_columns, named, witho
 from .decisions import Decisions, Undecided
 from .groups import Comparison
 from .measure import BESIDE, EXPOSURE, MINUS, VERSUS, Measurement
-from .reading import Reading, excerpt, listing, too_many_bytes
+from .reading import Reading, check_size, excerpt, listing
 from .text import Text
 from .words import folded
-from .workbook import Workbook, is_workbook
+from .workbook import SIGNATURES, Workbook
 
 Source = Text | Workbook
 
@@ -26,14 +27,13 @@ def open_source(source: Path | str, encoding: str | None = None) -> Source:
     if isinstance(source, str):
         return Text.of(source, pasted=True)
     try:
-        if source.stat().st_size > MOST_BYTES:
-            raise too_many_bytes()
         with source.open("rb") as file:
             data = file.read(MOST_BYTES + 1)  # A pipe has no size to check.
     except OSError as error:
         message = _("The file {path} could not be read: {cause}.")
         raise InputError(message.format(path=source, cause=error.strerror)) from error
-    return Workbook(data) if is_workbook(data) else Text.decoded(data, encoding)
+    check_size(len(data))
+    return Workbook(data) if data.startswith(SIGNATURES) else Text.decoded(data, encoding)
 
 
 def read_observations(
@@ -55,7 +55,8 @@ def read_observations(
     """
     decisions = Decisions(**answers)
     source = open_source(Path(path), decisions.encoding)
-    names, groups = _listed(column), _listed(group)
+    names = [name for name in each(str, column or "") if name]
+    groups = each(str, group) if group else ()
     wanted = [name for name in (*names, exposure_column, by, pair_by) if name]
     wanted += [name for name in (minus, versus) if name and not by]
     sheets = {
@@ -81,7 +82,7 @@ def read_observations(
         raise InputError(message, "column")
     labels = _pick(columns, by, "by") if by else None
     key = _pick(columns, pair_by, "pair_by") if pair_by else None
-    others = [each for each in columns if each not in (*partners.values(), labels, key)]
+    others = [c for c in columns if c not in (*partners.values(), labels, key)]
     chosen = [_pick(columns, n, "column") for n in names] or _only_candidate(others, decisions)
     role = BESIDE if len(names) > 1 else next(iter(partners), "")
     measurement = Measurement([*chosen, *partners.values()], role, columns, labels, decisions)
@@ -97,19 +98,14 @@ def no_numbers() -> InputError:
     return InputError(_("No column of numbers was found."))
 
 
-def _listed(names: Collection[str] | None) -> list[str]:
-    return [name for name in ([names] if isinstance(names, str) else names or ()) if name]
-
-
 def _sheet_names(source: Source, wanted: str | None) -> list[str]:
     names = list(source.sheet_names)
     if wanted is None:
         return list(source.visible_sheets)
     if isinstance(source, Text):
         raise InputError(_("The file is text, so it has no sheets."), "sheet")
-    matches = [name for name in names if folded(name) == folded(wanted)] or [
-        name for number, name in enumerate(names, start=1) if str(number) == wanted
-    ]
+    numbered = [name for number, name in enumerate(names, start=1) if str(number) == wanted]
+    matches = [name for name in names if folded(name) == folded(wanted)] or numbered
     if not matches:
         problem = _("There is no sheet “{name}”. The sheets are {sheets}.")
         raise Undecided(problem.format(name=excerpt(wanted), sheets=listing(names)), "sheet")
@@ -118,7 +114,7 @@ def _sheet_names(source: Source, wanted: str | None) -> list[str]:
 
 def _only_sheet(sheets: dict[str, list[Column]], wanted: list[str]) -> list[Column]:
     names = [name for name, columns in sheets.items() if columns]
-    names = [name for name in names if all(named(sheets[name], each) for each in wanted)] or names
+    names = [name for name in names if all(named(sheets[name], key) for key in wanted)] or names
     _require_one(names, _("Several sheets could hold the data: {0}."), "sheet")
     return sheets[names[0]]
 

@@ -12,7 +12,7 @@ from bayes_gui.text.language import _
 
 from .decisions import Decisions
 from .numerals import has_number
-from .reading import excerpt, too_many_bytes
+from .reading import check_size, excerpt
 from .separator import SEPARATORS, SPACES, aligned_run, find_separator, split_aligned
 from .sheet import Block, EvenRows, Rows, Sheet
 
@@ -22,8 +22,8 @@ _SPARE_LINES = 1000
 _EXCEL_HINT = re.compile(r"sep=([,;|\t])\n")
 _MARKUP = re.compile(r"\s*(<[!?]?(doctype|html|head|body|meta|table|xml)\b|MIME-Version)", re.I)
 # A header above digits tells a detector little, so it is given few encodings to choose from.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ENCODINGS_OF_EXCEL = ("cp1252", "cp932", locale.getencoding())
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp932", locale.getencoding())
 _NEITHER_QUOTE_NOR_BREAK = bytes(code for code in range(256) if code not in b'"\n')
 
 
@@ -37,8 +37,7 @@ class Text:
 
     @classmethod
     def of(cls, text: str, pasted: bool = False) -> "Text":
-        if len(text) > MOST_BYTES:
-            raise too_many_bytes()
+        check_size(len(text))
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         # Loggers leave NULs, and DOS an end-of-file mark.
@@ -51,8 +50,7 @@ class Text:
     def decoded(cls, data: bytes, encoding: str | None) -> "Text":
         import chardet
 
-        likely = (*_ENCODINGS, *_ENCODINGS_OF_EXCEL)
-        detect = partial(chardet.detect, include_encodings=likely, compat_names=False)
+        detect = partial(chardet.detect, include_encodings=_ENCODINGS, compat_names=False)
         if not (encoding := encoding or detect(data, max_bytes=MOST_BYTES)["encoding"]):
             raise InputError(_("The file is neither text nor a workbook (xlsx, xls or ods)."))
         try:

@@ -10,23 +10,18 @@ from functools import cache
 from io import BytesIO
 from xml.etree.ElementTree import ParseError
 
-from bayes_gui.limits import MOST_BYTES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
 from .decisions import Decisions
 from .markup import column_number, read_markup
-from .reading import too_many_bytes
+from .reading import check_size
 from .sheet import Row, Sheet, Stored
 
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP, _OLE = SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 _MOST_CELLS = 30_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, RuntimeError, ParseError, KeyError, EOFError)
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLE))
 
 
 class Workbook:
@@ -72,8 +67,7 @@ def _text(cell: object) -> str:
 
 def _unpacked(data: bytes) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(BytesIO(data))
-    if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
-        raise too_many_bytes()
+    check_size(sum(part.file_size for part in archive.infolist()))
     # Every cell up to the last takes memory, so one stray cell far away could exhaust it.
     for name in filter(lambda name: name.startswith("xl/worksheets/"), archive.namelist()):
         with archive.open(name) as part:
