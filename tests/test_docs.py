@@ -45,7 +45,8 @@ def test_each_command_runs(qapp, command, line):
 
 
 @pytest.mark.parametrize("code", blocks("python"))
-def test_each_program_prints_what_its_comments_say(capsys, code):
+def test_each_program_prints_what_its_comments_say(qapp, capsys, monkeypatch, tmp_path, code):
+    monkeypatch.chdir(tmp_path)
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
 
