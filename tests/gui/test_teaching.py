@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui import Experiment
@@ -153,7 +154,13 @@ def test_a_note_moves_no_plot(window, settle):
     assert window.grid.size() == plots
 
 
-def test_an_open_lesson_follows_the_language(window):
+@pytest.fixture
+def japanese_font(monkeypatch):
+    """Any font will do, since nothing is looked at. The machine may have no Japanese one."""
+    monkeypatch.setattr(QFontDatabase, "families", lambda _system: [QApplication.font().family()])
+
+
+def test_an_open_lesson_follows_the_language(window, japanese_font):
     window.commands.open_example("cavendish")
     window.draft.edit(null=5.4)
     window.choose_language("ja")
@@ -163,7 +170,7 @@ def test_an_open_lesson_follows_the_language(window):
     assert not document.modified
 
 
-def test_the_japanese_globe_can_be_typed_again(window):
+def test_the_japanese_globe_can_be_typed_again(window, japanese_font):
     window.commands.open_example("globe")
     window.choose_language("ja")
     box = window.panel.data.values
