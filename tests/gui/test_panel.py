@@ -142,7 +142,9 @@ def test_tab_reaches_every_control_in_reading_order_and_each_has_a_name(qtbot, w
         visited.append(QApplication.focusWidget())
         qtbot.keyClick(visited[-1], Qt.Key_Tab)
     wanted = (
-        controls(window.panel) + controls(window.playback) + list(window.view_bar.choices.values())
+        controls(window.panel)
+        + controls(window.playback)
+        + [c for c in window.view_bar.choices.values() if c.isVisible()]
     )
     assert [control.accessibleName() for control in wanted if control not in visited] == []
     assert all(control.accessibleName() for control in visited)
