@@ -115,7 +115,7 @@ class Case(Plan):
     def _describe(self, difference: str) -> str:
         match difference:
             case "size":
-                return f"N = {self.size}"
+                return _("Data size: {n}").format(n=self.size)
             case "variant":
                 return self.variant
             case "repeat":

@@ -83,7 +83,7 @@ def test_two_methods_give_two_rows_of_four_sizes_with_shared_data():
     cases = build_cases(experiment)
     assert natural_columns(experiment) == 4
     assert [case.data for case in cases[:4]] == [case.data for case in cases[4:]]
-    assert cases[7].label == "N = 2000 · Quasi-Monte Carlo"
+    assert cases[7].label == "Data size: 2000 · Quasi-Monte Carlo"
 
 
 def test_repeats_have_fresh_data():

@@ -99,7 +99,7 @@ def test_two_comparisons_make_rows_and_columns_that_can_be_edited(window, choose
     settle(window)
     cells = window.grid.sheet.layout.cells
     assert (len(cells), len({cell.area.top() for cell in cells})) == (8, 2)
-    assert window.grid.sheet.figure.charts[4].title == "N = 5 · Importance sampling (prior)"
+    assert window.grid.sheet.figure.charts[4].title == "Data size: 5 · Importance sampling (prior)"
 
 
 def test_typed_values_ask_for_sigma_or_open_the_posterior(window, choose, type_into, settle):
