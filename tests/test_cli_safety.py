@@ -85,8 +85,8 @@ def test_a_terminated_export_leaves_nothing(tmp_path, in_window):
 
 
 _EXPORT_IN_WINDOW = """
+import signal
 from pathlib import Path
-from PySide6.QtCore import QTimer
 from bayes_gui.cli import main
 from bayes_gui.gui.exporting.export_dialog import ExportDialog
 from bayes_gui.gui.main_window import MainWindow
@@ -98,6 +98,7 @@ def export(window):
     dialog.form.entries["seconds"].setText("600")
     dialog.write(Path("a.mp4"))
 
-MainWindow.show = lambda window: QTimer.singleShot(0, window, lambda: export(window))
+signal.alarm(60)  # A fault would leave the window open for ever.
+MainWindow.show = lambda window: window.player.when_current(lambda: export(window))
 main([])
 """
