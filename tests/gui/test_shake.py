@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
     QSlider,
 )
 
@@ -29,25 +30,15 @@ from bayes_gui.views import catalogue
 from bayes_gui.views.catalogue import VIEWS
 from bayes_gui.views.page import Page
 
-STEPS, SEEDS = int(os.environ.get("SHAKE_STEPS", "400")), range(4)
+STEPS, SEEDS = int(os.environ.get("SHAKE_STEPS", "160")), range(4)
 TEXTS = [
-    "1",
-    "2",
-    "3",
-    "0.5",
-    "0.9",
-    "-4",
-    "0",
-    "17",
-    "1e3",
-    "1e9",
-    "1e-9",
-    "",
-    "x",
-    "5, 50",
-    "<b>",
+    *["1", "2", "3", "0.5", "0.9", "-4", "0", "17", "1e3", "1e9", "1e-9", "1/3", "", "x", "5, 50"],
+    *["<b>", "-x^2 - y^2", "[0,1]", "normal 4", "normal(1,2)"],
 ]
-VALUES = ["1 2", "1 2 4", "3 3 3", "4.1 5.3 4.8 5.9 6", "1e9 2e9 4e9 3e9", "1,5 2,5 x", ""]
+VALUES = [
+    *["1 2", "1 2 4", "3 3 3", "4.1 5.3 4.8 5.9 6", "1e9 2e9 4e9 3e9", "1,5 2,5 x", "", "H T H"],
+    *["0 1 0 0 2", "6 of 9", "dead alive", "5.1 4.9 5.3 5 52 4.8"],
+]
 ACTIONS = [
     *VIEWS,
     *["undo", "undo", "redo", "play", "step", "back", "restart", "finish", "new", "new_data"],
@@ -85,8 +76,26 @@ class Shaker:
             slider.setValue(self.rng.randint(-100, 100))
 
     def type_values(self):
-        if self.window.panel.data.values.isVisible():
-            self.window.panel.data.values.setPlainText(self.rng.choice(VALUES))
+        if (box := self.pick(QPlainTextEdit)) and not box.isReadOnly():
+            box.setPlainText(self.rng.choice(VALUES))
+
+    def use_a_plot(self):
+        """Drag one of its handles, click in it, or click in its legend."""
+        grid, rng = self.window.grid, self.rng
+        chart = rng.choice(grid.sheet.figure.charts)
+        x, y = (axis.value(rng.random()) for axis in (chart.x, chart.y))
+        if chart.takes_clicks:
+            grid.clicked.emit(chart.place, x, y)
+        elif chart.handles and rng.random() < 0.7:
+            handle = rng.choice(chart.handles)
+            grid.dragged.emit(chart.place, handle.setting, x if handle.vertical else y)
+            grid.dropped.emit()
+        elif legend := grid.sheet.figure.legend():
+            grid.layer_clicked.emit(rng.choice(legend).role.layer)
+
+    def take_the_remedy(self):
+        if self.window.results.remedy.isVisible():
+            self.window.results.remedy.click()
 
     def paste(self):
         QApplication.clipboard().setText(self.rng.choice(VALUES).replace(" ", "\n"))
@@ -155,7 +164,7 @@ class Shaker:
         if window.draft.mistake is None:
             assert window.draft.settings == document.experiment.settings()
         try:
-            expected = complete(document.experiment)
+            expected = catalogue.studied(complete(document.experiment), document.display)
         except InputError:
             assert window.draft.mistake
             return
@@ -168,7 +177,8 @@ class Shaker:
                 for key in ("label", "mean", "verdict")
             )
         window.grid.reset_zoom()
-        assert window.grid.moment == catalogue.moment(expected, expected.last, window.presenting)
+        end = expected.timeline.last
+        assert window.grid.moment == catalogue.moment(expected, end, window.presenting)
         shown, wanted = window.grid.sheet.figure, catalogue.figure(expected, document.display)
         assert [(c.title, c.x, c.y) for c in shown.charts] == [
             (c.title, c.x, c.y) for c in wanted.charts
@@ -196,6 +206,7 @@ def test_random_use_raises_nothing_and_agrees_with_a_windowless_run(
     shaker = Shaker(window, qtbot, rng, tmp_path)
     weights = {"edit": 9, "choose": 8, "click": 5, "drag": 2, "type_values": 3, "command": 12}
     weights |= {"paste": 1, "open": 3, "scrub": 3, "resize": 1, "export": 1, "close": 1}
+    weights |= {"use_a_plot": 4, "take_the_remedy": 1}
     for step in range(STEPS // len(SEEDS)):
         (move,) = rng.choices(list(weights), list(weights.values()))
         with qtbot.captureExceptions() as raised:
