@@ -65,8 +65,7 @@ def test_any_problem_gives_an_honest_verdict_or_a_message(
 
 
 def test_classic_runs_raise_no_alarm():
-    alarms = sum(not all(r.reliable for r in run(Experiment(seed=seed))) for seed in range(200))
-    assert alarms < 2
+    assert all(result.reliable for seed in range(60) for result in run(Experiment(seed=seed)))
 
 
 def test_early_draws_are_too_few_to_judge_and_pareto_k_waits_for_the_end():

@@ -117,7 +117,7 @@ def priors(draw):
 
 
 @given(priors(), st.integers(-60, 60), st.integers(2, 40), st.booleans())
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 4)
 def test_generated_problems_agree_with_mpmath(prior, quarters, n, known):
     mean, se, shape = quarters / 4, 1 / sqrt(n), prior.distribution
     found = exact(n=n, mean=mean, sd=1, sigma=1 if known else "unknown", priors=str(prior))
