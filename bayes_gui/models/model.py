@@ -30,7 +30,7 @@ from bayes_gui.models.predictive import Predictive
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import rounded, shortest
+from bayes_gui.text.numbers import rounded, shortest, significant
 from bayes_gui.text.omissions import OMISSIONS
 
 SIMULATED, VALUES = "simulated", "values"
@@ -349,6 +349,9 @@ class Model(Settings, ABC):
     def described(self, data: Data) -> str:
         """The data in a few characters."""
         return f"n = {data.n:,}"
+
+    def spelled(self, observation: float) -> str:
+        return significant(observation, 4)
 
     def case_label(self, data: Data) -> str:
         """For a case that only its data set apart."""

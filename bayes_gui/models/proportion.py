@@ -221,6 +221,9 @@ class Proportion(Counted):
     def observed_label(self) -> str:
         return _("Successes")
 
+    def spelled(self, observation: float) -> str:
+        return (self.success if observation else self.failure) or super().spelled(observation)
+
     def described(self, data: Data) -> str:
         return _("{count:,} of {n:,}").format(count=data.count, n=data.n)
 

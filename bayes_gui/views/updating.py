@@ -11,7 +11,7 @@ from bayes_gui.experiment.runner import Run
 from bayes_gui.experiment.studies.updating import Curve, Update, Updating, has_order
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import percent, significant
+from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Role, Rule, Text
 from bayes_gui.views.common import blank, counting_axis, null, quantity_axis, truth
@@ -155,7 +155,7 @@ def _peak(curve: Curve, axis: Axis) -> float:
 
 def _progress(case: Case, update: Update) -> str:
     return _("{data} · newest: {value}").format(
-        data=case.model.described(update.data), value=significant(update.newest, 4)
+        data=case.model.described(update.data), value=case.model.spelled(update.newest)
     )
 
 

@@ -42,6 +42,12 @@ def test_each_toss_of_the_globe_updates_a_beta():
     assert [round(drawn(chart, n, Role.LATEST)[0].x[0]) for n in (1, 2, 3)] == [1, 0, 1]
 
 
+def test_the_newest_toss_is_named_by_its_word():
+    _, chart = study("updating", **GLOBE)
+    texts = [[getattr(mark, "text", "") for mark in chart.marks(n)] for n in (1, 2)]
+    assert "1 of 1 · newest: W" in texts[0] and "1 of 2 · newest: L" in texts[1]
+
+
 def test_the_bayes_factor_against_n_is_the_ratio_of_the_evidences():
     _, chart = study("updating", {"updating": "evidence"}, **GLOBE)
     n, waters = np.arange(1, 10), np.cumsum([toss == "W" for toss in GLOBE["values"].split()])
