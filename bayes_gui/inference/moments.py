@@ -1,14 +1,17 @@
 """Weighted moments of runs of draws, which merge without overflow or cancellation.
 
 Each run keeps its weights relative to its own largest, and its sums about its own mean. Merging is
-the pairwise update of Chan, Golub and LeVeque, so running values are a prefix scan.
+the pairwise update of Chan, Golub and LeVeque, whose steps add up to the running values.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bayes_gui.inference.arrays import LOG_ZERO, Floats, Integers
+
+_SHARED_RANGE = 100.0  # In logs.
 
 
 class Moments(NamedTuple):
@@ -66,32 +69,36 @@ class Moments(NamedTuple):
 
     def running(self) -> "Moments":
         """Each run merged with all before it."""
-        table, gap = np.array(self), 1
-        while gap < len(self.w):
-            table[:, gap:] = _merge(Moments(*table[:, :-gap]), Moments(*table[:, gap:]))
-            gap *= 2
-        return Moments(*table)
+        # Runs share a unit for as long as that lets no square of a weight underflow.
+        levels = np.floor(np.maximum.accumulate(self.log_unit) / _SHARED_RANGE)
+        cuts = [0, *(np.flatnonzero(np.diff(levels)) + 1).tolist(), len(levels)]
+        parts = [self.at(slice(cuts[1]))._accumulated()]
+        for start, stop in pairwise(cuts[1:]):
+            continued = Moments.joined([parts[-1].at(slice(-1, None)), self.at(slice(start, stop))])
+            parts.append(continued._accumulated().at(slice(1, None)))
+        return Moments.joined(parts)
 
-
-def _merge(a: Moments, b: Moments) -> Moments:
-    log_unit = np.maximum(a.log_unit, b.log_unit)
-    scale_a, scale_b = np.exp(a.log_unit - log_unit), np.exp(b.log_unit - log_unit)
-    w_a, w_b = a.w * scale_a, b.w * scale_b
-    w = w_a + w_b
-    gap = (b.mean - a.mean) / np.maximum(w, 1)
-    shift_a, shift_b = gap * w_b, -gap * w_a
-
-    def moved(run: Moments, scale: Floats, shift: Floats) -> Floats:
-        """The run's sums in the common unit, about the common mean."""
-        square, wwd = scale * scale, run.wwd - shift * run.ww
-        return np.array(
-            [
-                scale * (run.wdd + shift * shift * run.w),
-                square * run.ww,
-                square * wwd,
-                square * (run.wwdd - shift * (run.wwd + wwd)),
-            ]
+    def _accumulated(self) -> "Moments":
+        """In the largest unit. Each sum grows by a run's own, and by the move of the mean."""
+        log_unit = self.log_unit.max()
+        scale = np.exp(self.log_unit - log_unit)
+        square = scale * scale
+        own_w, own_ww, own_wwd = self.w * scale, self.ww * square, self.wwd * square
+        w, ww = np.cumsum(own_w), np.cumsum(own_ww)
+        divisor = np.where(w > 0, w, 1)
+        mean = np.cumsum(own_w * self.mean) / divisor
+        # How far the mean moves from that of the earlier runs, and from the run's own.
+        gap, earlier_w, earlier_ww = self.mean - _earlier(mean), _earlier(w), _earlier(ww)
+        moved, own_moved = gap * (own_w / divisor), -gap * (earlier_w / divisor)
+        wdd = np.cumsum(self.wdd * scale + earlier_w * moved**2 + own_w * own_moved**2)
+        wwd = np.cumsum(own_wwd - moved * earlier_ww - own_moved * own_ww)
+        wwdd = np.cumsum(
+            self.wwdd * square
+            + moved * (moved * earlier_ww - 2 * _earlier(wwd))
+            + own_moved * (own_moved * own_ww - 2 * own_wwd)
         )
+        return Moments(np.full(len(w), log_unit), w, mean, wdd, ww, wwd, wwdd)
 
-    mean = np.where(w_a >= w_b, a.mean + shift_a, b.mean + shift_b)
-    return Moments(log_unit, w, mean, *(moved(a, scale_a, shift_a) + moved(b, scale_b, shift_b)))
+
+def _earlier(sums: Floats) -> Floats:
+    return np.concatenate([[0.0], sums[:-1]])
