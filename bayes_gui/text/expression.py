@@ -26,6 +26,14 @@ def _lgamma(x: Any) -> Any:
     return gammaln(x)
 
 
+def _power(base: Any, exponent: Any) -> Any:
+    """numpy is quick only at squares, and sixty times slower at other powers."""
+    if np.ndim(exponent) == 0 and exponent in (3, 4, 6, 8):
+        square = base * base
+        return square * base if exponent == 3 else _power(square, exponent / 2)
+    return base**exponent
+
+
 FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     **{"exp": np.exp, "log": np.log, "ln": np.log, "log1p": np.log1p, "sqrt": np.sqrt},
     **{"abs": np.abs, "sin": np.sin, "cos": np.cos, "tan": np.tan, "tanh": np.tanh},
@@ -36,7 +44,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
-    ast.Pow: operator.pow,
+    ast.Pow: _power,
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
