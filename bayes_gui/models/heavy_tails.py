@@ -1,20 +1,22 @@
 """Student-t observations, which an outlier cannot drag far."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from math import sqrt
 
 import numpy as np
 from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.distributions import MANY_DEGREES, Distribution
+from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.panels import Bump
 from bayes_gui.models.data import Values
 from bayes_gui.models.location_scale import Scatter
 
 MOST_HEAVY_VALUES = 2000
-_CELLS = 50_000  # Of values by positions at a time, to stay in the cache.
+_CELLS = 40_000  # Of values by positions at a time, to stay in the cache.
+_FOLDS = 4
 _MOST_LANDMARKS = 5
 
 
@@ -34,9 +36,10 @@ class HeavyScatter(Scatter):
 
     @cached_property
     def distinct(self) -> tuple[Floats, Floats]:
-        """The values less the centre, and how often each occurs."""
+        """The values less the centre, and how often each occurs: the least often first."""
         places, counts = np.unique(self.values.array - self.centre, return_counts=True)
-        return places, counts.astype(float)
+        order = np.argsort(counts, kind="stable")
+        return places[order], counts[order].astype(float)
 
     @property
     def cost(self) -> int:  # type: ignore[override]
@@ -55,29 +58,45 @@ class HeavyScatter(Scatter):
         return list(np.unique(np.quantile(self.values.array, shares, method="nearest")).tolist())
 
     def misfit(self, distance: Floats, precision: Floats) -> Floats:
-        places, counts = self.distinct
         distance, precision = np.broadcast_arrays(distance, precision / self.df)
-        sums, length = np.empty(distance.shape), max(_CELLS // len(places), 1)
-        for start in range(0, sums.size, length):
-            part = slice(start, start + length)
-            table = places[:, None] - distance.flat[part]
-            table *= table
-            table *= precision.flat[part]
-            logs = np.log(table + 1) if self.df < MANY_DEGREES else np.log1p(table)
-            sums.flat[part] = np.einsum("i,ij->j", counts, logs)
+        with np.errstate(over="ignore"):
+            sums = self._in_parts(partial(self._sum_of_logs, folds=_FOLDS), distance, precision)
+        if (far := np.isinf(sums)).any():  # A product has overflowed, though its log would not.
+            one_by_one = partial(self._sum_of_logs, folds=0)
+            sums[far] = self._in_parts(one_by_one, distance[far], precision[far])
         return (self.df + 1) / 2 * sums
 
     def pull(self, distance: Floats, sigma: float) -> Floats:
         """The slope of the log likelihood in μ."""
-        places, counts = self.distinct
-        sums, length = np.empty(distance.shape), max(_CELLS // len(places), 1)
-        for start in range(0, sums.size, length):
-            part = slice(start, start + length)
-            gaps = places[:, None] - distance.flat[part]
-            sums.flat[part] = np.einsum(
-                "i,ij->j", counts, gaps / (self.df * sigma**2 + gaps * gaps)
-            )
-        return (self.df + 1) * sums
+
+        def summed(gaps: Floats) -> Floats:
+            pulls = gaps / (self.df * sigma**2 + gaps * gaps)
+            return np.asarray(np.einsum("i,ij->j", self.distinct[1], pulls))
+
+        return (self.df + 1) * self._in_parts(summed, distance)
+
+    def _in_parts(self, summed: Callable[..., Floats], distance: Floats, *more: Floats) -> Floats:
+        """`summed` takes the gaps to the values, a row a value, for a few positions at a time."""
+        places, flat = self.distinct[0], [each.ravel() for each in (distance, *more)]
+        sums, length = np.empty(distance.size), max(_CELLS // len(places), 1)
+        for start in range(0, distance.size, length):
+            here, *rest = (each[start : start + length] for each in flat)
+            sums[start : start + length] = summed(places[:, None] - here, *rest)
+        return sums.reshape(distance.shape)
+
+    def _sum_of_logs(self, gaps: Floats, precision: Floats, folds: int) -> Floats:
+        """A log costs as much as twenty products, so the terms of untied values are first
+        multiplied together, by folding their rows in half so many times."""
+        counts, terms = self.distinct[1], gaps
+        terms *= gaps
+        terms *= precision
+        terms += 1
+        untied = int(counts.searchsorted(2))
+        for _fold in range(folds):
+            half = untied // 2
+            terms[half : 2 * half] *= terms[:half]
+            counts, terms, untied = counts[half:], terms[half:], untied - half
+        return np.asarray(np.einsum("i,ij->j", counts, np.log(terms)))
 
 
 @dataclass(frozen=True)
@@ -99,19 +118,19 @@ class HeavyLikelihood(Distribution):
         return self._at_origin - self._misfit(self._distance + self.link.change(u))
 
     def score(self, u: Floats) -> Floats:
-        return self.data.pull(self.link.beyond(u, self.data.centre), self.sigma) * self.link.slope(
-            u
-        )
+        distance = self.link.beyond(u, self.data.centre)
+        return self.data.pull(distance, self.sigma) * self.link.slope(u)
 
     def bumps(self) -> list[Bump]:
         """The best-fitting values that lie apart, and the extremes, between which every mode is."""
         places, chosen = self.data.distinct[0], list[float]()
         misfits = self._misfit(places)
-        for at in np.argsort(misfits)[misfits[np.argsort(misfits)] < misfits.min() + 30]:
+        best_first = np.argsort(misfits)
+        for at in best_first[misfits[best_first] < misfits.min() + 30]:
             if len(chosen) < 12 and all(abs(places[at] - each) > self.sigma for each in chosen):
                 chosen.append(places[at])
         width = self.sigma / sqrt(self.data.n)
-        ends = [end for end in places[[0, -1]] if end not in chosen]
+        ends = [end for end in (places.min(), places.max()) if end not in chosen]
         return [self.link.bump(self.data.centre + place, width) for place in [*chosen, *ends]]
 
     def draw(self, rng: Generator, count: int) -> Floats:
