@@ -12,6 +12,11 @@ from bayes_gui.inference.panels import Bump, ladder, mesh
 FAR = 1e7  # In reaches. Past this a density is zero or a pure power, whose integrals are known.
 
 
+def far_enough(decay: float) -> float:
+    """In reaches. Further out, a tail that falls like this power holds 1e-9 of the variance."""
+    return float(np.clip(10 ** (9 / max(decay - 4, 1)), 30, FAR))
+
+
 class Density(ABC):
     """Every position is an offset on `link`, and the density is that of the offset."""
 
@@ -40,7 +45,7 @@ class Density(ABC):
 
     def edges(self) -> Floats:
         """Where panels for an integral can start."""
-        return mesh(self.modes, self.clip(-FAR * self.reach), self.clip(FAR * self.reach), 1.5)
+        return mesh(self.modes, self.clip(-FAR * self.reach), self.clip(FAR * self.reach))
 
     def clip(self, u: float) -> float:
         return min(max(u, self.low), self.high)

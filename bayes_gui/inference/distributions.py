@@ -18,7 +18,7 @@ from bayes_gui.inference.panels import Bump
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
-MANY_DEGREES = 1000  # From here on a Student-t needs log1p, which takes twice as long as log.
+_MANY_DEGREES = 1000  # From here on a Student-t needs log1p, which takes twice as long as log.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +100,10 @@ class Peaked(Distribution):
 
     loc: float = 0.0
     scale: float = 1.0
+
+    @property
+    def standard(self) -> Self:
+        return replace(self, loc=0.0, scale=1.0, link=Link())
 
     def log_ratio(self, u: Floats) -> Floats:
         z = (self.link.centre - self.loc) / self.scale
@@ -187,7 +191,7 @@ class Student(Peaked):
         # In place, because this is the hot loop of the classic experiment.
         ratio: Floats = step + z
         ratio *= ratio
-        if self.df < MANY_DEGREES:
+        if self.df < _MANY_DEGREES:
             ratio += self.df
             ratio *= 1 / (z * z + self.df)
             np.log(ratio, out=ratio)

@@ -10,6 +10,10 @@ from bayes_gui.inference.arrays import Floats
 
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(10)
 
+# Distances from a bump in its widths, at which a slice's first panels end.
+HEAVY_RUNGS = np.array([-4e4, -2e3, -200, -30, -8, -3, 0, 3, 8, 30, 200, 2e3, 4e4])
+LOG_SD_RUNGS = np.array([-4e4, -9, -3.5, -1, 2, 6, 14, 40, 4e4])  # Its density is lopsided.
+
 
 class Bump(NamedTuple):
     """A place where a density has structure, and the size of that structure."""
@@ -30,28 +34,48 @@ def ladder(first: float, last: float, ratio: float) -> Floats:
     return np.exp(logs)
 
 
-def mesh(bumps: Iterable[Bump], low: float, high: float, ratio: float) -> Floats:
-    """Edges from `low` to `high`, each step out from a bump `ratio` times the last."""
-    edges = [np.array([low, high])]
-    for centre, width in set(bumps):
-        steps = ladder(width * ratio / 6, max(high - centre, centre - low), ratio)
-        edges += [centre - steps, np.array([centre]), centre + steps]
-    return np.unique(np.clip(np.concatenate(edges), low, high))
+def mesh(bumps: Iterable[Bump], low: float, high: float) -> Floats:
+    """Edges from `low` to `high`, in steps that widen away from each bump."""
+    centres, widths, rungs = _ladders(bumps, low, high, ratio=1.5)
+    return np.unique(np.clip(np.append(centres + widths * rungs, [low, high]), low, high))
+
+
+def outer_mesh(bumps: Iterable[Bump], low: float, high: float) -> Floats:
+    """A sparser one for the first of two unknowns, where every node costs an integral."""
+    edges = _nearest_only(*_ladders(bumps, low, high, ratio=2))
+    return np.unique(np.clip(np.append(edges, [low, high]), low, high))
 
 
 def meshes(
     bumps: Iterable[tuple[Floats | float, Floats | float]],
-    low: float,
-    high: float,
-    rows: int,
-    heavy_tails: bool = True,
+    low: Floats | float,
+    high: Floats | float,
+    rungs: Floats,
 ) -> Floats:
     """Coarse edges, a row for each slice of a density whose bumps move from slice to slice."""
-    rungs = _HEAVY_RUNGS if heavy_tails else _LIGHT_RUNGS
-    edges = [np.reshape(at, (-1, 1)) + np.reshape(width, (-1, 1)) * rungs for at, width in bumps]
-    table = np.hstack([np.broadcast_to(each, (rows, len(rungs))) for each in edges])
-    return np.sort(np.clip(table, low, high))
+    parts = np.array(np.broadcast_arrays(*(np.atleast_1d(part) for b in bumps for part in b)))
+    edges = _nearest_only(parts[0::2, :, None], parts[1::2, :, None], rungs)
+    return np.sort(np.clip(np.hstack([*edges]), low, high))
 
 
-_HEAVY_RUNGS = np.array([-4e4, -2e3, -200, -30, -8, -3, 0, 3, 8, 30, 200, 2e3, 4e4])
-_LIGHT_RUNGS = np.array([-4e4, -7, -2.5, 0, 3, 9, 30, 4e4])  # For log σ, which is lopsided.
+def _ladders(
+    bumps: Iterable[Bump], low: float, high: float, ratio: float
+) -> tuple[Floats, Floats, Floats]:
+    """The centres and widths as columns, and rungs that take every bump past both ends."""
+    centres, widths = np.array([*dict.fromkeys(bumps)]).T[:, :, None]
+    furthest = float((np.maximum(high - centres, centres - low) / widths).max())
+    steps = ladder(ratio / 6, furthest, ratio)
+    return centres, widths, np.concatenate([-steps[::-1], [0], steps])
+
+
+def _nearest_only(centres: Floats, widths: Floats, rungs: Floats) -> Floats:
+    """Each bump's rungs, along the first axis. Those where another bump has finer ones would only
+    double the panels, so they fall back on their centre. The outermost stay, to keep the range."""
+    edges: Floats = centres + widths * rungs
+    if len(edges) == 1:
+        return edges
+    distances = np.abs(edges - centres[:, None])
+    in_reach = distances <= widths[:, None] * rungs[-1]
+    finest = np.where(in_reach, distances + widths[:, None], np.inf).argmin(axis=0)
+    own = np.arange(len(edges)).reshape(-1, *[1] * (edges.ndim - 1))
+    return np.where((finest == own) | (np.abs(rungs) == rungs[-1]), edges, centres)

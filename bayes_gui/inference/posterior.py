@@ -56,6 +56,18 @@ class Posterior(Density):
     def log_density(self, u: Floats) -> Floats:
         return self.cut(u, self._uncut(u))
 
+    def log_prior(self, u: Floats) -> Floats:
+        """Of the offsets, ignoring the bounds."""
+        logs = self.prior.log_ratio(u)
+        if self.link.margin:
+            logs += self.link.log_slope(u)
+        return logs
+
+    @property
+    def main(self) -> Bump:
+        """The highest mode."""
+        return next(mode for mode in self.modes if mode.centre == 0)
+
     def score(self, u: Floats) -> Floats:
         if self._product:
             return self._product.score(u)
@@ -65,7 +77,7 @@ class Posterior(Density):
 
     def edges(self) -> Floats:
         far = FAR * self.reach
-        return mesh([*self.modes, *self.factors], self.clip(-far), self.clip(far), 1.5)
+        return mesh([*self.modes, *self.factors], self.clip(-far), self.clip(far))
 
     def cover(self) -> list[Bump]:
         """The modes, and a prior or likelihood that may hold up a shoulder."""
@@ -143,7 +155,7 @@ class Posterior(Density):
     def _check_precision(self) -> None:
         """Refuse what floats cannot hold: two huge slopes that cancel at the main mode, or a
         peak that matters and lies in the gap between two floats."""
-        main = next(mode.width for mode in self.modes if mode.centre == 0)
+        main = self.main.width
         slope = abs(self.likelihood.log_ratio(np.array([main, -main]))).min()
         missed = self.log_density(main * np.linspace(-1, 1, 9)).max() > 2
         grain = 1 + abs(self.link.origin) if self.link.margin else 0  # A logarithm is rounded too.

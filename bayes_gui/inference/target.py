@@ -43,6 +43,10 @@ class Unknown(NamedTuple):
     high: float
 
 
+def stacked(first: Floats, second: Floats) -> Floats:
+    return np.array(np.broadcast_arrays(first, second))
+
+
 class Slices(NamedTuple):
     """A density of two unknowns, cut into slices at each value of the followed quantity."""
 
@@ -54,7 +58,7 @@ class Slices(NamedTuple):
     """Likewise within the slices at some offsets: a row for each."""
     log_density: Callable[[Floats, Floats], Floats]
     """At offsets and places in their slices, without `prior` and the link's Jacobian."""
-    position: Callable[[Floats, Floats], Floats]
+    position: Callable[[Floats, Floats], Floats] = stacked
     """The same points as the target's positions."""
     prior: Distribution | None = None
     """The quantity's own prior, on the link."""
@@ -92,6 +96,11 @@ class Target(ABC):
     def quantity(self, u: Floats) -> Floats:
         """The followed quantity less `centre`."""
         return self.unknowns[self.followed or 0].link.change(u[self.followed or 0])
+
+    @property
+    def bounds(self) -> Floats:
+        """The lower ones and the upper, each as a column."""
+        return np.array([(each.low, each.high) for each in self.unknowns]).T[:, :, None]
 
     def cut(self, u: Floats, logs: Floats) -> Floats:
         """`logs`, set in place to −inf wherever `u` is outside the bounds."""

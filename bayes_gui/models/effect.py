@@ -12,13 +12,13 @@ from bayes_gui.inference.distributions import Distribution, Normal
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.exact.nested import Nested
 from bayes_gui.inference.links import Log
-from bayes_gui.inference.panels import Bump, mesh, meshes
+from bayes_gui.inference.panels import LOG_SD_RUNGS, Bump, meshes
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Plane, Slices, Traits, Unknown
+from bayes_gui.inference.target import Traits, Unknown
 from bayes_gui.models.data import Data
-from bayes_gui.models.location_scale import OUTER_RATIO
 from bayes_gui.models.measured import Measured, own_summary
 from bayes_gui.models.model import SIMULATED, VALUES, Quantity, Source, Suggestion
+from bayes_gui.models.nuisance import WithNuisance
 from bayes_gui.models.observed import own_values, simulation
 from bayes_gui.models.predictive import Measurement
 from bayes_gui.models.priors import Prior
@@ -27,71 +27,54 @@ from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant
 
 
-class Standardised(Plane):
+class Standardised(WithNuisance):
     """δ and σ, given a difference of `d` sample SDs that is as precise as a mean of `n` values."""
 
     def __init__(self, d: float, sd: float, n: float, df: int, prior: Distribution) -> None:
         self._d, self._n, self._df = d, n, df
-        self._rough = rough = Posterior(prior, Normal(d, sqrt(1 / n + d * d / (2 * df))))
-        self._log_sd = Log.at(sd)
-        sigma = Unknown("σ", self._log_sd, *self._log_sd.bounds(0, np.inf))
-        self.unknowns = Unknown("δ", rough.link, rough.low, rough.high), sigma
-        self._at_origin = 0.0
-        self._at_origin = float(
-            self._log_likelihood(np.zeros(1), self._sigma_given(np.zeros(1))[0])[0]
-        )
+        rough = Posterior(prior, Normal(d, sqrt(1 / n + d * d / (2 * df))))
+        log_sd = Log.at(sd)
+        sigma = Unknown("σ", log_sd, *log_sd.bounds(0, np.inf))
+        super().__init__("δ", rough, sigma)
+        self._at_origin = float(self._misfit(np.zeros(1), self._sigma_given(np.zeros(1))[0])[0])
 
-    def log_density(self, u: Floats) -> Floats:
-        belief = self._rough.prior.log_ratio(u[0]) + self._rough.link.log_slope(u[0])
-        return self.cut(u, self._log_likelihood(u[0], u[1]) + belief)
+    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
+        return self._at_origin - self._misfit(first, second)
 
     def peaks(self) -> list[tuple[Bump, ...]]:
-        centres = self._sigma_given(np.array([mode.centre for mode in self._rough.modes]))[0]
+        centres = self._sigma_given(np.array([mode.centre for mode in self.rough.modes]))[0]
         width = (2 * self._df) ** -0.5
         return [
-            (m, Bump(c, width)) for m, c in zip(self._rough.modes, centres.tolist(), strict=True)
+            (m, Bump(c, width)) for m, c in zip(self.rough.modes, centres.tolist(), strict=True)
         ]
 
     def cover(self) -> list[tuple[Bump, ...]]:
         sigma = self.peaks()[0][1]
         # Across the ridge that `drift` follows, δ is far narrower than along it.
-        ridge = Bump(self._rough.clip(self._rough.link.bump(self._d, 1).centre), self._n**-0.5)
-        others = ((bump, sigma) for bump in self._rough.cover())
+        ridge = Bump(self.rough.clip(self.rough.link.bump(self._d, 1).centre), self._n**-0.5)
+        others = ((bump, sigma) for bump in self.rough.cover())
         return [*self.peaks(), *others, (ridge, Bump(0.0, sigma.width))]
 
     def drift(self, second: Floats) -> Floats:
         """The data fix μ = δσ, so δ goes like 1/σ, unless the prior is firm enough to hold it."""
-        prior = self._rough.prior
+        prior = self.rough.prior
         firm = isinstance(prior, Normal) and prior.scale**2 * self._n < 1
-        free = not (firm or prior.bounded or self._rough.link.margin)
+        free = not (firm or prior.bounded or self.rough.link.margin)
         return free * self._d * np.expm1(np.clip(-second, -100, 100))
 
-    def slices(self, fineness: float = 1) -> Slices:
-        rough, sigma = self._rough, self.unknowns[1]
-        far = 100 * rough.reach
-        return Slices(
-            rough.link,
-            (rough.low, rough.high),
-            mesh([*rough.modes, *rough.factors], rough.clip(-far), rough.clip(far), OUTER_RATIO),
-            lambda at: meshes(
-                [self._sigma_given(at)], sigma.low, sigma.high, len(at), heavy_tails=False
-            ),
-            self._log_likelihood,
-            lambda at, within: np.array(np.broadcast_arrays(at, within)),
-            rough.prior,
-        )
+    def inner_edges(self, first: Floats) -> Floats:
+        sigma = self.unknowns[1]
+        return meshes([self._sigma_given(first)], sigma.low, sigma.high, LOG_SD_RUNGS)
 
-    def _log_likelihood(self, delta: Floats, sigma: Floats) -> Floats:
-        shrink = np.exp(np.minimum(-sigma, 100))
-        misfit = (
-            self._df * shrink**2 + self._n * self._rough.link.beyond(delta, self._d * shrink) ** 2
-        )
-        return np.asarray(-(self._df + 1) * sigma - misfit / 2 - self._at_origin)
+    def _misfit(self, delta: Floats, sigma: Floats) -> Floats:
+        shrink: Floats = np.exp(np.minimum(-sigma, 100))
+        distance: Floats = self.rough.link.beyond(delta, self._d * shrink)
+        return (self._df + 1) * sigma + (self._df * shrink**2 + self._n * distance**2) / 2
 
     def _sigma_given(self, delta: Floats) -> tuple[Floats, Floats]:
         """The mode and width of log σ. Its reciprocal solves a quadratic."""
         a, c = self._df + self._n * self._d**2, self._df + 1
-        b = self._n * self._d * self._rough.link.value(delta)
+        b = self._n * self._d * self.rough.link.value(delta)
         root = np.sqrt(b * b + 4 * a * c) + np.abs(b)
         shrink = np.where(b > 0, root / (2 * a), 2 * c / root)
         return -np.log(shrink), (a * shrink**2 + c) ** -0.5

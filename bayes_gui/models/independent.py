@@ -7,10 +7,9 @@ from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.links import EDGE, Link, Logit
-from bayes_gui.inference.panels import Bump, mesh
+from bayes_gui.inference.panels import Bump, outer_mesh
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Draws, Plane, Slices, Unknown
-from bayes_gui.models.location_scale import OUTER_RATIO
 
 _STRIDES = np.array([-8, -3, 0, 3, 8])
 _ENDS = np.array([-EDGE, -100, -30, -8, 0, 8, 30, 100, EDGE])
@@ -57,13 +56,12 @@ class Independent(Plane):
     def slices(self, fineness: float = 1) -> Slices:
         gaps = _Gaps(self)
         bounds = -gaps.span, gaps.span
-        width = hypot(
-            *(float(np.ptp(_landmarks(part, np.array([-1, 1])))) / 2 for part in self.parts)
-        )
+        one_width = np.array([-1, 1])
+        width = hypot(*(np.ptp(_landmarks(p, p.modes, one_width)) / 2 for p in self.parts))
         # Two densities that pile up at an edge give the difference a spike at 0.
-        piled = max(bump.width for part in self.parts for bump in part.cover()) > 0.9
+        piled = min(max(mode.width for mode in part.modes) for part in self.parts) > 0.9
         bumps = [Bump(self.centre, width), Bump(0.0, width * (1e-12 if piled else 1))]
-        edges = mesh(bumps, *bounds, OUTER_RATIO)
+        edges = outer_mesh(bumps, *bounds)
         return Slices(Link(), bounds, edges, gaps.inner_edges, gaps.log_density, gaps.position)
 
 
@@ -75,7 +73,9 @@ class _Gaps:
         self._target, self._parts = target, target.parts
         self._low, ceiling = self._parts[0].prior.low, self._parts[0].prior.high
         if ceiling == inf:  # A Poisson likelihood has long since died away here.
-            ceiling = 10 * max(_landmarks(part, np.array([4])).max() for part in self._parts)
+            ceiling = 10 * max(
+                _landmarks(part, part.cover(), np.array([4])).max() for part in self._parts
+            )
         self.span = float(ceiling - self._low)
 
     def position(self, gap: Floats, t: Floats) -> Floats:
@@ -99,7 +99,7 @@ class _Gaps:
     def inner_edges(self, gap: Floats) -> Floats:
         gap = gap[:, None]
         leads = zip(self._parts, _leads(gap), strict=True)
-        smaller = np.hstack([_landmarks(part, _STRIDES) - lead for part, lead in leads])
+        smaller = np.hstack([_landmarks(part, part.modes, _STRIDES) - lead for part, lead in leads])
         room = np.maximum(self.span - np.abs(gap), 1e-16 * self.span)
         share = np.clip((smaller - self._low) / room, 1e-100, 1 - 1e-16)
         return np.sort(np.hstack([np.log(share / (1 - share)), np.tile(_ENDS, (len(gap), 1))]))
@@ -114,9 +114,9 @@ def _share(t: Floats) -> Floats:
     return Logit().value(t)
 
 
-def _landmarks(part: Posterior, strides: Floats) -> Floats:
-    """Values so many widths from each of its bumps."""
-    offsets = [centre + min(width, 1) * strides for centre, width in part.cover()]
+def _landmarks(part: Posterior, bumps: list[Bump], strides: Floats) -> Floats:
+    """Values so many widths from each of some of its bumps."""
+    offsets = [centre + min(width, 1) * strides for centre, width in bumps]
     return part.link.value(np.clip(np.concatenate(offsets), part.low, part.high))
 
 

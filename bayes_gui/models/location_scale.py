@@ -8,18 +8,17 @@ import numpy as np
 from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.density import FAR
+from bayes_gui.inference.density import far_enough
 from bayes_gui.inference.distributions import Distribution, Flat, Normal, Student
 from bayes_gui.inference.links import Link, Log
-from bayes_gui.inference.panels import Bump, mesh, meshes
+from bayes_gui.inference.panels import HEAVY_RUNGS, LOG_SD_RUNGS, Bump, meshes, outer_mesh
 from bayes_gui.inference.positive import Gamma, InverseChi
 from bayes_gui.inference.posterior import Posterior, improper
-from bayes_gui.inference.target import Conditional, Draws, Plane, Slices, Unknown, weighed
+from bayes_gui.inference.target import Conditional, Draws, Plane, Slices, Unknown, stacked, weighed
 from bayes_gui.models.data import Summary
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
-OUTER_RATIO = 3
 _SMALLEST_SIGMA = -140.0  # In logs, against the mode. The precision there still fits a float.
 
 
@@ -79,8 +78,8 @@ class LocationScale(Plane):
         return np.asarray(self._at_origin - misfit - self.data.n * self._sigma.link.log_x(sigma))
 
     def log_density(self, u: Floats) -> Floats:
-        logs = self.log_likelihood(u[0], u[1]) + _log_prior(self._mu, u[0])
-        logs += _log_prior(self._sigma, u[1])
+        logs = self.log_likelihood(u[0], u[1]) + self._mu.log_prior(u[0])
+        logs += self._sigma.log_prior(u[1])
         return self.cut(u, logs)
 
     def gradient(self, u: Floats) -> Floats:
@@ -97,7 +96,7 @@ class LocationScale(Plane):
         return self._peaks
 
     def cover(self) -> list[tuple[Bump, ...]]:
-        sigma = self._main(self._sigma)
+        sigma = self._sigma.main
         return [*self._peaks, *((bump, sigma) for bump in [*self._mu.factors, *self._landmarks])]
 
     def log_stretch(self, second: Floats) -> Floats | float:
@@ -114,37 +113,31 @@ class LocationScale(Plane):
     def slices(self, fineness: float = 1) -> Slices:
         outer, inner = (self._sigma, self._mu) if self.followed else (self._mu, self._sigma)
 
-        def position(at: Floats, within: Floats) -> Floats:
-            pair = np.broadcast_arrays(at, within)
-            return np.array(pair[::-1] if self.followed else pair)
-
-        def log_density(at: Floats, within: Floats) -> Floats:
-            pair = (within, at) if self.followed else (at, within)
-            return self.log_likelihood(*pair) + _log_prior(inner, within)
+        def ordered(at: Floats, within: Floats) -> tuple[Floats, Floats]:
+            return (within, at) if self.followed else (at, within)
 
         def inner_edges(at: Floats) -> Floats:
-            moving = self._mu_given(at) if self.followed else self._sigma_given(at)
-            bumps = [*moving, *inner.prior.bumps()]
-            return meshes(bumps, inner.low, inner.high, len(at), heavy_tails=bool(self.followed))
+            moving = self._mu_given(at) if self.followed else [self._sigma_given(at)]
+            rungs = HEAVY_RUNGS if self.followed else LOG_SD_RUNGS
+            return meshes([*moving, *inner.prior.bumps()], inner.low, inner.high, rungs)
 
-        # Far enough out that the likelihood's tail, a power near n, holds 1e-9 of the variance.
-        far = (
-            1e3
-            if self.followed
-            else outer.reach * np.clip(10 ** (9 / max(self.data.n - 4, 1)), 30, FAR)
-        )
+        far = 1e3 if self.followed else outer.reach * far_enough(self.data.n)
         # A prior so wide that it spans the mode needs no mesh of its own.
         narrow = [
             bump
             for bump in outer.prior.bumps()
-            if bump.width < max(abs(bump.centre), self._main(outer).width)
+            if bump.width < max(abs(bump.centre), outer.main.width)
         ]
         bumps = [*outer.modes, *narrow, *([] if self.followed else self._landmarks)]
-        edges = mesh(bumps, outer.clip(-far), outer.clip(far), OUTER_RATIO)
-        decay = self._decays[self.followed or 0]
-        bounds = outer.low, outer.high
         return Slices(
-            outer.link, bounds, edges, inner_edges, log_density, position, outer.prior, decay
+            outer.link,
+            (outer.low, outer.high),
+            outer_mesh(bumps, outer.clip(-far), outer.clip(far)),
+            inner_edges,
+            lambda at, within: self.log_likelihood(*ordered(at, within)) + inner.log_prior(within),
+            lambda at, within: stacked(*ordered(at, within)),
+            outer.prior,
+            self._decays[self.followed or 0],
         )
 
     def from_likelihood(self, rng: Generator, count: int) -> Draws:
@@ -185,33 +178,30 @@ class LocationScale(Plane):
 
     @cached_property
     def _peaks(self) -> list[tuple[Bump, ...]]:
-        sigma, modes = self._main(self._sigma), self._mu.modes
-        peaks = [(self._main(self._mu), sigma)]
+        sigma, modes = self._sigma.main, self._mu.modes
+        peaks: list[tuple[Bump, ...]] = [(self._mu.main, sigma)]
         for mode in (mode for mode in modes if mode.centre):
-            ((centre, _width),) = self._sigma_given(np.array([mode.centre]))[:1]
+            centre, _width = self._sigma_given(np.array([mode.centre]))
             peaks.append((mode, Bump(self._sigma.clip(float(centre[0])), sigma.width)))
-        return [*peaks]
+        return peaks
 
     @cached_property
     def _landmarks(self) -> list[Bump]:
-        link, width = self._mu.link, self._main(self._mu).width
+        link, width = self._mu.link, self._mu.main.width
         return [Bump(self._mu.clip(link.bump(x, width).centre), width) for x in self.data.landmarks]
 
-    def _sigma_given(self, mu: Floats) -> list[tuple[Floats, float]]:
+    def _sigma_given(self, mu: Floats) -> tuple[Floats, float]:
         distance, link = self._distance + self._mu.link.change(mu), self._sigma.link
         typical = np.sqrt(self.data.squares(distance) / self.data.n)
         centres = np.clip(link.offset(typical), -300, min(self._sigma.high, 300))
-        return [(centres, (2 * self.data.n) ** -0.5)]
+        # Student-t observations tell less of σ than Normal ones.
+        return centres, sqrt((1 + 3 / max(self.data.df, 1)) / (2 * self.data.n))
 
     def _mu_given(self, sigma: Floats) -> list[tuple[float, Floats]]:
         link, growth = self._mu.link, np.exp(np.clip(self._sigma.link.log_x(sigma), -300, 300))
         width = self._sigma.link.centre / sqrt(self.data.n)
         bumps = (link.bump(x, width) for x in [self.data.centre, *self.data.landmarks])
         return [(centre, width * growth) for centre, width in bumps]
-
-    @staticmethod
-    def _main(rough: Posterior) -> Bump:
-        return next(mode for mode in rough.modes if mode.centre == 0)
 
 
 def decays(data: Scatter, prior: Distribution, sigma_prior: Distribution) -> tuple[float, float]:
@@ -261,10 +251,6 @@ def _earlier_squares(prior: Distribution) -> tuple[float, float] | None:
         case Flat():
             return -1.0, 0.0
     return None
-
-
-def _log_prior(rough: Posterior, u: Floats) -> Floats:
-    return rough.prior.log_ratio(u) + rough.link.log_slope(u)
 
 
 def _rough(

@@ -224,3 +224,20 @@ def test_naming_the_other_word_the_success_turns_both_groups():
     assert list(Experiment(values=[0, 1, 1], success="0").values) == [1, 0, 0]
     with pytest.raises(InputError, match="not among"):
         alive.but(success="asleep")
+
+
+def test_a_difference_of_rates_is_right_when_a_firm_prior_holds_one_far_from_its_count():
+    found = run(
+        Experiment(count=1, exposure=1, count2=10**6, exposure2=1, priors="normal(0.5,0.01)")
+    )
+    moments = []
+    for count, near in ((1, 0.5), (10**6, 10.25)):
+        rates = np.linspace(near - 0.2, near + 0.2, 4001)
+        logs = stats.poisson.logpmf(count, rates) + stats.norm.logpdf(rates, 0.5, 0.01)
+        weights = np.exp(logs - logs.max())
+        moments.append(
+            (np.average(rates, weights=weights), np.cov(rates, aweights=weights, ddof=0))
+        )
+    (first, first_variance), (second, second_variance) = moments
+    expected = first - second, (first_variance + second_variance) ** 0.5
+    assert (found[0].exact.mean, found[0].exact.sd) == pytest.approx(expected, abs=1e-7)

@@ -3,27 +3,25 @@
 One quadrature for all of them is many times faster than one for each.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats, Integers
+from bayes_gui.inference.arrays import Floats, Integers, Interval
 from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.distributions import Distribution, Flat, Peaked
 from bayes_gui.inference.exact.marginal import TOLERANCE
-from bayes_gui.inference.exact.refine import Panels, refine
+from bayes_gui.inference.exact.refine import refine
 from bayes_gui.inference.links import Link
-from bayes_gui.inference.panels import meshes, panels
+from bayes_gui.inference.panels import HEAVY_RUNGS, meshes
 from bayes_gui.models.data import Data
 from bayes_gui.models.model import Model
 from bayes_gui.models.priors import Prior
 
-Interval = tuple[float, float]
 _FAR = 1e5  # The width of a bump that takes the mesh out through a Cauchy's tails.
 _LARGEST_LOG = 1e5  # A log density beyond this has lost too many digits to rounding.
 _MOST_ADDED = 200  # Panels a row. One that needs more is better solved by itself.
-_HALVINGS = 36
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +50,14 @@ class Batch:
             return None
         places, scales = np.array([(each.loc, each.scale) for each in likelihoods]).T
         belief = belief.on(Link.at(float(np.median(places))))
-        return cls(model, belief, [*near], replace(likelihoods[0], loc=0, scale=1), places, scales)
+        return cls(model, belief, [*near], likelihoods[0].standard, places, scales)
 
     def intervals(self, level: float, cancelled: Wish) -> dict[Data, tuple[Interval, Interval]]:
         """The credible and the confidence interval of each set that could be resolved."""
         table = refine(self._log_density, self._edges(), TOLERANCE, cancelled, _MOST_ADDED)
-        tails = (1 - level) / 2, (1 + level) / 2
-        credible = self._natural(np.array([_quantiles(table, self._log_density, p) for p in tails]))
+        rows, tails = np.arange(len(self.sets)), ((1 - level) / 2, (1 + level) / 2)
+        ends = table.quantiles(self._log_density, np.tile(rows, 2), np.repeat(tails, len(rows)))
+        credible = self._natural(ends.reshape(2, -1))
         classical = self.model.classical(self.sets[0], level)
         assert classical
         reach = (np.array(classical.interval) - self.places[0]) / self.scales[0]
@@ -79,27 +78,5 @@ class Batch:
             ((prior.link.centre - places + bump.centre) / scales, bump.width / scales)
             for bump in prior.bumps()
         ]
-        edges = meshes([(0.0, 1.0), (0.0, _FAR), *peaks], -np.inf, np.inf, len(places))
-        low, high = ((bound - places) / scales for bound in (prior.low, prior.high))
-        return np.clip(edges, low[:, None], high[:, None])
-
-
-def _quantiles(
-    table: Panels, log_density: Callable[[Integers, Floats], Floats], probability: float
-) -> Floats:
-    """Of each density in the table, by halving the panel that holds it."""
-    rows, order = np.arange(len(table.log_totals)), np.lexsort((table.lows, table.rows))
-    masses = table.shares.sum(axis=1)[order]
-    through = np.cumsum(masses)
-    wanted = np.append(0, through)[table.rows[order].searchsorted(rows)] + probability
-    holder = np.minimum(through.searchsorted(wanted), len(order) - 1)
-    remaining = wanted - (through - masses)[holder]
-    start = low = table.lows[order[holder]]
-    high = table.highs[order[holder]]
-    for _round in range(_HALVINGS):
-        middle = (low + high) / 2
-        nodes, weights = (each[:, 0].T for each in panels(np.column_stack([start, middle])))
-        logs = np.minimum(log_density(rows, nodes) - table.log_totals, 600)
-        short = (weights * np.exp(logs)).sum(axis=0) < remaining
-        low, high = np.where(short, middle, low), np.where(short, high, middle)
-    return np.asarray((low + high) / 2)
+        low, high = (((bound - places) / scales)[:, None] for bound in (prior.low, prior.high))
+        return meshes([(0.0, 1.0), (0.0, _FAR), *peaks], low, high, HEAVY_RUNGS)

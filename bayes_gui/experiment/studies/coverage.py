@@ -12,14 +12,13 @@ from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import MOST_STUDIES
 from bayes_gui.experiment.studies.batch import Batch
 from bayes_gui.experiment.studies.study import Question
-from bayes_gui.inference.arrays import Floats, Integers
+from bayes_gui.inference.arrays import Floats, Integers, Interval
 from bayes_gui.inference.cancelling import Wish
 from bayes_gui.models.data import STUDY_STREAM, Data, Noise, generator
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_
 
 _AT_ONCE = 100
-Interval = tuple[float, float]
 _NONE: Interval = nan, nan
 
 
@@ -61,8 +60,7 @@ class Coverage(Question):
                 marginal = model.marginal(model.target(data, case.prior), cancelled)
             except InputError:
                 return _NONE, confidence
-            low, high = marginal.quantiles((1 - level) / 2, (1 + level) / 2).tolist()
-            return (low, high), confidence
+            return marginal.interval(level), confidence
 
         truths = self._truths(case).tolist()
         for start in range(0, self.studies, _AT_ONCE):

@@ -1,14 +1,13 @@
 """The normalised density of one quantity, with its moments, quantiles and peaks."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import inf, isfinite, log
 from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.arrays import Floats, Interval
 from bayes_gui.inference.cancelling import Wish, never
 from bayes_gui.inference.density import Density
 from bayes_gui.inference.distributions import Distribution, Peaked
@@ -18,6 +17,7 @@ from bayes_gui.inference.panels import panels
 from bayes_gui.inference.posterior import Posterior
 
 TOLERANCE = 1e-7
+_FINE_STEPS = np.linspace(0, 1, 257)
 _DIP = 0.2  # In log density. Two peaks with a shallower dip between them are one.
 
 
@@ -53,7 +53,6 @@ class Marginal:
             self._tails = np.exp(log_density(ends) - self._unit) * np.abs(ends) * open_ended
         left, right = self._tail_moments(0)
         self._total = float(left + masses.sum() + right)
-        self._below = np.cumsum(np.append(left, masses.sum(axis=1)))
         self._above = np.cumsum(np.append(masses.sum(axis=1), right)[::-1])[::-1]
         self.log_total: float = self._unit + log(self._total)
         """Of the density of the offsets."""
@@ -117,25 +116,20 @@ class Marginal:
     def above_offsets(self, offsets: Floats) -> Floats:
         inside = np.clip(offsets, self._edges[0], self._edges[-1])
         after = np.searchsorted(self._edges, inside)
-        part = self._masses(np.column_stack([inside, self._edges[after]])).sum(axis=(1, 2))
+        nodes, weights = panels(np.column_stack([inside, self._edges[after]]))
+        part = (weights * np.exp(self._log_density(nodes) - self._unit)).sum(axis=(1, 2))
         above = np.minimum((part + self._above[after]) / self._total, 1.0)
         return np.where(offsets <= self._edges[0], 1.0, above * (offsets < self._edges[-1]))
 
     def quantiles(self, *probabilities: float) -> Floats:
-        return self.link.value(self.quantile_offsets(*probabilities))
+        shares = np.array(probabilities) * self._total - self._tail_moments(0)[0]
+        rows = np.zeros(len(shares), np.intp)
+        offsets = self.table.quantiles(lambda _rows, u: self._log_density(u), rows, shares)
+        return self.link.value(offsets)
 
-    def quantile_offsets(self, *probabilities: float) -> Floats:
-        """Found by cutting the panel that holds each one into ever finer pieces."""
-        wanted = np.array(probabilities)[:, None] * self._total
-        rows = np.arange(len(wanted))
-        edges, below = np.tile(self._edges, (len(rows), 1)), np.tile(self._below, (len(rows), 1))
-        for _round in range(4):
-            piece = np.clip((below < wanted).sum(axis=1) - 1, 0, edges.shape[1] - 2)
-            start, end = edges[rows, piece, None], edges[rows, piece + 1, None]
-            edges = start + (end - start) * _SIXTEENTHS
-            masses = self._masses(edges).sum(axis=-1)
-            below = np.cumsum(np.column_stack([below[rows, piece], masses]), axis=1)
-        return np.array([np.interp(wanted[row, 0], below[row], edges[row]) for row in rows])
+    def interval(self, level: float) -> Interval:
+        low, high = self.quantiles((1 - level) / 2, (1 + level) / 2).tolist()
+        return low, high
 
     def rough_quantiles(self, *probabilities: float) -> Floats:
         """As changes from the centre, good enough to frame a plot."""
@@ -186,10 +180,6 @@ class Marginal:
             low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
         return float(grid[best])
 
-    def _masses(self, edges: Floats) -> Floats:
-        nodes, weights = panels(edges)
-        return np.asarray(weights * np.exp(self._log_density(nodes) - self._unit))
-
     def _tail_moments(self, order: int) -> Floats:
         if not self._tails.any():
             return self._tails
@@ -201,9 +191,6 @@ def _round_off(x: float) -> float:
     return 0.0 if x < 1e-290 else float(f"{x:.13g}")
 
 
-_SIXTEENTHS, _FINE_STEPS = np.linspace(0, 1, 17), np.linspace(0, 1, 257)
-
-
 def integrate(distribution: Distribution) -> Marginal:
     """One proper distribution, normalised."""
     return _integrate(distribution.on(distribution.scale_of_its_own()))
@@ -211,27 +198,30 @@ def integrate(distribution: Distribution) -> Marginal:
 
 @lru_cache(maxsize=64)
 def _integrate(distribution: Distribution) -> Marginal:
+    if (
+        not isinstance(distribution, Peaked)
+        or distribution.truncated
+        or distribution == distribution.standard
+    ):
+        return Marginal.of(Posterior.of(distribution))
+    # Every data set has a likelihood of the same shape.
+    link, table = Link(distribution.loc), _integrate(distribution.standard).table
+    log_ratio, decay = distribution.on(link).log_ratio, distribution.decay
+    return Marginal(
+        table.scaled(distribution.scale), log_ratio, link, (-inf, inf), decay, link.origin
+    )
+
+
+def central_interval(distribution: Distribution, level: float) -> Interval:
     if isinstance(distribution, Peaked) and not distribution.truncated:
-        standard = replace(distribution, loc=0.0, scale=1.0)
-        if distribution != standard:  # Every data set has a likelihood of the same shape.
-            link, table = (
-                Link(distribution.loc),
-                _integrate(standard).table.scaled(distribution.scale),
-            )
-            return Marginal(
-                table,
-                distribution.on(link).log_ratio,
-                link,
-                (-inf, inf),
-                distribution.decay,
-                distribution.loc,
-            )
-    return Marginal.of(Posterior.of(distribution))
+        reach = distribution.scale * _standard_reach(distribution.standard, level)
+        return distribution.loc - reach, distribution.loc + reach
+    return integrate(distribution).interval(level)
 
 
-def central_interval(distribution: Distribution, level: float) -> tuple[float, float]:
-    low, high = integrate(distribution).quantiles((1 - level) / 2, (1 + level) / 2).tolist()
-    return low, high
+@lru_cache(maxsize=64)
+def _standard_reach(standard: Peaked, level: float) -> float:
+    return integrate(standard).interval(level)[1]
 
 
 def log_density(distribution: Distribution, x: Floats) -> Floats:

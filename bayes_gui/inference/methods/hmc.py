@@ -27,7 +27,7 @@ class Hamiltonian(Kernel):
         own = 0.8 / len(sample) ** 0.25
         given = self.given_steps(own)
         self._tunes, self._steps = given is None, own * self.widths if given is None else given
-        low, high = np.array([unknown[2:] for unknown in self.target.unknowns]).T[:, :, None]
+        low, high = self.target.bounds
         # A bound that is too far to reach is not worth a check at each leap.
         near = 100 * np.maximum(self.widths, self._steps)
         low, high = (

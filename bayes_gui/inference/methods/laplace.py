@@ -34,7 +34,7 @@ def approximate(task: Task) -> Finished:
 def _climb(target: Target, position: Floats, widths: Floats) -> tuple[Floats, Floats]:
     """A pattern search, which a kink or a bound does not upset. Each Newton step is tried too."""
     pattern = np.array(list(product([0, -1, 1, -0.3, 0.3], repeat=len(position)))).T
-    low, high = np.array([unknown[2:] for unknown in target.unknowns]).T[:, :, None]
+    low, high = target.bounds
     reach = 1.0
     for _round in range(300):
         tries = position[:, None] + reach * widths[:, None] * pattern
@@ -53,7 +53,7 @@ def _climb(target: Target, position: Floats, widths: Floats) -> tuple[Floats, Fl
 def _fit(target: Target, position: Floats, widths: Floats) -> Gaussian | None:
     """The Normal with the slope and curvature there, taken just inside any bound."""
     steps, count = _PROBE * widths, len(position)
-    low, high = np.array([unknown[2:] for unknown in target.unknowns]).T
+    low, high = target.bounds[:, :, 0]
     centre = np.clip(position, low + 2.01 * steps, high - 2.01 * steps)
     nudges = np.diag(steps)
     signs = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])[:, :, None, None, None]
