@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import model_validator
 
 from bayes_gui.declaration import SMALLEST, checked, each, one_of, parsed_by, setting
+from bayes_gui.inference.arrays import Interval
 from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.exact.nested import Nested
@@ -14,18 +15,18 @@ from bayes_gui.inference.target import Copies, Target, Traits
 from bayes_gui.models.data import Data, Noise
 from bayes_gui.models.model import Doubt, Given, Model, Quantity, Source
 from bayes_gui.models.priors import Prior
-from bayes_gui.models.typed import VARIABLES, Bounds, Landscape, TypedLine, TypedPlane
+from bayes_gui.models.typed import VARIABLES, Landscape, TypedLine, TypedPlane
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import parse_expression, split_arguments
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import plain, shortest
 
 _FINER = 1.7  # Not a whole number, so that the two meshes share no nodes.
-_AGREEMENT = 1e-4  # In SDs.
+_AGREEMENT = 1e-4  # In SDs, or as a probability.
 _VISIBLE = 0.005  # Of the mass.
 
 
-def _range(text: Any) -> Bounds:
+def _range(text: Any) -> Interval:
     ends = split_arguments(plain(text).strip("[]")) if isinstance(text, str) else list(text)
     if len(ends) != 2:
         raise InputError(_("Write bounds as [0,1]."))
@@ -95,7 +96,7 @@ class Formula(Model):
         return {name: name for name in VARIABLES} if len(self.ranges) > 1 else {}
 
     @property
-    def ranges(self) -> list[Bounds]:
+    def ranges(self) -> list[Interval]:
         return [_range(text) for text in self.bounds or ()]
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
@@ -134,10 +135,7 @@ class Formula(Model):
             else Marginal.of(typed, cancelled, typed.edges(fineness))
             for fineness in (1, _FINER)
         )
-        first, second = _figures(coarse), _figures(fine)
-        if not (
-            np.abs(first - second).max() < _AGREEMENT * second[1] and fine.unresolved < _AGREEMENT
-        ):
+        if not (_agree(coarse, fine) and fine.unresolved < _AGREEMENT):
             raise InputError(
                 _(
                     "Two meshes disagree on this density, so there is no numerical answer. It may "
@@ -190,7 +188,11 @@ def _typed(target: Target) -> TypedLine | TypedPlane:
     return typed
 
 
-def _figures(marginal: Marginal) -> "np.ndarray[Any, Any]":
-    mean = marginal.moment(1) or 0.0
-    sd = (marginal.moment(2, mean) or 0.0) ** 0.5
-    return np.array([mean, sd, *marginal.quantiles(0.025, 0.975)])
+def _agree(coarse: Marginal, fine: Marginal) -> bool:
+    """On the mean, the SD, and the mass in either tail."""
+    tails, figures = fine.rough_quantiles(0.025, 0.975), []
+    for marginal in (coarse, fine):
+        mean = marginal.moment(1) or 0.0
+        figures.append((mean, (marginal.moment(2, mean) or 0.0) ** 0.5))
+    moved = np.abs(coarse.above_offsets(tails) - fine.above_offsets(tails)).max()
+    return bool(np.ptp(figures, axis=0).max() < _AGREEMENT * figures[1][1] and moved < _AGREEMENT)

@@ -1,22 +1,21 @@
 """The target of a typed log density: a scan finds where its mass is, and that it is defined."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from math import inf, sqrt
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats, relative
+from bayes_gui.inference.arrays import Flags, Floats, Interval
 from bayes_gui.inference.density import Density
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump
-from bayes_gui.inference.target import Plane, Slices, Unknown
+from bayes_gui.inference.target import Plane, Slices, Unknown, stacked
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import Expression
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import significant
 
-Bounds = tuple[float, float]
 VARIABLES = ("x", "y")
 _CELLS = {1: 4000, 2: 150}
 _WITHIN_CELLS = (0.4871, 0.5213)  # Off centre, and unequal, so that no point has x = 0 or x = y.
@@ -27,16 +26,17 @@ _MOST_ZOOMS, _MOST_PEAKS, _PANELS = 12, 12, 14
 class Landscape:
     """A log density within bounds, relative to the highest point that a scan found."""
 
-    def __init__(self, formula: Expression, bounds: Sequence[Bounds]) -> None:
+    def __init__(self, formula: Expression, bounds: Sequence[Interval]) -> None:
         self._formula, self.bounds, self._top = formula, np.array(bounds), 0.0
         self.window = self.bounds.copy()
         """The box that holds all the mass."""
         for _zoom in range(_MOST_ZOOMS):
-            self._u, self._logs = self._scan(self.window)
+            self._axes, self._logs = self._scan(self.window)
             self._cell = np.diff(self.window)[:, 0] / _CELLS[len(bounds)]
             self._refuse_holes()
-            held = self._u[:, self._logs > self._logs.max() - _MATTERS]
-            box = np.array([held.min(axis=1) - 2 * self._cell, held.max(axis=1) + 2 * self._cell]).T
+            held = self._along_each_axis(self._logs > self._logs.max() - _MATTERS)
+            box = np.array([axis[count > 0][[0, -1]] for axis, count in held])
+            box += np.outer(self._cell, [-2, 2])
             box = np.clip(box, self.bounds[:, :1], self.bounds[:, 1:])
             shrunk, self.window = np.diff(box) < np.diff(self.window) / 2, box
             if not shrunk.any() or (np.diff(box)[:, 0] < 1e-9 * np.abs(box).max(axis=1)).any():
@@ -45,9 +45,12 @@ class Landscape:
 
     def log_density(self, *u: Floats) -> Floats:
         """Ignoring the bounds. Where the formula is undefined it is −inf."""
+        logs = np.empty(np.broadcast(*u).shape)
         with np.errstate(all="ignore"):
-            logs = self._formula(u) - self._top
-        return np.broadcast_to(np.where(logs < inf, logs, -inf), np.broadcast(*u).shape).copy()
+            np.subtract(self._formula(u), self._top, out=logs)
+        if not logs.max(initial=0) < inf:
+            logs[~(logs < inf)] = -inf
+        return logs
 
     def edges(self, axis: int, fineness: float, panels: int = _PANELS) -> Floats:
         count = round(panels * fineness) + 1
@@ -58,30 +61,28 @@ class Landscape:
 
     def overall(self) -> tuple[Bump, ...]:
         """The mean and SD along each axis."""
-        weights = relative(self._logs)
-        means = [np.average(row, weights=weights) for row in self._u]
-        return tuple(
-            Bump(float(mean), max(sqrt(np.average((row - mean) ** 2, weights=weights)), cell))
-            for row, mean, cell in zip(self._u, means, self._cell.tolist(), strict=True)
-        )
+        bumps = []
+        for (axis, mass), cell in zip(self._along_each_axis(self._masses), self._cell, strict=True):
+            mean = float(axis @ mass / mass.sum())
+            bumps.append(Bump(mean, max(sqrt((axis - mean) ** 2 @ mass / mass.sum()), float(cell))))
+        return tuple(bumps)
 
     def summits(self) -> list[Floats]:
         """The scan's highest local maxima that lie apart, the highest first."""
-        padded = np.pad(self._logs, 1, constant_values=-inf)
-        inner = (slice(1, -1),) * self._logs.ndim
-        highest = self._logs > self._logs.max() - _MATTERS / 2
-        for axis in range(self._logs.ndim):
-            highest &= self._logs > np.roll(padded, 1, axis)[inner]
-            highest &= self._logs >= np.roll(padded, -1, axis)[inner]
-        found: list[Floats] = []
-        for place in self._u[:, highest].T[np.argsort(-self._logs[highest])[:200]]:
-            if all((np.abs(place - other) > 8 * self._cell).any() for other in found):
-                found.append(place)
-        return found[:_MOST_PEAKS]
+        logs = self._logs
+        highest = logs > self._top - _MATTERS / 2
+        for lower, upper in _neighbours(logs.ndim):
+            highest[upper] &= logs[upper] > logs[lower]
+            highest[lower] &= logs[lower] >= logs[upper]
+        places, found = self._places(highest)[np.argsort(-logs[highest])], list[Floats]()
+        while len(places) and len(found) < _MOST_PEAKS:
+            found.append(places[0])
+            places = places[(np.abs(places - places[0]) > 8 * self._cell).any(axis=1)]
+        return found
 
     def share_cut_off(self) -> float:
         """The mass just outside the bounds, if the formula is defined there, over that inside."""
-        inside = np.exp(self._logs - self._top).sum() * self._cell.prod()
+        inside = self._masses.sum() * self._cell.prod()
         outside = 0.0
         for axis, (low, high) in enumerate(self.window):
             for edge, beyond in ((low, low - (high - low) / 2), (high, high + (high - low) / 2)):
@@ -92,32 +93,55 @@ class Landscape:
                     outside += np.exp(logs).mean() * np.diff(strip).prod()
         return float(outside / inside)
 
-    def _scan(self, box: Floats) -> tuple[Floats, Floats]:
+    @cached_property
+    def _masses(self) -> Floats:
+        masses = np.zeros_like(self._logs)
+        matters = self._logs > self._top - _MATTERS
+        masses[matters] = np.exp(self._logs[matters] - self._top)
+        return masses
+
+    def _scan(self, box: Floats) -> tuple[list[Floats], Floats]:
         cells = _CELLS[len(box)]
         axes = [
             low + (high - low) * (np.arange(cells) + within) / cells
             for (low, high), within in zip(box, _WITHIN_CELLS, strict=False)
         ]
-        u = np.array(np.meshgrid(*axes, indexing="ij"))
-        return u, self.log_density(*u)
+        return axes, self.log_density(*np.ix_(*axes))
+
+    def _along_each_axis(self, cells: Floats | Flags) -> Iterator[tuple[Floats, Floats]]:
+        """The places along each axis, and the sum over the cells at each place."""
+        for number, axis in enumerate(self._axes):
+            yield axis, np.moveaxis(cells, number, 0).reshape(len(axis), -1).sum(axis=1)
+
+    def _places(self, chosen: Flags) -> Floats:
+        """A row for each chosen cell."""
+        indices = np.unravel_index(np.flatnonzero(chosen), chosen.shape)
+        return np.column_stack([axis[at] for axis, at in zip(self._axes, indices, strict=True)])
 
     def _refuse_holes(self) -> None:
         """A formula may be undefined only where the density has already died away."""
         holes = np.isinf(self._logs)
+        if not holes.any():
+            return
         if holes.all():
             message = _("The density is nowhere positive, or nowhere defined, within the bounds.")
             raise InputError(message, "log_density")
         matters = self._logs > self._logs.max() - _MATTERS / 2
-        padded, inner = np.pad(matters, 1), (slice(1, -1),) * holes.ndim
-        for axis, side in product(range(holes.ndim), (-1, 1)):
-            if (places := self._u[:, holes & np.roll(padded, side, axis)[inner]]).size:
-                where = (
-                    f"{v} = {significant(x)}" for v, x in zip(VARIABLES, places[:, 0], strict=False)
-                )
-                message = _(
-                    "The formula is undefined at {place}, where it matters. Narrow the bounds."
-                )
-                raise InputError(message.format(place=", ".join(where)), "log_density")
+        beside = np.zeros_like(matters)
+        for lower, upper in _neighbours(holes.ndim):
+            beside[lower] |= matters[upper]
+            beside[upper] |= matters[lower]
+        if len(places := self._places(holes & beside)):
+            where = (f"{v} = {significant(x)}" for v, x in zip(VARIABLES, places[0], strict=False))
+            message = _("The formula is undefined at {place}, where it matters. Narrow the bounds.")
+            raise InputError(message.format(place=", ".join(where)), "log_density")
+
+
+def _neighbours(dimensions: int) -> Iterator[tuple[tuple[slice, ...], tuple[slice, ...]]]:
+    """Along each axis in turn: the cells that have a next one, and those next ones."""
+    for axis in range(dimensions):
+        whole = (slice(None),) * axis
+        yield (*whole, slice(-1)), (*whole, slice(1, None))
 
 
 class TypedLine(Density):
@@ -180,9 +204,9 @@ class TypedPlane(Plane):
 
         return Slices(
             Link(),
-            self.unknowns[outer][2:],
+            (self.unknowns[outer].low, self.unknowns[outer].high),
             self.landscape.edges(outer, fineness),
             lambda at: np.tile(inner, (len(at), 1)),
             lambda at, within: self.landscape.log_density(*ordered(at, within)),
-            lambda at, within: np.array(np.broadcast_arrays(*ordered(at, within))),
+            lambda at, within: stacked(*ordered(at, within)),
         )

@@ -12,6 +12,8 @@ from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases
 from bayes_gui.experiment.method_choice import MethodChoice
 from bayes_gui.inference.cancelling import Cancelled
+from bayes_gui.models.data import Values
+from bayes_gui.models.heavy_tails import HeavyScatter
 from bayes_gui.text.expression import calculate, parse_expression
 
 NEWCOMB = (
@@ -152,3 +154,21 @@ def test_any_text_is_a_method_that_round_trips_or_a_message(text):
     with suppress(InputError):
         choice = MethodChoice.parse(text)
         assert MethodChoice.parse(str(choice)) == choice
+
+
+@given(
+    st.integers(0, 10**6), st.integers(1, 80), st.integers(-60, 3), st.sampled_from([0.5, 4, 1e5])
+)
+def test_heavy_tails_have_students_likelihood_with_ties_and_at_any_scale(seed, n, power, df):
+    rng, sigma = np.random.default_rng(seed), 10.0**power
+    values = rng.normal(0, 3, n).round(seed % 3)
+    scatter, mu = HeavyScatter.of_values(Values(values), df), rng.normal(0, 3, 5)
+    expected = stats.t.logpdf(0, df) - stats.t.logpdf((values[:, None] - mu) / sigma, df)
+    found = scatter.misfit(mu - scatter.centre, np.array(sigma**-2))
+    assert found == pytest.approx(expected.sum(axis=0), rel=1e-9, abs=1e-8)
+
+
+@pytest.mark.parametrize("power", [3, 4, 5, 6, 8, -4, 0.5])
+def test_whole_powers_are_numpys(power):
+    x = np.array([0.3, 1.0, 2.5, 1e10])
+    assert parse_expression(f"x^({power})", ("x",))([x]) == pytest.approx(x**power, rel=1e-14)
