@@ -20,7 +20,7 @@ CHAIN_OPTIONS = ("chains", "start", "start2", "warmup")
 ADVICE = N_("The chains explore slowly. Try more draws, another step, or the adaptive method.")
 SHOWN_CHAINS = 4
 _FEWEST_CHAINS, _MOST_CHAINS, _SHORTEST_CHAIN = 4, 512, 250
-_TUNING_ROUNDS = 8
+_MANY_CHAINS, _TUNING_ROUNDS = 64, 8
 
 
 class Walk(NamedTuple):
@@ -36,6 +36,8 @@ class Walk(NamedTuple):
 
 class Kernel(ABC):
     warm_up = 200
+    brief_warm_up: int | None = None
+    """Enough to tune it, where many chains start from pilot draws and have nowhere to go."""
     steps_a_block = 256
     rejects = True
 
@@ -125,7 +127,10 @@ class Chains(Sampler):
         return position
 
     def _warm(self, task: Task) -> Floats:
-        steps = self._kernel.warm_up if task.options.warmup is None else task.options.warmup
+        kernel, options = self._kernel, task.options
+        settled = self.chains >= _MANY_CHAINS and options.start is None and options.start2 is None
+        usual = (settled and kernel.brief_warm_up) or kernel.warm_up
+        steps = usual if options.warmup is None else options.warmup
         trail = [self._position[None, :2, :SHOWN_CHAINS]]
         parts = np.array_split(np.arange(steps), max(_TUNING_ROUNDS, steps // 25))
         for done, part in enumerate(filter(len, parts)):

@@ -74,6 +74,7 @@ class Autocorrelation(Errors):
     """
 
     _FEWEST_STEPS = 12
+    _CHAINS_ON_THE_WAY = 64  # Enough for a running estimate. The last one takes them all.
     _GROWTH = 1.3  # The autocorrelation time is estimated afresh when the chains grow by this.
 
     def __init__(self, chains: int, draws: int) -> None:
@@ -94,9 +95,10 @@ class Autocorrelation(Errors):
         times = np.where(steps < self._FEWEST_STEPS, np.maximum(steps, 1), self._time)
         while len(due := np.flatnonzero(steps >= self._due)):
             self._due = int(steps[due[0]] * self._GROWTH)
-            times[due[0] :] = self._time = self._autocorrelation_time(int(steps[due[0]]))
+            self._time = self._autocorrelation_time(int(steps[due[0]]), self._CHAINS_ON_THE_WAY)
+            times[due[0] :] = self._time
         if self._seen == self._draws and steps[-1] >= self._FEWEST_STEPS:
-            times[-1] = self._autocorrelation_time(int(steps[-1]))
+            times[-1] = self._autocorrelation_time(int(steps[-1]), self._chains)
         return times
 
     def settle(self, noted: Floats, sums: Moments, draws: Integers) -> tuple[Floats, Floats]:
@@ -144,8 +146,9 @@ class Autocorrelation(Errors):
         self._means = np.concatenate([self._means, means])
         self._squares = np.concatenate([self._squares, squares])
 
-    def _autocorrelation_time(self, steps: int) -> float:
-        means, squares = self._means[: steps // self._batch], self._squares[: steps // self._batch]
+    def _autocorrelation_time(self, steps: int, chains: int) -> float:
+        used = np.s_[: steps // self._batch, :chains]
+        means, squares = self._means[used], self._squares[used]
         variance = squares.mean() - means.mean() ** 2
         if not variance > 1e-12 * squares.mean():
             return float(steps)  # Nothing has moved.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf, log, sqrt
 
 import numpy as np
@@ -90,13 +91,16 @@ class InverseChi(Positive):
 
     def log_ratio(self, u: Floats) -> Floats:
         log_x = self.link.log_x(u)
-        spread = self.df / 2 * (self.scale / self.link.centre) ** 2
         with np.errstate(over="ignore"):
-            return -self.decay * log_x - spread * np.expm1(np.minimum(-2 * log_x, 700))
+            return -self.decay * log_x - self._spread / 2 * np.expm1(np.minimum(-2 * log_x, 700))
 
     def score(self, u: Floats) -> Floats:
-        ratio = self.scale / np.maximum(self.link.value(u), 1e-140 * self.scale)
-        return (self.df * ratio**2 - self.decay) * self.link.log_x_slope(u)
+        pull = np.exp(np.minimum(log(self._spread or 1e-300) - 2 * self.link.log_x(u), 650))
+        return (pull - self.decay) * self.link.log_x_slope(u)
+
+    @cached_property
+    def _spread(self) -> float:
+        return self.df * (self.scale / self.link.centre) ** 2
 
     def bumps(self) -> list[Bump]:
         df = max(self.df, 1)

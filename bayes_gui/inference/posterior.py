@@ -63,6 +63,11 @@ class Posterior(Density):
             logs += self.link.log_slope(u)
         return logs
 
+    def prior_score(self, u: Floats) -> Floats:
+        """The slope of `log_prior`."""
+        slope = self.prior.score(u)
+        return slope + self.link.bend(u) if self.link.margin else slope
+
     @property
     def main(self) -> Bump:
         """The highest mode."""
@@ -71,9 +76,9 @@ class Posterior(Density):
     def score(self, u: Floats) -> Floats:
         if self._product:
             return self._product.score(u)
-        slope = self.prior.score(u)
+        slope = self.prior_score(u)
         slope += self.likelihood.score(u)
-        return slope + self.link.bend(u) if self.link.margin else slope
+        return slope
 
     def edges(self) -> Floats:
         far = FAR * self.reach
@@ -115,10 +120,8 @@ class Posterior(Density):
     def _uncut(self, u: Floats) -> Floats:
         if self._product:
             return self._product.log_ratio(u)
-        density = self.prior.log_ratio(u)
+        density = self.log_prior(u)
         density += self.likelihood.log_ratio(u)
-        if self.link.margin:
-            density += self.link.log_slope(u)
         return density
 
     def _find_modes(self) -> list[float]:

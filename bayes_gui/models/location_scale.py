@@ -87,10 +87,13 @@ class LocationScale(Plane):
             return super().gradient(u)
         mu, sigma, n = self._mu.link, self._sigma.link, self.data.n
         distance, precision = self._distance + mu.change(u[0]), self._precisions(u[1])
-        along = self._mu.prior.score(u[0]) - n * mu.slope(u[0]) * distance * precision
-        across = (self.data.squares(distance) * precision - n) * sigma.log_x_slope(u[1])
-        across += self._sigma.prior.score(u[1])
-        return np.array([along + mu.bend(u[0]), across + sigma.bend(u[1])])
+        slopes = np.empty_like(u)
+        np.multiply(distance * precision, -n * mu.slope(u[0]), out=slopes[0])
+        slopes[0] += self._mu.prior_score(u[0])
+        across = self.data.squares(distance) * precision - n
+        np.multiply(across, sigma.log_x_slope(u[1]), out=slopes[1])
+        slopes[1] += self._sigma.prior_score(u[1])
+        return slopes
 
     def peaks(self) -> list[tuple[Bump, ...]]:
         return self._peaks

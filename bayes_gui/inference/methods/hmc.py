@@ -20,7 +20,7 @@ _DIVERGENT = 1000  # An error in the energy this large means that the leapfrog h
 class Hamiltonian(Kernel):
     """The number of leaps is jittered, so that no path keeps returning to its start."""
 
-    warm_up, steps_a_block = 80, 64
+    warm_up, brief_warm_up, steps_a_block = 80, 24, 64
 
     def __init__(self, task: Task, sample: Floats) -> None:
         super().__init__(task, sample)
@@ -44,23 +44,24 @@ class Hamiltonian(Kernel):
         counts = rng.integers(usual - usual // 2, usual + usual // 2 + 1, steps)
         momenta = rng.standard_normal((steps, *position.shape))
         allowed = rng.standard_exponential((steps, chains))
-        kinetic = (momenta**2).sum(axis=1) / 2
         positions, proposals = np.empty_like(momenta), np.empty_like(momenta)
         losses, paths = np.empty((steps, chains)), []
-        position, height, slope = (
-            position.copy(),
-            target.log_density(position),
-            target.gradient(position),
-        )
+        # Whole arrays, since numpy is twice as slow to spread a column over rows.
+        sizes = np.broadcast_to(self._steps, position.shape).copy()
+        height, slope = target.log_density(position), target.gradient(position)
         for step, momentum in enumerate(momenta):
-            path, end_slope = self._leapfrog(position, momentum, slope, counts[step])
-            proposed = target.log_density(path[-1])
-            losses[step] = (height - proposed) + ((momentum**2).sum(axis=0) / 2 - kinetic[step])
-            moves = losses[step] < allowed[step]
-            for kept, new in ((position, path[-1]), (height, proposed), (slope, end_slope)):
-                np.copyto(kept, new, where=moves)
-            positions[step], proposals[step] = position, path[-1]
-            paths.append(path[:, :2, 0].copy())
+            energy = _kinetic(momentum) - height
+            proposal = proposals[step]
+            proposal[:] = position
+            path, end_slope = self._leapfrog(proposal, momentum, slope, sizes, counts[step])
+            proposed = target.log_density(proposal)
+            losses[step] = _kinetic(momentum) - proposed - energy
+            stay = ~(losses[step] < allowed[step])
+            positions[step] = proposal
+            for new, old in ((positions[step], position), (proposed, height), (end_slope, slope)):
+                np.copyto(new, old, where=stay)
+            position, height, slope = positions[step], proposed, end_slope
+            paths.append(path)
         return Walk(positions, proposals, losses < allowed, ~(losses < _DIVERGENT), paths)
 
     def tune(self, walk: Walk, gain: float) -> None:
@@ -70,18 +71,23 @@ class Hamiltonian(Kernel):
             self._steps *= exp(1.5 * gain * max(surplus, -0.6))
 
     def _leapfrog(
-        self, start: Floats, momentum: Floats, slope: Floats, leaps: int
+        self, position: Floats, momentum: Floats, slope: Floats, sizes: Floats, leaps: int
     ) -> tuple[Floats, Floats]:
-        """The path and its last gradient. `momentum` is brought up to date in place."""
-        path = np.empty((leaps + 1, *start.shape))
-        path[0] = start
-        momentum += self._steps / 2 * slope
-        for leap in range(1, leaps + 1):
-            position = np.add(path[leap - 1], self._steps * momentum, out=path[leap])
+        """Moves `position` and `momentum` in place. Gives the first chain's path, and the last
+        gradient."""
+        first_chain, squares = position[:2, 0], sizes * sizes
+        path = np.empty((leaps + 1, len(first_chain)))
+        stride = sizes * momentum + squares / 2 * slope
+        for leap in range(leaps):
+            path[leap] = first_chain
+            position += stride
             if self._walls:
-                self._bounce(position, momentum, *self._walls)
+                self._bounce(position, stride, *self._walls)
             slope = self.target.gradient(position)
-            momentum += (self._steps if leap < leaps else self._steps / 2) * slope
+            if leap < leaps - 1:
+                stride += squares * slope
+        path[-1] = first_chain
+        np.divide(stride + squares / 2 * slope, sizes, out=momentum)
         return path, slope
 
     @staticmethod
@@ -92,6 +98,10 @@ class Hamiltonian(Kernel):
             np.negative(momentum, out=momentum, where=outside)
             position[:] = 2 * inside - position
             position[(position < low) | (position > high)] = np.nan
+
+
+def _kinetic(momentum: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->j", momentum, momentum) / 2)
 
 
 METHOD = Method(
