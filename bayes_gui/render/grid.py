@@ -1,6 +1,7 @@
 """The figure on the screen: pyqtgraph plots to zoom, pan, drag in, hover over and enlarge."""
 
 import html
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -69,6 +70,7 @@ class Grid(pg.GraphicsView):
         self._held: Figure | None = None  # Whose axes stay still during a drag.
         self._theme, self._presenting, self._on_legend = LIGHT, False, False
         self._scale, self._backdrop, self._stale = 1.0, QPixmap(), QRegion()
+        self._to_pixels = self._to_sheet = QTransform()
         self._cells: dict[int, _Cell] = {}  # By place.
         self._drag = Delay(self, _DRAG_MS, self.dragged.emit)
         # A click is plain only once it is too late for it to be half of a double one.
@@ -106,7 +108,7 @@ class Grid(pg.GraphicsView):
         layout = self.sheet.layout
         stale = [layout.counter] if before.counter != moment.counter else []
         for i, chart in enumerate(self.sheet.figure.charts):
-            stale.append(self.sheet.changed(i, before, moment))
+            stale += self.sheet.changed(i, before, moment)
             if before.captions[chart.place] != moment.captions[chart.place]:
                 stale.append(layout.cells[i].caption)
         viewport = self.viewport()
@@ -232,11 +234,10 @@ class Grid(pg.GraphicsView):
     def _paint_marks(self, place: int, painter: QPainter) -> None:
         assert self.sheet is not None
         cell, scale = self._cells[place], self._scale
-        stale = self._stale.intersected(cell.area).boundingRect()
-        if not stale.isEmpty():
+        parts: Iterable[QRect] = self._stale & cell.area  # type: ignore[assignment]
+        if stale := [self._to_sheet.mapRect(QRectF(part)) for part in parts]:
             painter.scale(scale, scale)
-            strip = stale.left() / scale - 3, stale.right() / scale + 4
-            self.sheet.paint_marks(painter, cell.number, self.moment, strip)
+            self.sheet.paint_marks(painter, cell.number, self.moment, stale)
 
     def _paint_backdrop(self, sheet: FigurePainter) -> None:
         self._backdrop = QPixmap(self.viewport().size() * self.devicePixelRatio())
@@ -271,10 +272,11 @@ class Grid(pg.GraphicsView):
             self._scale /= 0.85
         self.sheet = FigurePainter(figure, layout, self._theme, self._grain())
         self._backdrop = QPixmap()
-        self._cells, to_pixels = {}, QTransform.fromScale(self._scale, self._scale)
+        self._cells, self._to_pixels = {}, QTransform.fromScale(self._scale, self._scale)
+        self._to_sheet = self._to_pixels.inverted()[0]
         for i, (chart, cell) in enumerate(zip(figure.charts, layout.cells, strict=True)):
             self._cells[chart.place] = _Cell(i, self._pixels(cell.area), self._pixels(cell.caption))
-            area = to_pixels.mapRect(cell.area)
+            area = self._to_pixels.mapRect(cell.area)
             self.plots[chart.place].show_chart(wholes[chart.place], chart, area, self._theme)
         for place, plot in enumerate(self.plots):
             plot.setVisible(place in self._cells)
@@ -285,7 +287,7 @@ class Grid(pg.GraphicsView):
         return 1 / self._scale
 
     def _pixels(self, rect: QRectF) -> QRect:
-        return QTransform.fromScale(self._scale, self._scale).mapRect(rect).toAlignedRect()
+        return self._to_pixels.mapRect(rect).toAlignedRect()
 
     def _layer_at(self, event: QMouseEvent) -> str:
         mark = self.sheet and self.sheet.legend_entry_at(event.position() / self._scale)

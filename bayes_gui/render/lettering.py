@@ -1,11 +1,14 @@
 """Measuring, wrapping and drawing plain text. Nothing here reads it as markup."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout
 
 LINE = 16.0
 
 
+@lru_cache(maxsize=4096)
 def width(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from math import inf
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -11,31 +10,21 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from bayes_gui.render import lettering
 from bayes_gui.render.layout import MARGIN, SWATCH, Cell, Layout
 from bayes_gui.render.lettering import LINE, write
-from bayes_gui.render.shapes import Shape
-from bayes_gui.render.theme import Theme, font, pen
-from bayes_gui.views.chart import (
-    Band,
-    Bars,
-    Chart,
-    Dots,
-    Figure,
-    Line,
-    Mark,
-    Moment,
-    Path,
-    Rule,
-    Text,
-)
-
-_ROOMY = 400  # The width of a plot that can carry larger words.
+from bayes_gui.render.marks import Marks
+from bayes_gui.render.shapes import Canvas
+from bayes_gui.render.theme import Theme, font, pen_of
+from bayes_gui.views.chart import Band, Bars, Chart, Dots, Figure, Mark, Moment, Rule
 
 
 class FigurePainter:
     """The backdrop stays the same while a run plays, so a screen or a movie paints it once."""
 
     def __init__(self, figure: Figure, layout: Layout, theme: Theme, grain: float) -> None:
-        self.figure, self.layout, self.theme, self._grain = figure, layout, theme, grain
-        self._growing = [self._shapes(i, chart.growing) for i, chart in enumerate(figure.charts)]
+        self.figure, self.layout, self.theme = figure, layout, theme
+        self._plots = [
+            Marks(chart, Canvas(cell.area, chart.x, chart.y, theme, grain))
+            for chart, cell in zip(figure.charts, layout.cells, strict=True)
+        ]
 
     def paint(self, painter: QPainter, moment: Moment) -> None:
         self.paint_backdrop(painter)
@@ -59,7 +48,7 @@ class FigurePainter:
             self._paint_axes(painter, chart, cell)
             self._paint_labels(painter, chart, cell)
             with _clipped(painter, cell.area):
-                self._paint_whole(painter, i, chart.fixed)
+                self._plots[i].paint_fixed(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark, at in layout.legend:
             painter.setOpacity(0.35 if mark in self.figure.hidden else 1)
@@ -75,14 +64,12 @@ class FigurePainter:
         return None
 
     def paint_marks(
-        self, painter: QPainter, i: int, moment: Moment, strip: tuple[float, float] = (-inf, inf)
+        self, painter: QPainter, i: int, moment: Moment, stale: Sequence[QRectF] = ()
     ) -> None:
+        """Given the parts that are `stale`, it may leave out whatever lies elsewhere."""
         chart, area = self.figure.charts[i], self.layout.cells[i].area
         with _clipped(painter, area):
-            for shape in self._growing[i]:
-                shape.paint(painter, self._pen(shape.mark), chart.reached(moment), strip)
-            if chart.moving:
-                self._paint_whole(painter, i, chart.moving(moment.index))
+            self._plots[i].paint(painter, moment, stale)
             if chart.note:
                 self._paint_note(painter, chart.note, area)
 
@@ -109,52 +96,9 @@ class FigurePainter:
         at = QPointF(box.right(), box.center().y())
         write(painter, moment.counter, at, font(), self.theme.muted, align=1)
 
-    def changed(self, i: int, before: Moment, after: Moment) -> QRectF:
-        """The part of a plot that differs between two moments."""
-        chart, area = self.figure.charts[i], self.layout.cells[i].area
-        if chart.moving:
-            return area
-        first, last = sorted([chart.reached(before), chart.reached(after)])
-        left = min((shape.start_of_change(first) for shape in self._growing[i]), default=inf)
-        right = area.left() + area.width() * float(chart.x.fraction(np.array(last)))
-        left, right = max(left - 2, area.left()), min(right + 2, area.right())
-        return QRectF(left, area.top(), right - left, area.height()) if left < right else QRectF()
-
-    def _pen(self, mark: Mark) -> QPen:
-        return pen(
-            self.theme,
-            mark.role,
-            mark.size if isinstance(mark, Dots | Path) else 1.0,
-            mark.opacity if isinstance(mark, Line) else 1.0,
-            mark.series if isinstance(mark, Line | Rule) else None,
-        )
-
-    def _paint_whole(self, painter: QPainter, i: int, marks: Sequence[Mark]) -> None:
-        chart, area = self.figure.charts[i], self.layout.cells[i].area
-        for mark in marks:
-            if isinstance(mark, Text):
-                self._paint_text(painter, mark, area)
-            elif isinstance(mark, Rule) or len(mark.x):
-                Shape(mark, area, chart.x, chart.y, self._grain).paint(painter, self._pen(mark))
-
-    def _paint_text(self, painter: QPainter, mark: Text, area: QRectF) -> None:
-        """On a veil of the paper, so that it can be read over a curve."""
-        small, inner = font(11 if area.width() < _ROOMY else 13), area.adjusted(3, 0, -3, 0)
-        lines = lettering.wrap(mark.text, small, inner.width(), most=2)
-        top = inner.bottom() - mark.up * inner.height() - (1 - mark.up) * LINE * len(lines)
-        veil, colour = QColor(self.theme.paper), self._pen(mark).color().name()
-        veil.setAlphaF(0.75 * veil.alphaF())
-        for row, line in enumerate(lines):
-            width = lettering.width(line, small)
-            box = QRectF(
-                inner.left() + mark.across * (inner.width() - width), top + row * LINE, width, LINE
-            )
-            painter.fillRect(box, veil)
-            write(painter, line, QPointF(box.left(), box.center().y()), small, colour)
-
-    def _shapes(self, i: int, marks: Sequence[Mark]) -> list[Shape]:
-        chart, area = self.figure.charts[i], self.layout.cells[i].area
-        return [Shape(mark, area, chart.x, chart.y, self._grain) for mark in marks]
+    def changed(self, i: int, before: Moment, after: Moment) -> list[QRectF]:
+        """The parts of a plot that differ between two moments."""
+        return self._plots[i].changed(before, after)
 
     def _paint_axes(self, painter: QPainter, chart: Chart, cell: Cell) -> None:
         area, theme = cell.area, self.theme
@@ -210,7 +154,7 @@ class FigurePainter:
             write(painter, line, at, font(), self.theme.muted, align=0.5)
 
     def _paint_swatch(self, painter: QPainter, mark: Mark, at: QPointF) -> None:
-        stroke, middle = self._pen(mark), at + QPointF(SWATCH / 2, 0)
+        stroke, middle = pen_of(mark, self.theme), at + QPointF(SWATCH / 2, 0)
         painter.setPen(stroke)
         if isinstance(mark, Band):
             painter.fillRect(QRectF(at.x(), at.y() - 5, SWATCH, 10), stroke.color())

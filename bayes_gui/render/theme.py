@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPen
 
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import language
-from bayes_gui.views.chart import Role
+from bayes_gui.views.chart import Dots, Line, Mark, Path, Role, Rule
 
 EM = 12
 
@@ -77,7 +77,7 @@ _SERIES = ("blue", "amber", "pink", "teal", "violet", "olive", "brown", "ink", "
 """The colours of an overlay's cases, and last that of none."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
     paper: str
     ink: str
@@ -115,10 +115,18 @@ THEMES = {
 }
 
 
+def pen_of(mark: Mark, theme: Theme) -> QPen:
+    return _pen(
+        theme,
+        mark.role,
+        mark.size if isinstance(mark, Dots | Path) else 1.0,
+        mark.opacity if isinstance(mark, Line) else 1.0,
+        mark.series if isinstance(mark, Line | Rule) else None,
+    )
+
+
 @cache
-def pen(
-    theme: Theme, role: Role, size: float = 1.0, opacity: float = 1.0, series: int | None = None
-) -> QPen:
+def _pen(theme: Theme, role: Role, size: float, opacity: float, series: int | None) -> QPen:
     """Never cosmetic, so that a line keeps its weight at any resolution."""
     style = STYLES[role]
     colour = QColor(getattr(theme, style.colour if series is None else _SERIES[series]))

@@ -204,7 +204,8 @@ class Chart:
     growing: Sequence[Mark] = ()
     """Over an axis of draws, and drawn up to the playhead."""
     moving: Callable[[int], Sequence[Mark]] | None = None
-    """The marks at a checkpoint, for those that change in any other way."""
+    """The marks at a checkpoint, for those that change in any other way. One that is given
+    again, as the same object, is not painted again."""
     note: str = ""
     """Said in the middle of the plot."""
     caption: str | None = None

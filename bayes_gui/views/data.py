@@ -67,8 +67,8 @@ def _chart(run: Run, case: Case, display: Display) -> Chart:
         )
         return replica.predictive.replicate(rng, min(len(replica.observed), _MOST_DOTS))
 
-    def at(index: int) -> list[Mark]:
-        newest = 1 + int(times[index] * 3 * _REPLICATES)
+    @cache
+    def rows(newest: int) -> list[Mark]:
         return [
             Dots(
                 Role.REPLICATE,
@@ -96,7 +96,7 @@ def _chart(run: Run, case: Case, display: Display) -> Chart:
         Axis(x_axis.label, x_axis.low, x_axis.high, whole=whole),
         y_axis,
         fixed,
-        moving=at,
+        moving=lambda index: rows(1 + int(times[index] * 3 * _REPLICATES)),
         caption="",
     )
 

@@ -1,6 +1,7 @@
 """Yesterday's posterior is today's prior: the playhead runs over the observations."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import sqrt
 
 import numpy as np
@@ -40,8 +41,8 @@ def _posteriors(case: Case, updates: Sequence[Update]) -> Chart:
     ends = axis.limits[0] + inset, axis.limits[1] - inset
     seen = np.clip(seen, *ends)
 
-    def at(index: int) -> list[Mark]:
-        step = min(index, len(updates))
+    @lru_cache(maxsize=1)  # A case that has run out of observations is then not painted again.
+    def after(step: int) -> list[Mark]:
         now, before = curves[step], curves[step - 1] if step else None
         # A posterior grows without bound, so the heights are relative to the newest two.
         peak = max((_peak(curve, axis) for curve in (now, before) if curve), default=1)
@@ -76,7 +77,9 @@ def _posteriors(case: Case, updates: Sequence[Update]) -> Chart:
 
     y = Axis(_("Relative density"), _FLOOR if _on_scale(case) else 0, _TOP, names=())
     fixed = [*null(model, axis), *truth(model, vertical=True)]
-    return Chart(case.title, axis, y, fixed, moving=at, caption="")
+    return Chart(
+        case.title, axis, y, fixed, moving=lambda index: after(min(index, len(updates))), caption=""
+    )
 
 
 def _intervals(case: Case, updates: Sequence[Update]) -> Chart:

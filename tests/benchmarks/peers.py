@@ -85,7 +85,10 @@ class SameMarks:
         elif hasattr(mark, "x"):
             seen = slice(None) if upto == np.inf else slice(mark.x.searchsorted(upto, "right"))
             x = mark.x[seen]
-            if hasattr(mark, "low"):
+            if type(mark).__name__ == "Bars":
+                lifts = np.full(len(x), np.nan)
+                artist.set_data(x.repeat(3), np.column_stack([mark.low, mark.high, lifts]).ravel())
+            elif hasattr(mark, "low"):
                 artist.set_xy(
                     np.column_stack(
                         [np.r_[x, x[::-1]], np.r_[mark.low[seen], mark.high[seen][::-1]]]

@@ -9,8 +9,8 @@ from bayes_gui.gui.look import current_theme
 from bayes_gui.inference.distributions import Distribution, Flat
 from bayes_gui.inference.exact.marginal import central_interval, log_density
 from bayes_gui.render.lettering import width, write
-from bayes_gui.render.shapes import Shape
-from bayes_gui.render.theme import font, pen
+from bayes_gui.render.shapes import Canvas
+from bayes_gui.render.theme import font
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import to_precision
 from bayes_gui.views.chart import Axis, Band, Line, Mark, Role
@@ -63,8 +63,9 @@ class PriorPreview(QWidget):
             painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             marks.append(Line(Role.ESTIMATE, "", x, curve))
+            canvas = Canvas(area, axis, Axis("", 0, 1.05), theme, grain=1)
             for mark in marks:
-                Shape(mark, area, axis, Axis("", 0, 1.05), 1).paint(painter, pen(theme, mark.role))
+                canvas.shape(mark).paint(painter)
             for value, label in labels:
                 half = width(label, font(11)) / 2
                 across = area.width() * float(axis.fraction(np.array(value)))
