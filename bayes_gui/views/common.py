@@ -109,15 +109,10 @@ def blank(case: Case, x: Axis, y_label: str, note: str, caption: str | None = No
 
 def curve_points(axis: Axis, *marginals: Marginal | None) -> Floats:
     """Where to evaluate densities: evenly, and closely around each one's peaks and edges."""
-    parts = [np.linspace(axis.low, axis.high, 161)]
-    for marginal in filter(None, marginals):
-        edges = np.array(marginal.support)
-        parts += [marginal.values[marginal.masses > 1e-7][::2], np.array([marginal.mode])]
-        parts += [edges, np.nextafter(edges, [-np.inf, np.inf])]
-    x = np.concatenate(parts)
-    return np.unique(
-        x[(x >= max(axis.low, axis.limits[0])) & (x <= min(axis.high, axis.limits[1]))]
-    )
+    landmarks = [marginal.landmarks for marginal in marginals if marginal]
+    x = np.concatenate([np.linspace(axis.low, axis.high, 161), *landmarks])
+    low, high = max(axis.low, axis.limits[0]), min(axis.high, axis.limits[1])
+    return np.unique(x[(x >= low) & (x <= high)])
 
 
 def ceiling(marginal: Marginal, axis: Axis) -> float:

@@ -11,7 +11,7 @@ from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.solution import Solution
 from bayes_gui.experiment.studies.study import Question
-from bayes_gui.inference.arrays import Floats, Integers
+from bayes_gui.inference.arrays import Flags, Floats, Integers
 from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.panels import ladder
@@ -22,6 +22,7 @@ from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_
 
 _ONE_BY_ONE, _GROWTH = 100, 1.05  # After so many observations, each step has this times as many.
+_SAG = 2e-4  # Of a curve's height: a fraction of a pixel.
 
 
 class Curve(NamedTuple):
@@ -30,13 +31,24 @@ class Curve(NamedTuple):
 
     @classmethod
     def of(cls, marginal: Marginal) -> "Curve":
-        """Evenly over its bulk, and closely around its peaks and edges."""
+        """With no more points than its bends need, since a frame paints dozens of curves."""
         low, high = marginal.link.centre + marginal.rough_quantiles(0.002, 0.998)
-        edges = np.array(marginal.support)
-        nodes = marginal.values[marginal.masses > 1e-7][::2]
-        x = np.concatenate([np.linspace(low, high, 120), nodes, edges[np.isfinite(edges)]])
-        x = np.unique(x)
-        return cls(x, marginal.density(x))
+        x = np.unique(np.append(np.linspace(low, high, 120), marginal.landmarks))
+        density = marginal.density(x)
+        typical = np.interp(
+            marginal.link.centre + marginal.rough_quantiles(0.16, 0.5, 0.84), x, density
+        )
+        kept = _corners(x, np.minimum(density / typical.max(), 1e3))
+        return cls(x[kept], density[kept])
+
+
+def _corners(x: Floats, y: Floats) -> Flags:
+    """Points whose chords stay within `_SAG` of a curve. A chord sags by y″ Δx² / 8."""
+    gaps = np.diff(x)
+    with np.errstate(all="ignore"):
+        turns = np.abs(np.diff(np.diff(y) / gaps)) * (gaps[1:] + gaps[:-1]) / 2
+    chords = np.cumsum(np.fmin(np.sqrt(turns / (8 * _SAG)), 1)).astype(int)
+    return np.concatenate([[True], np.diff(chords, prepend=0) > 0, [True]])[: len(x)]
 
 
 class Update(NamedTuple):

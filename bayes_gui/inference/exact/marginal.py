@@ -86,6 +86,14 @@ class Marginal:
         # Undo the rounding of a bound on its way through a link.
         return (low, high) if not self.link.margin else (_round_off(low), _round_off(high))
 
+    @cached_property
+    def landmarks(self) -> Floats:
+        """Where a curve must be drawn through, so as to miss no peak and no edge."""
+        edges = np.array(self.support)
+        beyond = np.nextafter(edges, [-inf, inf])
+        places = np.concatenate([self.values[self.masses > 1e-7][::2], [self.mode], edges, beyond])
+        return np.asarray(places[np.abs(places) < 1e300])
+
     def height(self, offsets: Floats) -> Floats:
         return self._log_density(offsets) - self.link.log_slope(offsets)
 
