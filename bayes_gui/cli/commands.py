@@ -1,5 +1,6 @@
 """The commands. Qt is imported only by those that draw."""
 
+import gc
 import io
 import os
 import signal
@@ -89,8 +90,9 @@ def open_window(language: str | None, **flags: Any) -> None:
     alone = named and sum(map(bool, flags.values())) == 1 and os.access(named, os.R_OK)
     file, data_file = (named, None) if alone else (None, named)
     experiment, display = gathered(flags | {"file": None} if alone else flags)
-    start_qt(windowed=True)
-    from bayes_gui.gui.app import launch
+    with _uncollected():
+        start_qt(windowed=True)
+        from bayes_gui.gui.app import launch
 
     launch(experiment, display, file, flags["example"], language, data_file)
 
@@ -147,6 +149,18 @@ def export_command(out: Path, language: str | None, **flags: Any) -> None:
     experiment, display = gathered(flags | dict.fromkeys(OPTIONS))
     with _tidy_if_terminated():
         target.write(experiment, display, _progress)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Loading Qt makes many objects and no garbage. Going through them would slow start-up, and
+    later stall a frame."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager

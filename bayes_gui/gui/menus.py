@@ -1,7 +1,7 @@
 """The menu bar, and with it every keyboard shortcut."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Protocol
 
@@ -156,12 +156,17 @@ class Menus(QMenuBar):
         commands, add = self._window.commands, partial(self._add, menu)
         for chapter, names in CHAPTERS.items():
             lessons = menu.addMenu(_(chapter))
+            lessons.aboutToShow.connect(partial(self._entitle, names))
             for name in names:
-                opening = partial(commands.open_example, name)
-                self._add(lessons, f"example:{name}", title_of(name), opening)
+                self._add(lessons, f"example:{name}", name, partial(commands.open_example, name))
         menu.addSeparator()
         add("advance", _("Reveal, then the next lesson"), commands.advance, "PgDown")
         add("retreat", _("The question, then the lesson before"), commands.retreat, "PgUp")
+
+    def _entitle(self, lessons: Iterable[str]) -> None:
+        """Only when they are wanted: reading every lesson would slow start-up."""
+        for name in lessons:
+            self.named[f"example:{name}"].setText(title_of(name))
 
     def list_recent(self) -> None:
         self.recent.clear()

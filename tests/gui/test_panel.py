@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QSlider,
     QWidget,
@@ -188,6 +189,8 @@ def test_the_window_turns_japanese_or_says_which_font_to_install(qtbot, window):
     shown = [w for w in window.findChildren(QWidget) if w.isVisible()]
     texts = [w.text() for w in shown if isinstance(w, QLabel | QAbstractButton)]
     texts += [w.itemText(i) for w in shown if isinstance(w, QComboBox) for i in range(w.count())]
+    for menu in window.menus.findChildren(QMenu):
+        menu.aboutToShow.emit()
     texts += [action.text() for action in window.menus.findChildren(QAction)]
     english = [t for t in texts if re.search("[a-z]{3}", t) and not re.search("[ぁ-ヿ一-鿿]", t)]
     assert english == ["English"]
