@@ -77,6 +77,7 @@ class MainWindow(QMainWindow):
         self.grid.dropped.connect(self.document.end_drag)
         self.grid.menu_wanted.connect(self._show_plot_menu)
         self.player.arrived.connect(self._show_run)
+        self.player.redisplayed.connect(self._show_run)
         self.player.moved.connect(self._show_moment)
         self.player.failed.connect(self._fail)
         self.commands.needs_answer.connect(lambda: self.panel.focus_on_mistake())
@@ -251,7 +252,7 @@ class MainWindow(QMainWindow):
         self.lesson.set_large(self.presenting)
         self._place_lesson()
         self.grid.set_look(look.current_theme(), self.presenting)
-        self._show_run(False)
+        self._show_run()
 
     def _flush(self) -> None:
         self.panel.flush()
@@ -311,15 +312,14 @@ class MainWindow(QMainWindow):
 
     def _change_display(self) -> None:
         before, self._axes = self._axes, self.document.display.but(**_APART_FROM_THE_AXES)
-        self.player.set_display(self.document.display)
         if before != self._axes:
             self.grid.reset_zoom(keep_enlarged=True)
-        self._show_run(False)
+        self.player.set_display(self.document.display)
 
-    def _show_run(self, continues: bool) -> None:
+    def _show_run(self, continues: bool = False) -> None:
         if run := self.player.run:
             moment = catalogue.moment(run, self.player.index, self.presenting)
-            self.grid.show_figure(catalogue.figure(run, self.document.display), moment, continues)
+            self.grid.show_figure(catalogue.figure(run, self.player.display), moment, continues)
 
     def _show_moment(self) -> None:
         run, index = self.player.run, self.player.index

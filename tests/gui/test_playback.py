@@ -1,4 +1,5 @@
 import gc
+import threading
 import weakref
 
 import numpy as np
@@ -8,6 +9,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui import Experiment, run
+from bayes_gui.experiment import runner
+from bayes_gui.experiment.cases import build_cases
+from bayes_gui.experiment.display import Display
 from bayes_gui.views.catalogue import VIEWS
 
 
@@ -214,3 +218,20 @@ def test_the_bar_of_a_race_fits_a_small_window(window, settle):
     QApplication.processEvents()
     assert window.view_bar.choices["x_range"].isVisible()
     assert window.minimumSizeHint().width() <= 800
+
+
+def test_the_old_run_takes_the_new_view_only_if_the_new_run_keeps_it_waiting(
+    qtbot, window, monkeypatch
+):
+    release, shown = threading.Event(), window.grid.sheet.figure
+    monkeypatch.setattr(
+        runner, "build_cases", lambda *given: release.wait() and build_cases(*given)
+    )
+    try:
+        window.load(Experiment(seed=2), Display(view="variance"))
+        assert window.grid.sheet.figure is shown
+        qtbot.waitUntil(lambda: window.grid.sheet.figure.charts[0].y.label == "Posterior variance")
+        assert window.player.run.experiment.seed == 1
+    finally:
+        release.set()
+    qtbot.waitUntil(lambda: window.player.run.experiment.seed == 2)

@@ -82,7 +82,9 @@ class PlaybackBar(QWidget):
             widget.setVisible(progress is not None)
         if progress:
             share, seconds = progress
+            self.progress.setUpdatesEnabled(False)  # Or it would paint the window here and now.
             self.progress.setValue(int(100 * share))
+            self.progress.setUpdatesEnabled(True)
             left = "{}:{:02}".format(*divmod(round(seconds), 60))
             self.progress.setFormat(
                 _("{done}%, {time} left").format(done=int(100 * share), time=left)

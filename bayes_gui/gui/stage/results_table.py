@@ -162,7 +162,7 @@ class ResultsTable(QWidget):
         player.moved.connect(self._follow)
         player.arrived.connect(self._arrive)
         document.changed.connect(self._expect)
-        document.display_changed.connect(self.rebuild)
+        player.redisplayed.connect(self.rebuild)
         self.rebuild()
 
     def cell(self, row: int, key: str) -> QTableWidgetItem:
@@ -175,7 +175,7 @@ class ResultsTable(QWidget):
         if self._player.run is None:
             return
         run, table = self._player.run, self.table
-        experiment, display = run.experiment, self._document.display
+        experiment, display = run.experiment, self._player.display
         order = _ESTIMATE_FIRST if experiment.about_sampling else _ANSWER_FIRST
         unwanted: tuple[str, ...] = (
             () if experiment.about_sampling or display.diagnostics else DIAGNOSTICS
@@ -238,7 +238,7 @@ class ResultsTable(QWidget):
         if run is None:
             return
         self._filled = run, self._player.index
-        results, display = run.results(self._player.index), self._document.display
+        results, display = run.results(self._player.index), self._player.display
         for row, result in enumerate(results):
             for entry in entries(result, display.accuracy):
                 if entry.key in self._keys:

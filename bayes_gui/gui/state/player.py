@@ -16,14 +16,18 @@ from bayes_gui.experiment.studies.study import Study
 from bayes_gui.gui.job import join_jobs
 from bayes_gui.gui.state.studies import Studies
 from bayes_gui.gui.state.worker import Worker
+from bayes_gui.render.delay import Delay
 from bayes_gui.views.catalogue import question_of, timing, view_of
 
 _FRAME_MS, _BUSY_FRAME_MS = 16, 30  # Painting holds the GIL, so do less of it beside the worker.
+_PATIENCE_MS = 250  # For a new run, before the old one is laid out again in its place.
 
 
 class Player(QObject):
     arrived = Signal(bool)
     """There is a new `run`. True if it continues the last one."""
+    redisplayed = Signal()
+    """The same `run` has another `display`."""
     moved = Signal()
     computed = Signal()
     failed = Signal(Exception)
@@ -34,7 +38,9 @@ class Player(QObject):
         self.index, self.playing, self.speed = 0, False, 1.0
         self.clock = 0.0
         """From 0 to 1. At 1 the playhead stays on the newest draw."""
-        self._display = Display()
+        self.display = self._wanted = Display()
+        """The one that `run` is ready to be shown in. It can lag behind the one that is wanted."""
+        self._overdue = Delay(self, _PATIENCE_MS, self._redisplay)
         self._times, self._seconds = np.ones(1), 1.0
         self._waiting: list[Callable[[], object]] = []
         self._worker: Worker[Run] | None = None
@@ -98,22 +104,10 @@ class Player(QObject):
             action()
 
     def set_display(self, display: Display) -> None:
-        """Each view has its own pace. The playhead stays on its draw or, if the view counts
-        something else, at its place on the slider."""
-        self._display = display
-        if (run := self.run) is None:
-            return
-        question = question_of(run.experiment, display)
-        if question == (run.study and run.study.question):
-            self._take_timing(run)
-            if self.clock < 1 and not self._awaited:
-                self.clock = float(self._times[self.index])
-        elif self._awaited:  # This run is about to go, so it is not worth a study.
-            study = Study.begun(question, run.cases) if question else None
-            self.run, self.index = replace(run, study=study), 0
-            self._take_timing(self.run)
-        else:
-            self._update()
+        self._wanted = display
+        self._overdue.call()
+        if not self._awaited:
+            self._overdue.flush()
 
     def toggle(self) -> None:
         if self.at_end:
@@ -145,7 +139,27 @@ class Player(QObject):
         self._cancel()
         self._worker, self.playing = None, False
         self._timer.stop()
+        self._overdue.cancel()
         join_jobs(self)
+
+    def _redisplay(self) -> None:
+        """Each view has its own pace. The playhead stays on its draw or, if the view counts
+        something else, at its place on the slider."""
+        self.display = self._wanted
+        if (run := self.run) is None:
+            return
+        question = question_of(run.experiment, self.display)
+        if question == (run.study and run.study.question):
+            self._take_timing(run)
+            if self.clock < 1 and not self._awaited:
+                self.clock = float(self._times[self.index])
+        elif self._awaited:  # This run is about to go, so it is not worth a study.
+            study = Study.begun(question, run.cases) if question else None
+            self.run, self.index = replace(run, study=study), 0
+            self._take_timing(self.run)
+        else:
+            self._update()
+        self.redisplayed.emit()
 
     def _cancel(self) -> None:
         self._waiting = []
@@ -158,8 +172,8 @@ class Player(QObject):
         self._update()
 
     def _take_timing(self, run: Run) -> None:
-        self._times = timing(run, self._display)
-        self._seconds = view_of(run.experiment, self._display).seconds
+        self._times = timing(run, self.display)
+        self._seconds = view_of(run.experiment, self.display).seconds
 
     def _tick(self) -> None:
         before, self._ticked = self._ticked, perf_counter()
@@ -175,6 +189,7 @@ class Player(QObject):
 
     def _fail(self, error: Exception) -> None:
         if self._worker and self.sender() is self._worker:
+            self._overdue.flush()
             self._worker, self._awaited, self._waiting = None, False, []
             self._update()
             self.failed.emit(error)
@@ -185,14 +200,15 @@ class Player(QObject):
         latest = (self._worker and self._worker.latest) or shown
         if latest is None:
             return False
-        study = self._studies.latest(latest.cases, question_of(latest.experiment, self._display))
+        study = self._studies.latest(latest.cases, question_of(latest.experiment, self._wanted))
         if shown is None:
             if self._studies.beginning and self.run:  # Or the plots would blink at each edit.
                 return False
             self._ticked = perf_counter()
         elif (latest.last, latest.final) == (shown.last, shown.final) and study is shown.study:
             return False
-        self.run, self._awaited = replace(latest, study=study), False
+        self.run, self.display, self._awaited = replace(latest, study=study), self._wanted, False
+        self._overdue.cancel()
         if shown is None or latest.final or study is not shown.study:
             self._take_timing(self.run)
         if latest.final:
