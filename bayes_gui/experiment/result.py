@@ -91,7 +91,7 @@ class Result:
             notes.append(_("The prior and the data conflict: the prior made such data unlikely."))
         if solution.from_data:
             notes.append(_("A prior that was derived from the data has no Bayes factor."))
-        if sum(peak.mass > 0.02 for peak in solution.marginal.peaks) > 1:
+        if solution.marginal.has_several_modes:
             notes.append(
                 _("The posterior has more than one mode, so its mean describes it poorly.")
             )

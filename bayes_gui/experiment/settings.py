@@ -307,7 +307,7 @@ class Experiment(Settings):
 
     def noise_of(self, size: int, repeat: int) -> Noise:
         key = (self.seed, size, repeat)
-        return next((kept for kept in self.noise if kept[:3] == key), None) or Noise.drawn(*key)
+        return next((kept for kept in self.noise if kept.key == key), None) or Noise.drawn(*key)
 
     def refusal(self, choice: MethodChoice) -> InputError | None:
         """Why a method does not apply to every case, if it does not."""
@@ -316,9 +316,7 @@ class Experiment(Settings):
                 traits = traits_of(sampled_by(choice, variant, prior), prior, max(self.copies))
                 if traits.copies > 1 and traits.unknowns > 1:
                     return InputError(_("Copies are of a problem with one unknown."), "copies")
-                if traits.unknowns * traits.copies == 1 and any(
-                    OPTIONS[k].second for k, _v in choice.given
-                ):
+                if traits.dimensions == 1 and any(OPTIONS[k].second for k, _v in choice.given):
                     return InputError(_("This problem has no second unknown."), "methods")
                 if choice.name != AUTO and (
                     why := METHODS[choice.name].refusal(traits, choice.options)

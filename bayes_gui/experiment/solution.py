@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.arrays import LOG_ZERO, Floats
 from bayes_gui.inference.cancelling import Wish, never
 from bayes_gui.inference.exact.answer import Exact, Next, solve
 from bayes_gui.inference.exact.efficiency import likelihood_is_efficient
@@ -61,15 +61,14 @@ class Solution:
         marginal = model.marginal(target, cancelled)
         return cls(model, data, prior, target, marginal, level, from_data, cancelled)
 
-    def prepare(self) -> None:
-        """Work out what the window will ask for."""
-        wanted = ["exact", "classical", "conflict", "doubts", "bins", "belief", "likelihood"]
-        wanted += ["surface"] * (
-            self.target.cost > _CHEAP and self.model.traits(self.prior).unknowns > 1
-        )
-        wanted += ["hdi", "next", "companion", "replicas"] * (not self.model.simulated)
-        for name in wanted:
-            getattr(self if hasattr(Solution, name) else self.exact, name)
+    def prepare(self) -> list[object]:
+        """Work out what the window will ask for. Each property keeps its answer."""
+        parts = [self.exact, self.classical, self.conflict, self.doubts, self.bins, self.belief]
+        if self.target.cost > _CHEAP and len(self.target.unknowns) > 1:
+            parts.append(self.surface)
+        if not self.model.simulated:
+            parts += [self.exact.hdi, self.exact.next, self.companion, self.replicas]
+        return parts
 
     @cached_property
     def exact(self) -> Exact:
@@ -185,7 +184,7 @@ class Solution:
         )
         with np.errstate(all="ignore"):
             logs = target.log_density(u) - links[0].log_slope(u[0]) - links[1].log_slope(u[1])
-        logs = np.nan_to_num(logs, nan=-1e300, neginf=-1e300)
+        logs = np.nan_to_num(logs, nan=LOG_ZERO, neginf=LOG_ZERO)
         return Surface(axes[0], axes[1], np.exp(logs - logs.max()))
 
     def _next(self) -> Next | None:

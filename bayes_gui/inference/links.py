@@ -207,3 +207,8 @@ def narrower(*kinds: type[Link]) -> type[Link]:
 
 def _logistic(u: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(np.minimum(-u, 700))))
+
+
+def finite(offsets: Floats) -> Floats:
+    """With an edge of the range, whose offset is infinite, brought in to where floats can cope."""
+    return np.nan_to_num(offsets, posinf=EDGE, neginf=-EDGE)

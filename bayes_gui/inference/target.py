@@ -33,6 +33,10 @@ class Traits:
     drawable_likelihood: bool = True
     closed_conditionals: bool = False
 
+    @property
+    def dimensions(self) -> int:
+        return self.unknowns * self.copies
+
 
 class Unknown(NamedTuple):
     """One axis of a target. The bounds are offsets on the link."""

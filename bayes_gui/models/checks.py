@@ -17,11 +17,7 @@ _MOST_OUTLIERS = 10
 def outliers(values: Floats) -> list[float]:
     """Rosner's generalised extreme Studentised deviates, in which one cannot hide another."""
     rest, suspects, found = values - np.median(values), [], 0
-    order = (
-        np.argsort(-np.abs(rest))
-        if len(rest) < 100
-        else np.argpartition(-np.abs(rest), range(_MOST_OUTLIERS))
-    )
+    order = np.argpartition(-np.abs(rest), range(min(len(rest), _MOST_OUTLIERS)))
     rest = rest[order]
     for count in range(1, min(len(values) // 5, _MOST_OUTLIERS) + 1):
         others, n = rest[count:], len(rest) - count + 1

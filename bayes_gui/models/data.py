@@ -75,6 +75,11 @@ class Noise(NamedTuple):
         mean = rng.standard_normal() / sqrt(n)
         return cls(seed, n, repeat, mean, sqrt(rng.chisquare(n - 1) / (n - 1)) if n > 1 else 0.0)
 
+    @property
+    def key(self) -> tuple[int, int, int]:
+        """What `drawn` takes."""
+        return self.seed, self.n, self.repeat
+
     def scaled(self, mean: float, sigma: float) -> Summary:
         return Summary(self.n, mean + sigma * self.mean, sigma * self.sd if self.n > 1 else None)
 

@@ -23,7 +23,7 @@ def main_results(results: Sequence[Result]) -> list[Result]:
 
 def plain_answer(result: Result) -> str:
     """Empty if one number would mislead."""
-    if sum(peak.mass > 0.02 for peak in result.exact.marginal.peaks) > 1:
+    if result.exact.marginal.has_several_modes:
         return ""
     words, model = _words(result, IN_WORDS), result.case.model
     centre = words["median" if result.exact.mean is None else "mean"]

@@ -78,7 +78,7 @@ def from_document(document: dict[str, Any]) -> tuple[Experiment, Display]:
         for older in range(version, FORMAT):
             document = _MIGRATIONS[older](document)
         stored = [_noise(**entry) for entry in document.get("noise", ())]
-        differing = tuple(noise for noise in stored if noise != Noise.drawn(*noise[:3]))
+        differing = tuple(noise for noise in stored if noise != Noise.drawn(*noise.key))
         experiment = Experiment(**{**document["experiment"], "noise": differing})
         return experiment.with_default_sizes_implied(), _display(document)
     except InputError as error:

@@ -130,3 +130,8 @@ def joined(paths: Sequence[Floats]) -> Floats:
     """Arrays of shape (points, 2) as the x and y of one `Path`, with the pen lifted between."""
     lift = np.full((1, 2), np.nan)
     return np.concatenate([lift, *(part for path in paths for part in (path, lift))]).T
+
+
+def scattered(count: int, stride: float = 0.618) -> Floats:
+    """Even offsets within ±½, the first of them 0, that keep tied dots from hiding one another."""
+    return (np.arange(count) * stride + 0.5) % 1 - 0.5

@@ -16,7 +16,7 @@ from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Role, Rule
-from bayes_gui.views.common import shared_if_comparable
+from bayes_gui.views.common import scattered, shared_if_comparable
 from bayes_gui.views.view import View
 
 _REPLICATES, _MOST_DOTS = 5, 300
@@ -117,10 +117,8 @@ def _thinned(values: Floats) -> Floats:
 
 
 def _row(values: Floats, height: float, replica: Replica) -> tuple[Floats, Floats]:
-    """Scattered a little, so that ties do not hide."""
-    order = np.arange(len(values)) * (len(values) > 1)
-    sideways = 0.6 * ((order * 0.755 + 0.5) % 1 - 0.5) * replica.predictive.discrete
-    return values + sideways, height + 0.6 * _ROW * ((order * 0.57 + 0.5) % 1 - 0.5)
+    sideways = 0.6 * scattered(len(values), 0.755) * replica.predictive.discrete
+    return values + sideways, height + 0.6 * _ROW * scattered(len(values), 0.57)
 
 
 def _applies(experiment: Experiment) -> bool:

@@ -172,7 +172,7 @@ def _heading(run: Run, display: Display) -> str:
 
 
 def _applies(experiment: Experiment) -> bool:
-    return any(traits.unknowns * traits.copies > 1 for traits in experiment.traits)
+    return any(traits.dimensions > 1 for traits in experiment.traits)
 
 
 VIEW = View(

@@ -10,9 +10,9 @@ from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import X_RANGES, Display
 from bayes_gui.experiment.runner import Run
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.inference.arrays import Floats, relative
+from bayes_gui.inference.arrays import Floats, capped_exp, relative
 from bayes_gui.inference.gaussians import CutNormal
-from bayes_gui.inference.links import EDGE, Link
+from bayes_gui.inference.links import Link, finite
 from bayes_gui.inference.target import Unknown
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
@@ -25,6 +25,7 @@ from bayes_gui.views.common import (
     curve_points,
     null,
     quantity_axis,
+    scattered,
     shared_if_comparable,
     spanning,
     truth,
@@ -108,7 +109,7 @@ def _curves(case: Case, axis: Axis, top: float) -> list[Mark]:
     elif belief := model.belief(case.prior):
         # An improper prior has a shape, but no height.
         link = belief.scale_of_its_own.at(case.exact.median or marginal.link.centre)
-        shape = np.exp(np.minimum(belief.on(link).log_ratio(_offsets(link, x)), 600))
+        shape = capped_exp(belief.on(link).log_ratio(finite(link.offset(x))))
         allowed = (x >= belief.low) & (x <= belief.high)
         marks.append(Line(Role.PRIOR, _("Prior"), x, np.where(allowed, shape * top / 12, 0)))
     if solution.likelihood:
@@ -144,7 +145,7 @@ def _data(case: Case, axis: Axis, top: float) -> list[Mark]:
     beyond = int(((values < axis.low) | (values > axis.high)).sum())
     label = _("Data ({count:,} off the plot)").format(count=beyond) if beyond else _("Data")
     shown = values[:: -(-len(values) // _MOST_DOTS)]
-    heights = 0.02 + 0.05 * (np.arange(len(shown)) * 0.618 % 1)  # So that ties do not hide.
+    heights = 0.045 + 0.05 * scattered(len(shown))
     return [Dots(Role.DATA, label, shown, top * heights)]
 
 
@@ -190,7 +191,7 @@ def _fit(case: Case, trace: Trace, axis: Axis) -> Callable[[int], list[Mark]] | 
         else:
             unknown, fit = case.target.unknowns[followed], fits[trace.work[index] - 1]
             loc, variance = fit.centre[followed], fit.covariance[followed, followed]
-        normal, u = CutNormal.of(unknown, loc, sqrt(variance), 4), _offsets(unknown.link, x)
+        normal, u = CutNormal.of(unknown, loc, sqrt(variance), 4), finite(unknown.link.offset(x))
         logs = normal.log_density[0] + ((normal.nodes[0] - loc) ** 2 - (u - loc) ** 2) / (
             2 * variance
         )
@@ -201,10 +202,6 @@ def _fit(case: Case, trace: Trace, axis: Axis) -> Callable[[int], list[Mark]] | 
         return [Line(Role.FIT, _("Approximation"), x, density)]
 
     return at if fits else None
-
-
-def _offsets(link: Link, x: Floats) -> Floats:
-    return np.nan_to_num(link.offset(x), posinf=EDGE, neginf=-EDGE)
 
 
 def _controls(experiment: Experiment, display: Display) -> Controls:

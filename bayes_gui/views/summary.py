@@ -18,7 +18,8 @@ def charts(run: Run, display: Display) -> list[Chart]:
     experiment, cases, results = run.experiment, run.cases, run.results()
     rows = np.arange(len(cases), dtype=float)[::-1]
     credible = np.array([case.exact.interval for case in cases])
-    confidence = np.array([(case.solution.classical or (0, (np.nan, np.nan)))[1] for case in cases])
+    classical = [case.solution.classical for case in cases]
+    confidence = np.array([each.interval if each else (np.nan, np.nan) for each in classical])
     model = cases[0].model
     rules = truth(model, vertical=True)
     values = [*credible.flat, *confidence.flat, *(rule.value for rule in rules)]

@@ -6,8 +6,8 @@ from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.inference.arrays import Floats, relative
-from bayes_gui.inference.links import EDGE
+from bayes_gui.inference.arrays import LOG_ZERO, Floats, capped_exp, relative
+from bayes_gui.inference.links import finite
 from bayes_gui.inference.method import Kind
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
@@ -56,7 +56,7 @@ def _chart(run: Run, case: Case, trace: Trace) -> Chart:
         marks: list[Mark] = [Band(Role.INTERVAL, _("Posterior (scaled)"), x, 0 * x, posterior)]
         if details.log_proposal:
             logs = _log_proposal(case, trace, x)
-            shape = np.exp(np.minimum(logs - max(logs[1:-1].max(), -1e300), 600))
+            shape = capped_exp(logs - max(logs[1:-1].max(), LOG_ZERO))
             marks.append(Line(Role.PROPOSAL, _("Proposal (scaled)"), x, shape))
         return marks
 
@@ -77,7 +77,7 @@ def _log_proposal(case: Case, trace: Trace, x: Floats) -> Floats:
     """In natural units."""
     assert trace.details.log_proposal
     link = case.target.unknowns[0].link
-    u = np.nan_to_num(link.offset(x), posinf=EDGE, neginf=-EDGE)
+    u = finite(link.offset(x))
     with np.errstate(over="ignore"):
         return trace.details.log_proposal(u) - link.log_slope(u)
 
@@ -86,12 +86,12 @@ def _darts(case: Case, trace: Trace, axis: Axis, darts: Floats) -> Chart:
     marginal, link = case.solution.marginal, case.target.unknowns[0].link
     unit = -marginal.log_total - np.log(link.slope(np.zeros(1)))  # To the normalised density.
     u = trace.points[0, : len(darts)]
-    values, heights = link.value(u), np.exp(np.minimum(darts - link.log_slope(u) + unit, 600))
+    values, heights = link.value(u), capped_exp(darts - link.log_slope(u) + unit)
     kept = np.isfinite(trace.first_weights[: len(darts)])
 
     def curves(x_axis: Axis) -> list[Mark]:
         x = curve_points(x_axis, marginal)
-        envelope = np.exp(np.minimum(_log_proposal(case, trace, x) + unit, 600))
+        envelope = capped_exp(_log_proposal(case, trace, x) + unit)
         return [
             Band(Role.INTERVAL, _("Exact posterior"), x, 0 * x, marginal.density(x)),
             Line(Role.PROPOSAL, _("Envelope"), x, envelope),

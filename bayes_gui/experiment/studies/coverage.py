@@ -75,14 +75,14 @@ class Coverage(Question):
         if not self.from_prior:
             return np.full(self.studies, case.model.truth)
         assert case.noise and case.solution.belief
-        seed, n, repeat = case.noise[:3]
+        seed, n, repeat = case.noise.key
         uniforms = generator(seed, STUDY_STREAM, n, repeat).random(self.studies)
         return case.solution.belief.quantiles(*uniforms)
 
     def _data(self, case: Case, number: int, truth: float) -> Data | None:
         """The same noise under every prior. None for a truth too large to simulate."""
         assert case.noise
-        seed, n, repeat = case.noise[:3]
+        seed, n, repeat = case.noise.key
         model = case.model
         if self.from_prior:
             model = model.copied(true_mean=truth)

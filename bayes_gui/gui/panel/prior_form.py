@@ -110,7 +110,7 @@ class PriorForm(DraftForm):
                 limits = (
                     self.span
                     if parameter.key == "loc" and self.span[0] <= value <= self.span[1]
-                    else parameter[4:]
+                    else (parameter.low, parameter.high)
                 )
                 slider.show_value(value, spreads.get(parameter.key), limits)
                 slider.setEnabled(bool(value) or parameter.key in spreads)

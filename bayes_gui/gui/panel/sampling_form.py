@@ -60,7 +60,7 @@ class SamplingForm(DraftForm):
         )
         self.reveal("which", len(choices) > 1 and any(choice.takes for choice in choices))
         choice, traits = choices[self._place], experiment.traits
-        several = any(each.unknowns * each.copies > 1 for each in traits)
+        several = any(each.dimensions > 1 for each in traits)
         for key, entry in self.options.items():
             self.reveal(
                 key,

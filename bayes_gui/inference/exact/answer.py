@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayes_gui.inference.arrays import Interval, capped_exp
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.exact.highest import Pieces, highest_density
 from bayes_gui.inference.exact.marginal import Marginal, integrate
@@ -18,7 +19,7 @@ from bayes_gui.inference.links import EDGE
 class Next(NamedTuple):
     """One more observation."""
 
-    interval: tuple[float, float]
+    interval: Interval
     p_above_null: float | None
 
 
@@ -30,7 +31,7 @@ class Exact:
     sd: float | None
     median: float
     map: float
-    interval: tuple[float, float]
+    interval: Interval
     p_above_null: float | None
     log_bf10: float | None
     p_in_rope: float | None
@@ -115,7 +116,7 @@ def in_conflict(prior: Distribution, likelihood: Distribution) -> bool:
         # Counts can sit at an edge and be as likely as any, so here extreme means improbable.
         inside = np.clip(data.values, 1e-300, np.nextafter(data.link.high, 0))
         observed = 1.001 * (data.masses * belief.density(inside)).sum()
-        rarer = np.exp(np.minimum(belief.log_density_at(belief.offsets), 600)) <= observed
+        rarer = capped_exp(belief.log_density_at(belief.offsets)) <= observed
         return bool(belief.masses[rarer].sum() < 0.01)
     positions = belief.link.offset_from(data.link, data.offsets)
     prior_below = np.interp(positions, belief.offsets, np.cumsum(belief.masses) - belief.masses / 2)

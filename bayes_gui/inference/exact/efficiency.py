@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayes_gui.inference.arrays import capped_exp
 from bayes_gui.inference.exact.marginal import Marginal, integrate
 from bayes_gui.inference.posterior import Posterior
 
@@ -19,7 +20,7 @@ def likelihood_is_efficient(posterior: Posterior, marginal: Marginal) -> bool:
     offsets, x, masses = marginal.offsets[held], marginal.changes[held], marginal.masses[held]
     data = integrate(posterior.likelihood)
     proposal = data.log_density_at(data.link.offset_from(marginal.link, offsets))
-    weights = np.exp(np.minimum(marginal.log_density_at(offsets) - proposal, 600))
+    weights = capped_exp(marginal.log_density_at(offsets) - proposal)
     distance = np.abs(x - np.average(x, weights=masses))
     distance /= distance.max()
     kurtosis = (masses * weights * distance**4).sum(), (masses * distance**2).sum() ** 2

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats, Interval
+from bayes_gui.inference.arrays import Floats, Interval, capped_exp
 from bayes_gui.inference.cancelling import Wish, never
 from bayes_gui.inference.density import Density
 from bayes_gui.inference.distributions import Distribution, Peaked
@@ -36,7 +36,7 @@ class Marginal:
         table: Panels,
         log_density: Callable[[Floats], Floats],
         link: Link,
-        bounds: tuple[float, float],
+        bounds: Interval,
         decay: float,
         mode: float | None = None,
     ) -> None:
@@ -81,7 +81,7 @@ class Marginal:
         return self.link.change(self.offsets)
 
     @cached_property
-    def support(self) -> tuple[float, float]:
+    def support(self) -> Interval:
         low, high = self.link.value(self._bounds).tolist()
         # Undo the rounding of a bound on its way through a link.
         return (low, high) if not self.link.margin else (_round_off(low), _round_off(high))
@@ -109,7 +109,7 @@ class Marginal:
         return np.where((x < self.link.low) | (x > self.link.high), -inf, logs)
 
     def density(self, x: Floats) -> Floats:
-        return np.exp(np.minimum(self.log_density(x), 600))
+        return capped_exp(self.log_density(x))
 
     def moment(self, order: int, about: float = 0.0) -> float | None:
         """E[(x − centre − about)^order], or None if it does not exist."""
@@ -173,9 +173,13 @@ class Marginal:
         for basin in np.split(np.arange(len(offsets)), dips):
             if (mass := float(masses[basin].sum())) > 1e-3:
                 at = offsets[basin[heights[basin].argmax()]][None]
-                density = float(np.exp(min(self.log_density_at(at)[0], 600)))
+                density = float(capped_exp(self.log_density_at(at))[0])
                 found.append(Peak(float(self.link.value(at)[0]), density, mass))
         return found
+
+    @property
+    def has_several_modes(self) -> bool:
+        return sum(peak.mass > 0.02 for peak in self.peaks) > 1
 
     def _summit(self, start: float) -> float:
         """The highest offset between the nodes on either side of `start`."""

@@ -34,7 +34,7 @@ def approximate(task: Task) -> Finished:
 
 
 def _refusal(traits: Traits, options: Options) -> str:
-    points, unknowns = options.points or _USUAL_POINTS, traits.unknowns * traits.copies
+    points, unknowns = options.points or _USUAL_POINTS, traits.dimensions
     if points**unknowns <= _MOST_POINTS:
         return ""
     return _(

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution
-from bayes_gui.inference.links import Link
+from bayes_gui.inference.links import Link, finite
 from bayes_gui.inference.method import Kind, Method, Options, Sampler, Task
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Draws, Target, Traits, total
@@ -56,7 +56,7 @@ class FromOwnProposal(Sampler):
         )
 
     def _log_proposal(self, u: Floats) -> Floats:
-        own = np.nan_to_num(self._proposal.link.offset_from(self._link, u), posinf=600, neginf=-600)
+        own = finite(self._proposal.link.offset_from(self._link, u))
         return self._proposal.log_ratio(own) + self._link.log_slope(u)
 
 
