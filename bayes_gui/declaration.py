@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationErr
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import calculate
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import shortest
+from bayes_gui.text.numbers import out_of_range
 
 # Squares of ratios of such numbers still fit a float.
 LARGEST, SMALLEST = 1e60, 1e-60
@@ -29,9 +29,7 @@ def checked(value: object, low: float = -LARGEST, high: float = LARGEST) -> floa
     if not low <= number <= high:  # type: ignore[operator]
         if low == SMALLEST and number <= 0:
             raise InputError(_("Must be greater than 0."))
-        raise InputError(
-            _("Must be between {low} and {high}.").format(low=shortest(low), high=shortest(high))
-        )
+        raise out_of_range(low, high)
     return float(number)
 
 

@@ -10,7 +10,7 @@ from bayes_gui.declaration import SMALLEST, checked, checked_whole, chosen
 from bayes_gui.inference.method import Options
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.models.priors import Prior
-from bayes_gui.text.errors import InputError
+from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.expression import split_arguments
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import plain, shortest
@@ -81,10 +81,9 @@ class MethodChoice:
                     message.format(method=self.name, names=", ".join(f"{k}=" for k in takes))
                 )
             given.pop(key, None)
-            try:
-                given |= {} if value is None else {key: OPTIONS[key].parse(str(value))}
-            except InputError as error:
-                raise InputError(f"{_(OPTIONS[key].label)}: {error}") from None
+            if value is not None:
+                with naming(_(OPTIONS[key].label)):
+                    given[key] = OPTIONS[key].parse(str(value))
         return MethodChoice(self.name, tuple((key, given[key]) for key in OPTIONS if key in given))
 
     @property

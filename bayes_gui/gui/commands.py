@@ -17,7 +17,7 @@ from bayes_gui.gui.workspace import Workspace
 from bayes_gui.models.choosing import with_values_read
 from bayes_gui.report.observations import observations_csv
 from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import check_spares, stamp
+from bayes_gui.storage.atomic import check_spares, stamp, unread
 from bayes_gui.storage.lessons import Origin, example, neighbour
 from bayes_gui.storage.opening import is_saved, opening_view
 from bayes_gui.storage.recovery import SavedFile
@@ -178,10 +178,7 @@ class Commands(QObject):
         try:
             found: Origin | None = neighbour(origin, step) if origin else None
         except OSError as error:
-            message = _("“{name}” could not be read: {reason}")
-            self._workspace.report(
-                InputError(message.format(name=error.filename, reason=error.strerror))
-            )
+            self._workspace.report(unread(error.filename, error))
             return
         if isinstance(found, Path):
             self.open(found)

@@ -12,9 +12,7 @@ from bayes_gui.models.data import Data
 from bayes_gui.models.model import Classical
 from bayes_gui.models.observed import Observed
 from bayes_gui.models.priors import Prior
-from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import _
-from bayes_gui.text.numbers import shortest
+from bayes_gui.text.numbers import out_of_range, shortest
 
 
 class Counted(Observed):
@@ -24,9 +22,7 @@ class Counted(Observed):
     def _check_null(self) -> Self:
         low, high = self.quantity.low, self.quantity.high
         if self.null is not None and not low <= self.null <= high:
-            message = _("Must be between {low} and {high}.")
-            ends = {"low": shortest(low), "high": shortest(high).replace("inf", "∞")}
-            raise InputError(message.format(**ends), "null")
+            raise out_of_range(low, high, "null")
         return self
 
     @property

@@ -296,7 +296,7 @@ class Mean(Measured):
         return Quantity("mu", "μ", label, noun, _("True mean"), unit=self.unit)
 
     def sentences(self, data: Data) -> list[str]:
-        subject = f"{self.name} ({self.unit})".strip() if self.unit else self.name
+        subject = self.observed_label if self.name or self.unit else ""
         law = _("Normal with mean μ")
         if self.df < _NORMAL:
             law = _("Student-t with {df} degrees of freedom, location μ and scale σ")

@@ -30,7 +30,7 @@ from bayes_gui.models.predictive import Predictive
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import rounded, shortest, significant
+from bayes_gui.text.numbers import bound, rounded, shortest, significant, with_unit
 from bayes_gui.text.omissions import OMISSIONS
 
 SIMULATED, VALUES = "simulated", "values"
@@ -65,7 +65,7 @@ class Quantity(NamedTuple):
     @property
     def label(self) -> str:
         """For an axis."""
-        return f"{self.name} ({self.unit})" if self.unit else self.name
+        return with_unit(self.name, self.unit)
 
 
 class Classical(NamedTuple):
@@ -197,7 +197,7 @@ class Model(Settings, ABC):
         within = prior.distribution.within(low, high)
         if not within.low < within.high:
             message = _("{prior} has no mass between {low} and {high}.")
-            ends = {"low": shortest(low), "high": shortest(high).replace("inf", "∞")}
+            ends = {"low": bound(low), "high": bound(high)}
             raise InputError(message.format(prior=prior.label(), **ends), field)
         return within
 
@@ -343,8 +343,7 @@ class Model(Settings, ABC):
     @property
     def observed_label(self) -> str:
         """For an axis of observations."""
-        name = self.name or _("Value")
-        return f"{name} ({self.unit})" if self.unit else name
+        return with_unit(self.name or _("Value"), self.unit)
 
     def described(self, data: Data) -> str:
         """The data in a few characters."""

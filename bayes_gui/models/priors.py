@@ -10,10 +10,10 @@ from bayes_gui.declaration import SMALLEST, checked, chosen
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.exact.marginal import central_interval, integrate
 from bayes_gui.models.families import FAMILIES, Arguments
-from bayes_gui.text.errors import InputError
+from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.expression import calculate, split_arguments
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import plain, rounded, shortest
+from bayes_gui.text.numbers import bound, plain, rounded, shortest
 
 _FORM = re.compile(r"([a-z]+) ?(?:\(([^\[\]]*)\))? ?(?:\[([^\[\]]*)\])?")
 
@@ -31,16 +31,11 @@ class Prior:
             form = f"{self.family}({','.join(p.word for p in parameters)})".removesuffix("()")
             raise InputError(_("Write this prior as {form}.").format(form=form))
         for parameter, value in zip(parameters, self.arguments, strict=True):
-            try:
-                checked(
-                    value,
-                    SMALLEST if value and not parameter.low else parameter.low,
-                    parameter.high,
-                )
-            except InputError as error:
-                raise InputError(f"{_(parameter.label)}: {error}") from None
-        for bound in {self.low, self.high} - {-inf, inf}:
-            checked(bound)
+            least = SMALLEST if value and not parameter.low else parameter.low
+            with naming(_(parameter.label)):
+                checked(value, least, parameter.high)
+        for end in {self.low, self.high} - {-inf, inf}:
+            checked(end)
         if not self.distribution.high - self.distribution.low >= SMALLEST:
             raise InputError(_("The lower bound must be below the upper bound."))
 
@@ -142,11 +137,8 @@ class Prior:
         if between := FAMILIES[family].between:
             whole = standard.distribution
             if not whole.low < low < high < whole.high:
-                raise InputError(
-                    _("Both must lie between {low} and {high}.").format(
-                        low=shortest(whole.low), high=shortest(whole.high).replace("inf", "∞")
-                    )
-                )
+                message = _("Both must lie between {low} and {high}.")
+                raise InputError(message.format(low=bound(whole.low), high=bound(whole.high)))
             return Prior(family, _tidy(between(low, high), 6))
         tails = {"df": self.named["df"]} if "df" in self.named else {}
         reach = central_interval(standard.but(**tails).distribution, 0.95)[1]

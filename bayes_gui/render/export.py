@@ -19,7 +19,7 @@ from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import shortest
+from bayes_gui.text.numbers import out_of_range, shortest
 from bayes_gui.views import catalogue
 from bayes_gui.views.chart import Figure, Moment, Zoom
 from bayes_gui.views.page import Page
@@ -104,8 +104,7 @@ def _index_at(run: Run, count: int) -> int:
     if count > most and not run.study:
         raise InputError(_("The run has only {draws:,} draws.").format(draws=most), "at")
     if not counts[0] <= count <= most:
-        message = _("Must be between {low} and {high}.")
-        raise InputError(message.format(low=counts[0], high=most), "at")
+        raise out_of_range(counts[0], most, "at")
     return int(counts.searchsorted(count, "right")) - 1
 
 

@@ -7,9 +7,7 @@ from bayes_gui.experiment.result import Result
 from bayes_gui.report.entries import FOR_PRINT, TableEntry, entries
 from bayes_gui.report.layouts import Table
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import (
-    NOTHING,
-)
+from bayes_gui.text.numbers import NOTHING, with_unit
 
 ABOUT_THE_NULL = ("above", "bayes_factor", "next_above")
 FOR_A_PAPER = (
@@ -64,7 +62,7 @@ def _table(results: Sequence[Result], columns: list[Column]) -> Table:
     texts = [[column[0].heading, *(entry.text for entry in column)] for column in columns]
     model = results[0].case.model
     if model.name or model.unit:
-        texts[0][0] = f"{model.name} ({model.unit})".strip() if model.unit else model.name
+        texts[0][0] = with_unit(model.name, model.unit)
     return [list(row) for row in zip(*texts, strict=True)]
 
 

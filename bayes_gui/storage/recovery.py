@@ -9,9 +9,7 @@ from typing import Any, NamedTuple, Self
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import Stamp, stamp
-from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import _
+from bayes_gui.storage.atomic import Stamp, stamp, unread
 
 
 class SavedFile(NamedTuple):
@@ -65,5 +63,4 @@ def load(path: Path) -> Work:
             data_file=content["data_file"] and Path(content["data_file"]),
         )
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        message = _("“{name}” could not be read: {reason}").format(name=path, reason=error)
-        raise InputError(message) from None
+        raise unread(path, error) from None

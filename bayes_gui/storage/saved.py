@@ -16,7 +16,7 @@ from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.limits import MOST_BYTES
 from bayes_gui.models.data import Noise, Values
-from bayes_gui.storage.atomic import replacing
+from bayes_gui.storage.atomic import replacing, unread
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.version import VERSION
@@ -100,11 +100,7 @@ def load(path: Path) -> tuple[Experiment, Display]:
     except InputError:
         raise
     except OSError as error:
-        raise InputError(
-            _("“{name}” could not be read: {reason}").format(
-                name=path.name, reason=error.strerror or error
-            )
-        ) from None
+        raise unread(path.name, error) from None
     except (ValueError, SyntaxError) as error:
         raise _damaged(error) from None
     if text is None:

@@ -144,3 +144,16 @@ def from_log(log_value: float | None) -> str:
 
 def percent(level: float) -> str:
     return f"{100 * level:.10g}%"
+
+
+def bound(value: float) -> str:
+    return shortest(value).replace("inf", "∞")
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})".strip() if unit else name
+
+
+def out_of_range(low: float, high: float, field: str = "") -> InputError:
+    message = _("Must be between {low} and {high}.")
+    return InputError(message.format(low=bound(low), high=bound(high)), field)
