@@ -143,10 +143,6 @@ class Effect(Measured):
             *("normal(0,0.5)", "cauchy(0,0.707)[0,inf]", "cauchy(0,0.707)[-inf,0]"),
         )
 
-    def scaled(self, own: Prior, factor: float) -> Suggestion | None:
-        wider = own.widened(factor) or Prior.parse(self.usual_prior).widened(factor)
-        return Suggestion(wider) if wider else None
-
     @property
     def quantity(self) -> Quantity:
         noun = _("the paired effect size") if self.paired else _("the effect size")

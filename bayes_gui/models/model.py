@@ -313,10 +313,10 @@ class Model(Settings, ABC):
 
     def scaled(self, own: Prior, factor: float) -> Suggestion | None:
         """The user's prior, or a stand-in if it has no width, made wider by a factor."""
-        stand_in = own.widened(1) is None
-        base = Prior.around(self.families[0], *self.units()) if stand_in else own
-        wider = base.widened(factor)
-        return Suggestion(wider, stand_in and not self.simulated) if wider else None
+        usual = Prior.parse(self.usual_prior)
+        base = next((prior for prior in (own, usual) if prior.widened(1)), None)
+        wider = (base or Prior.around(self.families[0], *self.units())).widened(factor)
+        return Suggestion(wider, base is None and not self.simulated) if wider else None
 
     # Words.
 

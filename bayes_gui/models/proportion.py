@@ -199,10 +199,6 @@ class Proportion(Counted):
         shapes = ("1,1", "0.5,0.5", "10,10", "2,8", "8,2", "2,2", "50,50", "5,5")
         return fixed(*(f"beta({shape})" for shape in shapes))
 
-    def scaled(self, own: Prior, factor: float) -> Suggestion | None:
-        wider = own.widened(factor) or Prior("beta", (1, 1)).widened(factor)
-        return Suggestion(wider) if wider else None
-
     @property
     def quantity(self) -> Quantity:
         subject = self.subject

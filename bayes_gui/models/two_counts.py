@@ -9,7 +9,7 @@ from bayes_gui.inference.target import Traits
 from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data
 from bayes_gui.models.independent import Independent
-from bayes_gui.models.model import Classical, Suggestion
+from bayes_gui.models.model import Classical
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import AS_IT_IS, TwoGroups
 from bayes_gui.text.language import _
@@ -19,10 +19,6 @@ class TwoCounts(TwoGroups):
     """Proportions or rates. The prior is each group's."""
 
     first: Annotated[Counted, AS_IT_IS]
-
-    @property
-    def families(self) -> tuple[str, ...]:  # type: ignore[override]
-        return self.first.families
 
     @property
     def draggable(self) -> tuple[str, ...]:
@@ -66,15 +62,6 @@ class TwoCounts(TwoGroups):
         centre = data.mean or 0.0
         ends = centre - hypot(below1, above2), centre + hypot(above1, below2)
         return Classical(_("Newcombe's interval"), ends, centre)
-
-    def units(self) -> tuple[float, float]:
-        return self.first.units()
-
-    def suggestions(self, own: Prior) -> dict[str, Suggestion]:
-        return self.first.suggestions(own)
-
-    def scaled(self, own: Prior, factor: float) -> Suggestion | None:
-        return self.first.scaled(own, factor)
 
     def hypotheses(self) -> tuple[str, str]:
         return _("each group has its own value"), _("they share one")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 from bayes_gui.declaration import Line, parsed_by
 from bayes_gui.inference.target import Target
 from bayes_gui.models.data import Data, Noise, Values
-from bayes_gui.models.model import Doubt, Given, Model, Quantity, Source
+from bayes_gui.models.model import Doubt, Given, Model, Quantity, Source, Suggestion
 from bayes_gui.models.observed import Observed
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError, naming
@@ -132,6 +132,20 @@ class TwoGroups(Model):
             (name, group, own)
             for name, group in zip(self.names, (self.first, self.second), strict=True)
         ]
+
+    @property
+    def usual_prior(self) -> str:  # type: ignore[override]
+        return self.first.usual_prior
+
+    @property
+    def families(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.first.families
+
+    def units(self) -> tuple[float, float]:
+        return self.first.units()
+
+    def suggestions(self, own: Prior) -> dict[str, Suggestion]:
+        return self.first.suggestions(own)
 
     def answer(self, estimate: str, interval: str, level: str, chance: str) -> str:
         if self.null:

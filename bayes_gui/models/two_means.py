@@ -10,7 +10,7 @@ from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
 from bayes_gui.models.behrens_fisher import BehrensFisher
 from bayes_gui.models.data import Data
-from bayes_gui.models.effect import Effect, Standardised
+from bayes_gui.models.effect import Standardised
 from bayes_gui.models.mean import UNKNOWN, Mean
 from bayes_gui.models.model import Classical, Quantity, Suggestion, round_units
 from bayes_gui.models.priors import Prior
@@ -43,8 +43,6 @@ class _TwoMeasured(TwoGroups):
 
 
 class TwoMeans(_TwoMeasured):
-    families = Mean.families
-
     first: Annotated[Mean, AS_IT_IS]
     equal_sigma: bool = setting(
         False, N_("The groups share one σ"), N_("Pool the two groups' SDs.")
@@ -128,8 +126,6 @@ class TwoMeans(_TwoMeasured):
 
 
 class TwoGroupEffect(_TwoMeasured):
-    families = Effect.families
-
     @property
     def tested(self) -> float:
         return 0.0
@@ -146,15 +142,6 @@ class TwoGroupEffect(_TwoMeasured):
         return Standardised(
             ((data.mean or 0) - (self.null or 0)) / sd, sd, n, df, prior.distribution
         )
-
-    def units(self) -> tuple[float, float]:
-        return self.first.units()
-
-    def suggestions(self, own: Prior) -> dict[str, Suggestion]:
-        return self.first.suggestions(own)
-
-    def scaled(self, own: Prior, factor: float) -> Suggestion | None:
-        return self.first.scaled(own, factor)
 
     @property
     def quantity(self) -> Quantity:
