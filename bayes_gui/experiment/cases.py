@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
+from bayes_gui.experiment.applicability import sampled_by, traits_of
 from bayes_gui.experiment.method_choice import AUTO, MethodChoice
-from bayes_gui.experiment.settings import Experiment, sampled_by, traits_of
+from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.solution import Solution
 from bayes_gui.experiment.suggested import made_by
 from bayes_gui.inference.cancelling import Wish, check, never

@@ -91,6 +91,10 @@ class MethodChoice:
         return METHODS[self.name].options if self.name in METHODS else ()
 
     @property
+    def sets_a_second_unknown(self) -> bool:
+        return any(OPTIONS[key].second for key, _value in self.given)
+
+    @property
     def label(self) -> str:
         name = _(METHODS[self.name].label) if self.name in METHODS else _("Automatic")
         return f"{name}, {self.describe(set(self.takes))}".removesuffix(", ")

@@ -1,8 +1,8 @@
 """The experiment: a model with its data, and the grid of cases in which it is sampled."""
 
 import re
-from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
@@ -21,7 +21,8 @@ from bayes_gui.declaration import (
     setting,
     whole_number,
 )
-from bayes_gui.experiment.method_choice import AUTO, OPTIONS, MethodChoice
+from bayes_gui.experiment.applicability import refusal_of, sampled_by, traits_of
+from bayes_gui.experiment.method_choice import AUTO, MethodChoice
 from bayes_gui.experiment.suggested import Marks, refreshed
 from bayes_gui.inference.method import Kind
 from bayes_gui.inference.methods import METHODS
@@ -36,7 +37,8 @@ from bayes_gui.models.choosing import (
     with_values_read,
 )
 from bayes_gui.models.data import Noise
-from bayes_gui.models.model import SIMULATED, VALUES, Given, Model, round_units
+from bayes_gui.models.model import SIMULATED, VALUES, Given, Model
+from bayes_gui.models.parts import round_units
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.errors import InputError, naming
@@ -311,18 +313,9 @@ class Experiment(Settings):
 
     def refusal(self, choice: MethodChoice) -> InputError | None:
         """Why a method does not apply to every case, if it does not."""
-        for _label, variant in self.problem.variants():
-            for prior in self.parsed_priors:
-                traits = traits_of(sampled_by(choice, variant, prior), prior, max(self.copies))
-                if traits.copies > 1 and traits.unknowns > 1:
-                    return InputError(_("Copies are of a problem with one unknown."), "copies")
-                if traits.dimensions == 1 and any(OPTIONS[k].second for k, _v in choice.given):
-                    return InputError(_("This problem has no second unknown."), "methods")
-                if choice.name != AUTO and (
-                    why := METHODS[choice.name].refusal(traits, choice.options)
-                ):
-                    return InputError(why, "methods")
-        return None
+        problems = product(self.problem.variants(), self.parsed_priors)
+        refusals = (refusal_of(choice, each, p, max(self.copies)) for (_label, each), p in problems)
+        return next(filter(None, refusals), None)
 
 
 class _Lists(Settings):
@@ -357,18 +350,3 @@ def with_model(settings: Given, name: str) -> dict[str, Any]:
         )
     kept = (*_WITHOUT_UNITS, *(key for key in data if key in fields_of(name)))
     return {key: settings[key] for key in kept if key in settings} | {"model": name}
-
-
-def traits_of(model: Model, prior: Prior, copies: int) -> Traits:
-    return replace(model.traits(prior), copies=copies)
-
-
-def sampled_by(choice: MethodChoice, model: Model, prior: Prior) -> Model:
-    """The model, with an unknown that it would integrate out sampled if the method needs it."""
-    if choice.name == AUTO or (whole := model.with_every_unknown()) is model:
-        return model
-    refusal, options = METHODS[choice.name].refusal, choice.options
-    wanted = refusal(model.traits(prior), options) or any(
-        OPTIONS[key].second for key, _v in choice.given
-    )
-    return whole if wanted and not refusal(whole.traits(prior), options) else model

@@ -1,6 +1,7 @@
 """Priors that the app suggested. They follow the user's own prior, the data and the null."""
 
-from bayes_gui.models.model import Model, Suggestion
+from bayes_gui.models.model import Model
+from bayes_gui.models.parts import Suggestion
 from bayes_gui.models.priors import Prior
 
 EDITED = "edited"

@@ -9,8 +9,8 @@ from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Traits
 from bayes_gui.models.data import Data
-from bayes_gui.models.model import Classical
 from bayes_gui.models.observed import Observed
+from bayes_gui.models.parts import Classical
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.numbers import out_of_range, shortest
 

@@ -17,9 +17,10 @@ from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Traits, Unknown
 from bayes_gui.models.data import Data
 from bayes_gui.models.measured import Measured, own_summary
-from bayes_gui.models.model import SIMULATED, VALUES, Quantity, Source, Suggestion
+from bayes_gui.models.model import SIMULATED, VALUES
 from bayes_gui.models.nuisance import WithNuisance
 from bayes_gui.models.observed import own_values, simulation
+from bayes_gui.models.parts import Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Measurement
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import fixed

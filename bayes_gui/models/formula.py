@@ -13,7 +13,8 @@ from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.exact.nested import Nested
 from bayes_gui.inference.target import Copies, Target, Traits
 from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import Doubt, Given, Model, Quantity, Source
+from bayes_gui.models.model import Given, Model
+from bayes_gui.models.parts import Doubt, Quantity, Source
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.typed import VARIABLES, Landscape, TypedLine, TypedPlane
 from bayes_gui.text.errors import InputError

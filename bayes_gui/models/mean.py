@@ -19,19 +19,9 @@ from bayes_gui.models.data import Data
 from bayes_gui.models.heavy_tails import MOST_HEAVY_VALUES, HeavyLikelihood, HeavyScatter
 from bayes_gui.models.location_scale import LocationScale, Scatter, decays, has_closed_conditionals
 from bayes_gui.models.measured import Measured, own_summary
-from bayes_gui.models.model import (
-    SIMULATED,
-    VALUES,
-    Classical,
-    Doubt,
-    Given,
-    Model,
-    Quantity,
-    Source,
-    Suggestion,
-    round_units,
-)
+from bayes_gui.models.model import SIMULATED, VALUES, Given, Model
 from bayes_gui.models.observed import own_values, simulation
+from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion, round_units
 from bayes_gui.models.predictive import Measurement
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import located

@@ -10,8 +10,8 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.target import Target
 from bayes_gui.models.checks import order_note, outlier_note
 from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import Doubt, Source
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, Observed
+from bayes_gui.models.parts import Doubt, Source
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from math import floor, inf, log10
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from math import inf
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -26,57 +26,18 @@ from bayes_gui.inference.exact.answer import in_conflict, log_bayes_factor
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.target import Target, Traits
 from bayes_gui.models.data import Data, Noise
+from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Predictive
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import bound, rounded, shortest, significant, with_unit
+from bayes_gui.text.numbers import bound, shortest, significant, with_unit
 from bayes_gui.text.omissions import OMISSIONS
 
 SIMULATED, VALUES = "simulated", "values"
 Given = Mapping[str, Any]
 """Settings as the user gave them, before any check."""
 _MOST_UNRESOLVED = 1e-5
-
-
-class Source(NamedTuple):
-    """A way to give a model its data."""
-
-    label: str
-    needs: tuple[str, ...]
-    also: tuple[str, ...] = ()
-    """The settings that go with it and can be left out."""
-
-
-class Quantity(NamedTuple):
-    """The followed unknown, in the current language."""
-
-    key: str
-    symbol: str
-    name: str
-    noun: str
-    """As in "the posterior of the mean"."""
-    truth: str = ""
-    """What its true value is called."""
-    low: float = -inf
-    high: float = inf
-    unit: str = ""
-
-    @property
-    def label(self) -> str:
-        """For an axis."""
-        return with_unit(self.name, self.unit)
-
-
-class Classical(NamedTuple):
-    name: str
-    interval: tuple[float, float]
-    estimate: float
-
-
-class Suggestion(NamedTuple):
-    prior: Prior
-    from_data: bool = False
 
 
 def _left_out(counts: Any) -> tuple[tuple[str, int], ...]:
@@ -296,7 +257,7 @@ class Model(Settings, ABC):
         """The same problem, following another unknown that a report should mention."""
         return None
 
-    def doubts(self, data: Data, target: Target) -> list["Doubt"]:
+    def doubts(self, data: Data, target: Target) -> list[Doubt]:
         """Where the data contradict the model."""
         return []
 
@@ -367,15 +328,3 @@ class Model(Settings, ABC):
     def copied(self, **changes: Any) -> Self:
         """Without checks, for a part of settings that have passed them."""
         return self.model_copy(update=changes)
-
-
-class Doubt(NamedTuple):
-    sentence: str
-    remedy: str = ""
-    """What a button would say, if some change of settings can look into it."""
-    changes: Mapping[str, Any] = {}
-
-
-def round_units(centre: float, spread: float) -> tuple[float, float]:
-    spread = rounded(spread)
-    return round(centre, -floor(log10(spread))), spread

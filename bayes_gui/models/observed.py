@@ -7,7 +7,8 @@ from pydantic import model_validator
 
 from bayes_gui.declaration import Line, checked_whole, one_line, parsed_by, setting
 from bayes_gui.models.data import Values
-from bayes_gui.models.model import VALUES, Model, Source
+from bayes_gui.models.model import VALUES, Model
+from bayes_gui.models.parts import Source
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _

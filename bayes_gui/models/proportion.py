@@ -16,17 +16,9 @@ from bayes_gui.inference.target import Target
 from bayes_gui.models.checks import order_note
 from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data, Noise, Values
-from bayes_gui.models.model import (
-    SIMULATED,
-    VALUES,
-    Classical,
-    Doubt,
-    Given,
-    Quantity,
-    Source,
-    Suggestion,
-)
+from bayes_gui.models.model import SIMULATED, VALUES, Given
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, own_values, simulation
+from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Predictive, Successes
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import fixed

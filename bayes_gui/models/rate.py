@@ -14,17 +14,9 @@ from bayes_gui.inference.target import Target
 from bayes_gui.models.checks import dispersion_note
 from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import (
-    SIMULATED,
-    VALUES,
-    Classical,
-    Doubt,
-    Given,
-    Quantity,
-    Source,
-    Suggestion,
-)
+from bayes_gui.models.model import SIMULATED, VALUES, Given
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, OptionalValues, own_values, simulation
+from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Events, Predictive
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import fixed

@@ -9,7 +9,7 @@ from bayes_gui.inference.target import Traits
 from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data
 from bayes_gui.models.independent import Independent
-from bayes_gui.models.model import Classical
+from bayes_gui.models.parts import Classical
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import AS_IT_IS, TwoGroups
 from bayes_gui.text.language import _

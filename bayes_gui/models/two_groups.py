@@ -6,8 +6,9 @@ from typing import Annotated, Any, ClassVar, Self
 from bayes_gui.declaration import Line, parsed_by
 from bayes_gui.inference.target import Target
 from bayes_gui.models.data import Data, Noise, Values
-from bayes_gui.models.model import Doubt, Given, Model, Quantity, Source, Suggestion
+from bayes_gui.models.model import Given, Model
 from bayes_gui.models.observed import Observed
+from bayes_gui.models.parts import Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.language import _

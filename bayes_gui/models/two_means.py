@@ -12,7 +12,7 @@ from bayes_gui.models.behrens_fisher import BehrensFisher
 from bayes_gui.models.data import Data
 from bayes_gui.models.effect import Standardised
 from bayes_gui.models.mean import UNKNOWN, Mean
-from bayes_gui.models.model import Classical, Quantity, Suggestion, round_units
+from bayes_gui.models.parts import Classical, Quantity, Suggestion, round_units
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import located
 from bayes_gui.models.two_groups import AS_IT_IS, DELTA, TwoGroups

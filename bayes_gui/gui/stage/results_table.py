@@ -23,7 +23,7 @@ from bayes_gui.gui.look import current_theme
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
-from bayes_gui.models.model import Doubt
+from bayes_gui.models.parts import Doubt
 from bayes_gui.report.entries import entries
 from bayes_gui.report.table import (
     ABOUT_THE_NULL,

@@ -1,0 +1,61 @@
+"""The small records in which a model describes itself."""
+
+from collections.abc import Mapping
+from math import floor, inf, log10
+from typing import Any, NamedTuple
+
+from bayes_gui.inference.arrays import Interval
+from bayes_gui.models.priors import Prior
+from bayes_gui.text.numbers import rounded, with_unit
+
+
+class Source(NamedTuple):
+    """A way to give a model its data."""
+
+    label: str
+    needs: tuple[str, ...]
+    also: tuple[str, ...] = ()
+    """The settings that go with it and can be left out."""
+
+
+class Quantity(NamedTuple):
+    """The followed unknown, in the current language."""
+
+    key: str
+    symbol: str
+    name: str
+    noun: str
+    """As in "the posterior of the mean"."""
+    truth: str = ""
+    """What its true value is called."""
+    low: float = -inf
+    high: float = inf
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        """For an axis."""
+        return with_unit(self.name, self.unit)
+
+
+class Classical(NamedTuple):
+    name: str
+    interval: Interval
+    estimate: float
+
+
+class Suggestion(NamedTuple):
+    prior: Prior
+    from_data: bool = False
+
+
+class Doubt(NamedTuple):
+    sentence: str
+    remedy: str = ""
+    """What a button would say, if some change of settings can look into it."""
+    changes: Mapping[str, Any] = {}
+
+
+def round_units(centre: float, spread: float) -> tuple[float, float]:
+    spread = rounded(spread)
+    return round(centre, -floor(log10(spread))), spread
