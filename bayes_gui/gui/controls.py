@@ -7,6 +7,7 @@ from math import floor, inf, log10
 from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QGridLayout,
     QLabel,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.gui.look import glyph
+from bayes_gui.render.delay import Delay
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import parse_number, rounded, shortest
@@ -41,6 +43,13 @@ def button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves Space to the playback.
     made.clicked.connect(lambda: action())
     return made
+
+
+def tick_box(text: str, tip: str, action: Callable[[bool], object]) -> QCheckBox:
+    box = QCheckBox(text)
+    describe(box, text, tip)
+    box.clicked.connect(lambda ticked: action(ticked))
+    return box
 
 
 def single_shot(parent: QWidget, milliseconds: int, action: Callable[[], object]) -> QTimer:
@@ -102,8 +111,8 @@ class Entry(QLineEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self._pause = single_shot(self, TYPING_PAUSE_MS, self._enter)
-        self.textEdited.connect(self._pause.start)
+        self._pause = Delay(self, TYPING_PAUSE_MS, self.entered.emit)
+        self.textEdited.connect(self._pause.postpone)
         self.editingFinished.connect(self.flush)
 
     def event(self, event: QEvent) -> bool:
@@ -113,15 +122,14 @@ class Entry(QLineEdit):
         return not _claims(event, _EXPORT_KEY) and super().event(event)
 
     def flush(self) -> None:
-        if self._pause.isActive():
-            self._enter()
+        self._pause.flush()
 
     def value(self) -> object:
         return self.text()
 
     def show_value(self, value: object, keep_typing: bool = False) -> None:
         if not (keep_typing and (self.hasFocus() or self._pause.isActive())):
-            self._pause.stop()
+            self._pause.cancel()
             self.setText(self._text(value))
             self.setCursorPosition(0)
 
@@ -130,10 +138,6 @@ class Entry(QLineEdit):
             words = (shortest(v) if isinstance(v, float) else str(v) for v in value)
             return ", ".join(words).replace("inf", "normal")
         return "" if value is None else str(value)
-
-    def _enter(self) -> None:
-        self._pause.stop()
-        self.entered.emit()
 
 
 class TextBox(QPlainTextEdit):
@@ -177,8 +181,8 @@ class ValueSlider(QSlider):
         self._centre, self._limits = 0.0, (-inf, inf)
         self._spread: float | None = None
         # At most one run a frame, however fast the mouse reports.
-        self._frame = single_shot(self, 30, lambda: self.dragged.emit(self._number()))
-        self.valueChanged.connect(lambda: self._frame.isActive() or self._frame.start())
+        self._frame = Delay(self, 30, lambda: self.dragged.emit(self._number()))
+        self.valueChanged.connect(lambda: self._frame.call())
 
     def show_value(
         self, value: float, spread: float | None = None, limits: tuple[float, float] | None = None

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject
 from PySide6.QtWidgets import QMessageBox
 
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.job import Job, abandon_jobs
 from bayes_gui.gui.workspace import Workspace
+from bayes_gui.render.delay import Delay
 from bayes_gui.storage import recovery
 from bayes_gui.storage.atomic import replacing, stamp
 from bayes_gui.storage.recovery import Work
@@ -52,8 +53,7 @@ class Keeper(QObject):
         self._shelf = _Shelf(folder / secrets.token_hex(8))
         self._kept: Work | None = None
         self._retired = self._busy = False
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._timer.timeout.connect(self._keep_in_background)
+        self._timer = Delay(self, _DELAY_MS, self._keep_in_background)
         self._document.work_changed.connect(self._schedule)
         self._schedule()
 
@@ -114,8 +114,8 @@ class Keeper(QObject):
     def _schedule(self) -> None:
         if not self._document.modified:
             self._clear()
-        elif not (self._timer.isActive() or self._busy or self._retired):
-            self._timer.start()
+        elif not (self._busy or self._retired):
+            self._timer.call()
 
     def _keep_in_background(self) -> None:
         """Only the slow part: a file that a job wrote could appear after it had been cleared."""
@@ -140,7 +140,7 @@ class Keeper(QObject):
         return True
 
     def _stop(self) -> None:
-        self._timer.stop()
+        self._timer.cancel()
         self._busy = False
         abandon_jobs(self)
 

@@ -18,7 +18,7 @@ from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui import dialogs, look
 from bayes_gui.gui.commands import Commands
-from bayes_gui.gui.controls import Note, single_shot
+from bayes_gui.gui.controls import Note
 from bayes_gui.gui.job import abandon_jobs
 from bayes_gui.gui.menus import Menus, plot_menu
 from bayes_gui.gui.panel.parameter_panel import ParameterPanel
@@ -29,6 +29,7 @@ from bayes_gui.gui.stage.results_table import ResultsTable
 from bayes_gui.gui.stage.view_bar import ViewBar
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
+from bayes_gui.render.delay import Delay
 from bayes_gui.render.theme import family
 from bayes_gui.storage.lessons import example
 from bayes_gui.text.errors import InputError
@@ -62,7 +63,7 @@ class MainWindow(QMainWindow):
         self.grid.setAcceptDrops(False)
         self._panel_dock = self._dock("panel", Qt.DockWidgetArea.LeftDockWidgetArea)
         self.lesson_dock = self._dock("lesson", Qt.DockWidgetArea.RightDockWidgetArea)
-        self._hush = single_shot(self, 3000, lambda: self._say(""))
+        self._hush = Delay(self, 3000, lambda: self._say(""))
 
         workspace.flushing.connect(self._flush)
         workspace.announced.connect(self._announce)
@@ -259,7 +260,7 @@ class MainWindow(QMainWindow):
 
     def _announce(self, text: str) -> None:
         self._say(text)
-        self._hush.start()
+        self._hush.postpone()
 
     def _say(self, text: str) -> None:
         self._announcement.say(text)

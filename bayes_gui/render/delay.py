@@ -19,6 +19,11 @@ class Delay(QTimer):
         if not self.isActive():
             self.start()
 
+    def postpone(self) -> None:
+        """As `call`, but the wait starts anew."""
+        self._arguments = ()
+        self.start()
+
     def flush(self) -> None:
         arguments = self._arguments
         self.cancel()

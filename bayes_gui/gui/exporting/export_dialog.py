@@ -17,9 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.gui import dialogs
-from bayes_gui.gui.controls import Note, button, single_shot
+from bayes_gui.gui.controls import Note, button
 from bayes_gui.gui.exporting.export_form import KINDS, ExportForm
 from bayes_gui.gui.job import Job, join_jobs
+from bayes_gui.inference.cancelling import Cancelled, check
+from bayes_gui.render.delay import Delay
 from bayes_gui.render.export import FittedPage, Subject, export_still
 from bayes_gui.render.movie import Movie
 from bayes_gui.report import traces
@@ -28,10 +30,6 @@ from bayes_gui.storage.atomic import check_spares
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.views.page import MOVIES, STILLS
-
-
-class _Cancelled(Exception):
-    pass
 
 
 class ExportDialog(QDialog):
@@ -81,18 +79,17 @@ class ExportDialog(QDialog):
         layout.addLayout(body, 1)
         layout.addLayout(footer)
 
-        self._soon = single_shot(self, 0, self._refresh)
-        self.form.changed.connect(self._soon.start)
+        self._soon = Delay(self, 0, self._refresh)
+        self.form.changed.connect(self._soon.postpone)
         self._advanced.connect(self._advance)
         self.resize(1120, 620)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._soon.start()
+        self._soon.postpone()
 
     def write(self, path: Path) -> None:
         def advance(steps: int) -> None:
-            if self._cancelling.is_set():
-                raise _Cancelled
+            check(self._cancelling.is_set)
             self._advanced.emit(steps)
 
         try:
@@ -191,5 +188,5 @@ class ExportDialog(QDialog):
 
     def _fail(self, error: Exception) -> None:
         self._set_busy(False)
-        if not isinstance(error, _Cancelled):
+        if not isinstance(error, Cancelled):
             dialogs.report(self, error)

@@ -7,7 +7,15 @@ from PySide6.QtWidgets import QCheckBox
 
 from bayes_gui.experiment.compare import compare_only
 from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, every_setting
-from bayes_gui.gui.controls import Choice, Note, NumberEntry, ValueSlider, button, describe
+from bayes_gui.gui.controls import (
+    Choice,
+    Note,
+    NumberEntry,
+    ValueSlider,
+    button,
+    describe,
+    tick_box,
+)
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.values_box import ValuesBox, as_read
 from bayes_gui.gui.state.draft import Draft
@@ -152,9 +160,7 @@ class DataForm(DraftForm):
         return names
 
     def _box(self, row: str, text: str, tip: str, action: Callable[[bool], object]) -> QCheckBox:
-        box = QCheckBox(text)
-        describe(box, text, tip)
-        box.clicked.connect(action)
+        box = tick_box(text, tip, action)
         self.add(row, " " if row in ("unknown", "sampled") else "", "", box)
         return box
 

@@ -5,10 +5,8 @@ from dataclasses import replace
 from functools import partial
 from math import inf, isfinite
 
-from PySide6.QtWidgets import QCheckBox
-
 from bayes_gui.declaration import checked
-from bayes_gui.gui.controls import Choice, NumberEntry, ValueSlider, button, describe
+from bayes_gui.gui.controls import Choice, NumberEntry, ValueSlider, button, describe, tick_box
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.prior_preview import PriorPreview
 from bayes_gui.gui.state.draft import Draft
@@ -48,9 +46,8 @@ class PriorForm(DraftForm):
         self.preview = PriorPreview()
         self.add("preview", "", _("The prior's curve, with its central 95% shaded."), self.preview)
 
-        self.more = QCheckBox(_("More options"))
-        describe(self.more, self.more.text(), _("Set the prior by an interval, or truncate it."))
-        self.more.clicked.connect(lambda: self.refresh())
+        tip = _("Set the prior by an interval, or truncate it.")
+        self.more = tick_box(_("More options"), tip, lambda _ticked: self.refresh())
         self.add("more", "", "", self.more)
         self.interval = self._add_pair(
             "interval", _("95% between"), _("Give the prior 95% between these."), self._fit_interval

@@ -2,12 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
-
 from bayes_gui.experiment.compare import COMPARISONS, compare_only, differences
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.gui.controls import Choice, NumberEntry, describe
+from bayes_gui.gui.controls import Choice, NumberEntry, tick_box
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.models import MODELS
@@ -68,9 +66,8 @@ class ReportForm(DraftForm):
         for name, entry in self.shown.items():
             entry.entered.connect(partial(self._show, name))
             self.add(name, Display.label(name), Display.help(name), entry)
-        self.diagnostics = QCheckBox(Display.label("diagnostics"))
-        describe(self.diagnostics, self.diagnostics.text(), Display.help("diagnostics"))
-        self.diagnostics.clicked.connect(lambda on: draft.document.show(diagnostics=on))
+        words = Display.label("diagnostics"), Display.help("diagnostics")
+        self.diagnostics = tick_box(*words, lambda on: draft.document.show(diagnostics=on))
         self.add("diagnostics", "", "", self.diagnostics)
         draft.document.display_changed.connect(self._refresh_display)
 

@@ -2,10 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
-
 from bayes_gui.experiment.method_choice import AUTO, OPTIONS, MethodChoice
-from bayes_gui.gui.controls import Choice, Entry, NumberEntry, describe
+from bayes_gui.gui.controls import Choice, Entry, NumberEntry, tick_box
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.inference.methods import METHODS
@@ -21,10 +19,11 @@ class SamplingForm(DraftForm):
         self.method = Choice({AUTO: N_("Automatic")} | {k: m.label for k, m in METHODS.items()})
         self.method.chosen.connect(self._choose)
         self.add("method", *self.words("methods"), self.method)
-        self.boxes = {name: QCheckBox(_(method.label)) for name, method in METHODS.items()}
+        self.boxes = {
+            name: tick_box(_(method.label), _(method.description), lambda _ticked: self._tick())
+            for name, method in METHODS.items()
+        }
         for name, box in self.boxes.items():
-            describe(box, box.text(), _(METHODS[name].description))
-            box.clicked.connect(self._tick)
             self.add(f"box-{name}", "", "", box)
         self.mistakes["methods"] = self.mistakes.pop(f"box-{name}")
         self.which = Choice({})

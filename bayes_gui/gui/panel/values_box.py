@@ -4,8 +4,9 @@ import re
 
 from PySide6.QtCore import QSignalBlocker, Signal
 
-from bayes_gui.gui.controls import TYPING_PAUSE_MS, TextBox, decimal_mark, single_shot
+from bayes_gui.gui.controls import TYPING_PAUSE_MS, TextBox, decimal_mark
 from bayes_gui.models.data import Values
+from bayes_gui.render.delay import Delay
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import parse_values, shortest, significant, to_precision
@@ -20,12 +21,11 @@ class ValuesBox(TextBox):
         super().__init__(tabChangesFocus=True)
         self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
         self._words: list[list[str]] = []
-        self._pause = single_shot(self, TYPING_PAUSE_MS, self._enter)
-        self.textChanged.connect(self._pause.start)
+        self._pause = Delay(self, TYPING_PAUSE_MS, self._enter)
+        self.textChanged.connect(self._pause.postpone)
 
     def flush(self) -> None:
-        if self._pause.isActive():
-            self._enter()
+        self._pause.flush()
 
     def value(self) -> Values | str:
         """The numbers, read in the user's locale; or the text, for the model to read or refuse."""
@@ -48,13 +48,12 @@ class ValuesBox(TextBox):
                 text = "  ".join(words[int(value)] for value in first)
             else:
                 text = "  ".join(map(shortest, first)).replace(".", decimal_mark())
-        self._pause.stop()
+        self._pause.cancel()
         with QSignalBlocker(self):
             self.setPlainText(text + " …" * long)
         self._words = self._layout()
 
     def _enter(self) -> None:
-        self._pause.stop()
         before, self._words = self._words, self._layout()
         if self._words != before:
             self.entered.emit()

@@ -5,16 +5,17 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QTextBrowser, QVBoxLayout, QWidget
 
 from bayes_gui.experiment.lesson import Lesson
-from bayes_gui.gui.controls import Choice, button, describe, single_shot
+from bayes_gui.gui.controls import Choice, button, describe, tick_box
 from bayes_gui.gui.look import current_theme, glyph
 from bayes_gui.gui.stage.lesson_editor import LessonEditor
 from bayes_gui.gui.stage.lesson_steps import LessonSteps, as_html
 from bayes_gui.gui.stage.presenting import set_text_size
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
+from bayes_gui.render.delay import Delay
 from bayes_gui.report.formulas import formulas
 from bayes_gui.text.language import _
 
@@ -42,8 +43,9 @@ class LessonPane(QWidget):
         self.editor = LessonEditor(self._document)
         self.editor.hide()
         self.steps = LessonSteps(self._document, actions)
-        self.with_formulas = QCheckBox(_("Formulas"))
-        describe(self.with_formulas, _("Formulas"), _("The model and the estimator, with numbers."))
+        self.with_formulas = tick_box(
+            _("Formulas"), _("The model and the estimator, with numbers."), self._choose_formulas
+        )
         self.case = Choice({})
         describe(self.case, _("Case"), _("The plot that the formulas are for."))
         for widget in (self.text, self.with_formulas):
@@ -53,8 +55,7 @@ class LessonPane(QWidget):
         layout.addLayout(header)
         for part in (self.text, self.editor, self.steps, self.with_formulas, self.case):
             layout.addWidget(part)
-        self._soon = single_shot(self, 200, self._refresh)
-        self.with_formulas.clicked.connect(self._choose_formulas)
+        self._soon = Delay(self, 200, self._refresh)
         self.case.activated.connect(self._refresh)
         self._player.moved.connect(self._follow)
         self._document.changed.connect(self._leave_editor)
@@ -96,8 +97,8 @@ class LessonPane(QWidget):
         self._refresh()
 
     def _follow(self) -> None:
-        if self.isVisible() and self.with_formulas.isChecked() and not self._soon.isActive():
-            self._soon.start()
+        if self.isVisible() and self.with_formulas.isChecked():
+            self._soon.call()
 
     def _refresh(self) -> None:
         lesson, run, editing = self._document.lesson, self._player.run, self.text.isHidden()

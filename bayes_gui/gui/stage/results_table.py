@@ -18,12 +18,13 @@ from PySide6.QtWidgets import (
 )
 
 from bayes_gui.experiment.compare import compare_only
-from bayes_gui.gui.controls import Note, button, single_shot
+from bayes_gui.gui.controls import Note, button
 from bayes_gui.gui.look import current_theme
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
 from bayes_gui.models.parts import Doubt
+from bayes_gui.render.delay import Delay
 from bayes_gui.report.entries import entries
 from bayes_gui.report.table import (
     ABOUT_THE_NULL,
@@ -158,7 +159,7 @@ class ResultsTable(QWidget):
         notes.addWidget(self.remedy)
         layout.addLayout(notes)
         # Digits that change more often than this cannot be read.
-        self._soon = single_shot(self, 120, self._fill)
+        self._soon = Delay(self, 120, self._fill)
         player.moved.connect(self._follow)
         player.arrived.connect(self._arrive)
         document.changed.connect(self._expect)
@@ -230,8 +231,8 @@ class ResultsTable(QWidget):
             return
         if not (self._player.playing or self._player.computing):
             self._fill()
-        elif not self._soon.isActive():
-            self._soon.start()
+        else:
+            self._soon.call()
 
     def _fill(self) -> None:
         run, theme = self._player.run, current_theme()
