@@ -17,7 +17,7 @@ from bayes_gui.gui.workspace import Workspace
 from bayes_gui.models.choosing import with_values_read
 from bayes_gui.report.observations import observations_csv
 from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import check_spares, stamp, unread
+from bayes_gui.storage.atomic import stamp, unread
 from bayes_gui.storage.lessons import Origin, example, neighbour
 from bayes_gui.storage.opening import is_saved, opening_view
 from bayes_gui.storage.recovery import SavedFile
@@ -98,11 +98,10 @@ class Commands(QObject):
             return
         try:
             text = observations_csv(self._document.experiment)
-            if path := dialogs.pick_file(self._widget, _("Save"), "CSV (*.csv)", "homework.csv"):
-                check_spares(path, self._document.data_file)
-                self._workspace.write(path, text.encode())
         except InputError as error:
             self._workspace.report(error)
+        else:
+            self._workspace.save_csv("homework.csv", text.encode())
 
     def pick_and_open(self) -> None:
         patterns = "*.toml *.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.png *.svg"

@@ -12,7 +12,7 @@ from bayes_gui.gui.state.document import Document
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
 from bayes_gui.render.grid import Grid
-from bayes_gui.storage.atomic import replacing
+from bayes_gui.storage.atomic import check_spares, replacing
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
@@ -48,8 +48,9 @@ class Workspace(QObject):
             self.report(mistake)
         return mistake is None
 
-    def write(self, path: Path, content: bytes) -> bool:
+    def write(self, path: Path, content: bytes, spared: Path | None = None) -> bool:
         try:
+            check_spares(path, spared)
             with replacing(path) as file:
                 file.write(content)
         except InputError as error:
@@ -57,6 +58,11 @@ class Workspace(QObject):
             return False
         self.announce_written(path)
         return True
+
+    def save_csv(self, name: str, content: bytes) -> None:
+        """Under a name that the user picks, which cannot be the data file's."""
+        if path := dialogs.pick_file(self.widget, _("Save"), "CSV (*.csv)", name):
+            self.write(path, content, spared=self.document.data_file)
 
     def announce_written(self, path: Path) -> None:
         self.announced.emit(_("Wrote “{name}”").format(name=path.name))

@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec
 from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from bayes_gui.gui import dialogs
 from bayes_gui.gui.workspace import Workspace
 from bayes_gui.report.formats import FOR_EXCEL, written
-from bayes_gui.storage.atomic import check_spares
-from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 from bayes_gui.views.page import PRESETS, Page
 
@@ -69,15 +66,8 @@ class Outputs(QObject):
 
     @_on_the_current_run
     def save_table(self) -> None:
-        path = dialogs.pick_file(self._workspace.widget, _("Save"), "CSV (*.csv)", "results.csv")
-        if not (path and self._player.run):
-            return
-        try:
-            check_spares(path, self._document.data_file)
-        except InputError as error:
-            self._workspace.report(error)
-        else:
-            self._workspace.write(path, written(self._player.results, "csv").encode(FOR_EXCEL))
+        if found := self._player.results:
+            self._workspace.save_csv("results.csv", written(found, "csv").encode(FOR_EXCEL))
 
     @_on_the_current_run
     def copy_figure(self, place: int | None = None) -> None:
