@@ -64,7 +64,8 @@ class Solution:
 
     def prepare(self) -> list[object]:
         """Work out what the window will ask for. Each property keeps its answer."""
-        parts = [self.exact, self.classical, self.conflict, self.doubts, self.bins, self.belief]
+        parts: list[object] = [self.exact, self.classical, self.conflict, self.doubts]
+        parts += [self.bins, self.belief]
         if self.target.cost > _CHEAP and len(self.target.unknowns) > 1:
             parts.append(self.surface)
         if not self.model.simulated:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Collection, Mapping
 from math import floor, inf, log10
 
-from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QLocale, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -50,12 +50,6 @@ def tick_box(text: str, tip: str, action: Callable[[bool], object]) -> QCheckBox
     describe(box, text, tip)
     box.clicked.connect(lambda ticked: action(ticked))
     return box
-
-
-def single_shot(parent: QWidget, milliseconds: int, action: Callable[[], object]) -> QTimer:
-    timer = QTimer(parent, singleShot=True, interval=milliseconds)
-    timer.timeout.connect(action)
-    return timer
 
 
 def decimal_mark() -> str:

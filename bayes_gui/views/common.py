@@ -134,4 +134,4 @@ def joined(paths: Sequence[Floats]) -> Floats:
 
 def scattered(count: int, stride: float = 0.618) -> Floats:
     """Even offsets within ±½, the first of them 0, that keep tied dots from hiding one another."""
-    return (np.arange(count) * stride + 0.5) % 1 - 0.5
+    return np.asarray((np.arange(count) * stride + 0.5) % 1 - 0.5)
