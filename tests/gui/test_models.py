@@ -205,3 +205,19 @@ def test_an_outlier_in_a_difference_offers_each_group_by_itself(window, panel, s
     window.results.remedy.click()
     assert window.document.experiment.groups == (("A", 7), ("B", 3))
     assert len(panel.data.values.toPlainText().split()) == 10
+
+
+@pytest.mark.parametrize("width", [900, 1366])
+def test_the_table_shows_only_whole_columns_and_can_reach_each(window, settle, width):
+    window.resize(width, 740)
+    window.load(Experiment(values=[1, 2, 4, 3, 7], null=1, methods=["adaptive", "metropolis"]))
+    settle(window)
+    table, reached = window.results.table, set()
+    for place in range(table.scroller.minimum(), table.scroller.maximum() + 1):
+        table.scroller.setValue(place)
+        shown = [i for i in range(table.columnCount()) if not table.isColumnHidden(i)]
+        assert shown[0] == 0 == table.columnViewportPosition(0)
+        assert all(table.columnWidth(i) >= table.widths[i] for i in shown[1:])
+        assert sum(map(table.columnWidth, shown)) <= table.viewport().width()
+        reached |= {*shown}
+    assert len(shown) < len(reached) == table.columnCount()

@@ -1,17 +1,12 @@
 """The numbers under the plots, at the playhead."""
 
 import html
-from bisect import bisect
-from itertools import accumulate
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
-    QHeaderView,
     QScrollArea,
-    QTableView,
-    QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
     QWidget,
@@ -20,6 +15,7 @@ from PySide6.QtWidgets import (
 from bayes_gui.experiment.compare import compare_only
 from bayes_gui.gui.controls import Note, button
 from bayes_gui.gui.look import current_theme
+from bayes_gui.gui.stage.column_table import ColumnTable
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
@@ -52,60 +48,6 @@ _ANSWER_FIRST = (
     *("label", "n", "mean", "sd", "interval", "above", "bayes_factor", "rope", "next_above"),
     *("classical", "companion", "next", "median"),
 )
-
-
-class _Table(QTableWidget):
-    """Stretches the columns that fit to fill the width, so that none is cut by the edge."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.widths: list[int] = []
-        self.labels = QTableView(self)
-        """The first column again, laid over it, so that it stays put while the rest scrolls."""
-        self.labels.setModel(self.model())
-        self.labels.setSelectionModel(self.selectionModel())
-        self.labels.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.labels.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.labels.setAutoScroll(False)
-        self.labels.horizontalScrollBar().setEnabled(False)
-        for view in (self, self.labels):
-            view.setShowGrid(False)
-            view.setAlternatingRowColors(True)
-            view.setWordWrap(False)
-            view.setAccessibleName(_("Results"))
-            view.setFrameShape(QTableWidget.Shape.NoFrame)
-            view.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-            view.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-            view.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-            view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            view.setTabKeyNavigation(False)
-            view.verticalHeader().hide()
-            view.verticalHeader().setMinimumSectionSize(1)
-            view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
-            view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            view.horizontalHeader().setMinimumSectionSize(1)  # Or `fit` would be overruled.
-            view.horizontalHeader().setHighlightSections(False)
-
-    def make_room(self, column: int, text: str) -> None:
-        needed = self.fontMetrics().horizontalAdvance(text) + 16
-        self.widths[column] = max(self.widths[column], needed)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.fit()
-
-    def fit(self) -> None:
-        room = self.viewport().width()
-        fitting = max(bisect(list(accumulate(self.widths)), room), 1)
-        spare = max(room - sum(self.widths[:fitting]), 0) // fitting
-        for column, width in enumerate(self.widths):
-            self.setColumnWidth(column, width + spare * (column < fitting))
-        first = self.columnWidth(0)
-        self.labels.setColumnWidth(0, first)
-        self.labels.setGeometry(
-            0, 0, first, self.horizontalHeader().height() + self.viewport().height()
-        )
-        self.labels.setVisible(sum(self.widths) > room > 2 * first)
 
 
 class _Notes(QScrollArea):
@@ -141,7 +83,7 @@ class ResultsTable(QWidget):
         self._player, self._document, self._draft = player, document, draft
         self._keys: list[str] = []
         self._filled: object = None
-        self.table = table = _Table()
+        self.table = table = ColumnTable()
         self._notes = _Notes()
         self.remarks = self._notes.note
         self._rearranged = True  # The plots are laid out anew, so the notes may take other room.
@@ -149,6 +91,7 @@ class ResultsTable(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(table)
+        layout.addWidget(table.scroller)
         self._doubt: Doubt | None = None
         self.remedy = button("", _("Look into this note."), self._apply_remedy)
         self.remedy.setAccessibleName(_("Look into this note."))
@@ -212,9 +155,7 @@ class ResultsTable(QWidget):
         ):
             heading.setToolTip(f"<p>{html.escape(' '.join(hypotheses(run.results())))}</p>")
         table.setFixedHeight(
-            table.horizontalHeader().sizeHint().height()
-            + table.verticalHeader().length()
-            + table.horizontalScrollBar().sizeHint().height()
+            table.horizontalHeader().sizeHint().height() + table.verticalHeader().length()
         )
         self._fill()
 
