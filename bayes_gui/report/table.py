@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.result import Result
-from bayes_gui.report.entries import FOR_PRINT, TableEntry, entries
+from bayes_gui.report.entries import FOR_PRINT, TO_CHECK, TableEntry, entries
 from bayes_gui.report.layouts import Table
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import NOTHING, with_unit
@@ -28,16 +28,35 @@ DIAGNOSTICS = (
 )
 
 
+_OF_THE_POSTERIOR = ("median", "map", "interval", "hdi", "above", "bayes_factor", "rope")
 Column = tuple[TableEntry, ...]
 
 
-def applicable_columns(rows: Sequence[Sequence[TableEntry]]) -> list[Column]:
+def columns_of(
+    results: Sequence[Result], display: Display, share: float = TO_CHECK
+) -> list[Column]:
     """The entries by column, without those that apply to no case."""
-    return [c for c in zip(*rows, strict=True) if any(entry.text != NOTHING for entry in c)]
+    rows = (entries(result, display.accuracy, share) for result in results)
+    columns = [c for c in zip(*rows, strict=True) if any(entry.text != NOTHING for entry in c)]
+    case = results[0].case
+    if "method" not in case.experiment.varying:
+        return columns
+    # Beside a method's name, these would pass for that method's own.
+    form = _("{figure} (numerical)") if case.model.numerical else _("{figure} (exact)")
+    return [
+        _headed(column, form.format(figure=column[0].heading))
+        if column[0].key in _OF_THE_POSTERIOR
+        else column
+        for column in columns
+    ]
+
+
+def _headed(column: Column, heading: str) -> Column:
+    return tuple(entry._replace(heading=heading) for entry in column)
 
 
 def full_table(results: Sequence[Result], display: Display) -> Table:
-    return _table(results, applicable_columns([entries(r, display.accuracy) for r in results]))
+    return _table(results, columns_of(results, display))
 
 
 def paper_table(results: Sequence[Result], display: Display) -> Table:
@@ -49,12 +68,10 @@ def paper_table(results: Sequence[Result], display: Display) -> Table:
     if any(result.exact.mean is None for result in results):
         keys.insert(keys.index("interval"), "median")
     keys += ["estimate", "verdict"] * experiment.about_sampling + ["needed"]
-    rows = [entries(result, display.accuracy, FOR_PRINT) for result in results]
-    named = {"mean": _("Posterior mean"), "sd": _("Posterior SD")}
-    columns = {
-        column[0].key: tuple(e._replace(heading=named.get(e.key, e.heading)) for e in column)
-        for column in applicable_columns(rows)
-    }
+    columns = {column[0].key: column for column in columns_of(results, display, FOR_PRINT)}
+    if "method" not in experiment.varying:
+        for key, heading in (("mean", _("Posterior mean")), ("sd", _("Posterior SD"))):
+            columns[key] = _headed(columns[key], heading)
     return _table(results, [columns[key] for key in keys if key in columns])
 
 

@@ -206,3 +206,12 @@ def test_data_that_contradict_the_model_get_a_note():
     )
     assert "52" in methods_text(run(Experiment(values=[5.1, 4.9, 5.3, 5.0, 52, 4.8, 5.2])))
     assert run(Experiment(values=np.sort(rng.normal(size=80))))[0].notes == []
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_beside_a_methods_name_the_exact_figures_say_that_they_are_exact(form):
+    alone, race = (
+        Experiment(values=MASSES, null=5, methods=m) for m in ("laplace", ["laplace", "qmc"])
+    )
+    assert "(exact)" not in written(run(alone), form)
+    assert "95% interval (exact)" in written(run(race), form)

@@ -25,7 +25,7 @@ from bayes_gui.report.entries import entries
 from bayes_gui.report.table import (
     ABOUT_THE_NULL,
     DIAGNOSTICS,
-    applicable_columns,
+    columns_of,
     hypotheses,
     remarks,
 )
@@ -126,7 +126,7 @@ class ResultsTable(QWidget):
         )
         if not (experiment.problem.asks_about_null or experiment.simulated):
             unwanted += ABOUT_THE_NULL
-        every = applicable_columns([entries(r, display.accuracy) for r in run.results()])
+        every = columns_of(run.results(), display)
         columns = sorted(
             (column for column in every if column[0].key not in unwanted),
             key=lambda column: order.index(column[0].key) if column[0].key in order else len(order),
