@@ -281,13 +281,17 @@ class Model(Settings, ABC):
 
     # Words.
 
-    def answer(self, estimate: str, interval: str, level: str, chance: str) -> str:
+    def answer(self, estimate: str, interval: str, level: str, above: float | None) -> str:
         """One plain sentence, without its full stop."""
         sentence = _(
             "{quantity} is about {estimate}, with {level} probability of lying from {interval}"
         )
         name = self.quantity.name
         return sentence.format(quantity=name, estimate=estimate, level=level, interval=interval)
+
+    def ranking(self, above: float | None) -> str:
+        """Which of two groups is ahead, given the probability of lying above the null."""
+        return ""
 
     @property
     @abstractmethod

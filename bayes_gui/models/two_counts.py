@@ -13,6 +13,7 @@ from bayes_gui.models.parts import Classical
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import AS_IT_IS, TwoGroups
 from bayes_gui.text.language import _
+from bayes_gui.text.numbers import significant
 
 
 class TwoCounts(TwoGroups):
@@ -67,8 +68,18 @@ class TwoCounts(TwoGroups):
         return _("each group has its own value"), _("they share one")
 
     def sentences(self, data: Data) -> list[str]:
-        shared = _("The prior was each group's, independently.")
-        return [self._introduction(), *self.first.sentences(self.both()[0]), shared]
+        seen = (
+            _("{name} had {data} ({estimate})").format(
+                name=name, data=self.first.described(each), estimate=significant(each.mean)
+            )
+            for name, each in zip(self.names, self.both(), strict=True)
+        )
+        return [
+            self._introduction(),
+            *self.first.sentences(self.both()[0]),
+            _("{0}, and {1}.").format(*seen),
+            _("Each group was given the same prior, independently."),
+        ]
 
     def formulas(self, data: Data, prior: Prior) -> list[str]:
         first, second = (self.first.formulas(each, prior) for each in self.both())

@@ -12,6 +12,7 @@ from bayes_gui.models.parts import Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.language import _
+from bayes_gui.text.numbers import probability, unbroken
 
 DELTA = "Δ"
 SECOND = {f"{key}2": key for key in ("values", "n", "mean", "sd", "count", "exposure", "exposures")}
@@ -148,20 +149,21 @@ class TwoGroups(Model):
     def suggestions(self, own: Prior) -> dict[str, Suggestion]:
         return self.first.suggestions(own)
 
-    def answer(self, estimate: str, interval: str, level: str, chance: str) -> str:
-        if self.null:
-            return super().answer(estimate, interval, level, chance)
-        return _(
-            "Independent groups: {0} exceeds {1} with probability {chance}; "
-            "{symbol} ≈ {estimate} ({level}:\u00a0{interval})"
-        ).format(
-            *self.names,
-            chance=chance,
-            symbol=self.quantity.symbol,
-            estimate=estimate,
-            level=level,
-            interval=interval,
+    def answer(self, estimate: str, interval: str, level: str, above: float | None) -> str:
+        if not (ranking := self.ranking(above)):
+            return super().answer(estimate, interval, level, above)
+        size, spread = map(
+            unbroken, (f"{self.quantity.symbol} ≈ {estimate}", f"({level}: {interval})")
         )
+        sentence = _("Independent groups: {ranking}; {size} {interval}")
+        return sentence.format(ranking=ranking, size=size, interval=spread)
+
+    def ranking(self, above: float | None) -> str:
+        if self.null or above is None:
+            return ""
+        names = self.names if above >= 0.5 else self.names[::-1]
+        chance = probability(max(above, 1 - above))
+        return _("{0} exceeds {1} with probability {chance}").format(*names, chance=chance)
 
     @property
     def observed_label(self) -> str:

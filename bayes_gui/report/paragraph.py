@@ -28,34 +28,45 @@ def plain_answer(result: Result) -> str:
     words, model = _words(result, IN_WORDS), result.case.model
     centre = words["median" if result.exact.mean is None else "mean"]
     unit = f" {model.quantity.unit}".rstrip()
-    return model.answer(centre + unit, words["interval"], words["level"], words["above"])
+    return model.answer(centre + unit, words["interval"], words["level"], result.exact.p_above_null)
 
 
 def methods_text(results: Sequence[Result]) -> str:
     mains = main_results(results)
-    first, experiment = mains[0], results[0].case.experiment
+    experiment = results[0].case.experiment
     model = experiment.problem
-    sentences = first.case.model.sentences(first.case.data) if len(mains) == 1 else _shared(mains)
+    models = [result.case.model.sentences(result.case.data) for result in mains]
+    shared = _shared(models)
+    sentences = [*shared]
     if model.data_file:
         sentences.append(_("The data were read from “{name}”.").format(name=model.data_file))
     if model.left_out:
         reasons = (f"{_(OMISSIONS[why])} ({count:,})" for why, count in model.left_out)
         sentences.append(_("Left out were {reasons}.").format(reasons=_(", ").join(reasons)))
-    for result in mains:
-        said = " ".join([*_describe(result), *result.notes])
+    for result, own in zip(mains, models, strict=True):
+        said = " ".join([*(s for s in own if s not in shared), *_describe(result), *result.notes])
         sentences.append(f"{result.case.variant}: {said}" if len(mains) > 1 else said)
     sentences += hypotheses(mains) if model.asks_about_null else []
-    sentences += _sampling(first)
-    sentences += _sensitivity([r for r in results if all(r is not main for main in mains)])
+    samplers = {r.case.choice: r for r in results[::-1] if _question(r) == _question(mains[0])}
+    sentences += [
+        sentence for result in [*samplers.values()][::-1] for sentence in _sampling(result)
+    ]
+    others = {_question(r): r for r in results if _question(r) not in map(_question, mains)}
+    sentences += _sensitivity(list(others.values()))
     version = _("Computations used bayes-gui {version} with seed {seed}.")
     return " ".join([*sentences, version.format(version=VERSION, seed=experiment.seed)])
 
 
-def _shared(mains: list[Result]) -> list[str]:
-    """The model of each variant, each sentence once. A sentence on one group's data is left out."""
-    each = [result.case.model.sentences(result.case.data) for result in mains]
-    everywhere = [sentence for sentence in each[0][1:] if all(sentence in own for own in each)]
-    return [*dict.fromkeys(own[0] for own in each), *everywhere]
+def _shared(models: list[list[str]]) -> list[str]:
+    """The sentences that hold for every variant. If their models differ, each is told whole."""
+    everywhere = [sentence for sentence in models[0] if all(sentence in own for own in models)]
+    return everywhere if everywhere[:1] == models[0][:1] else []
+
+
+def _question(result: Result) -> object:
+    """What a case's exact answer depends on. Another method is no test of its sensitivity."""
+    case = result.case
+    return case.variant, case.prior, case.size, case.noise
 
 
 def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
@@ -69,6 +80,7 @@ def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
         "symbol": model.quantity.symbol,
         "companion_symbol": (case.solution.companion or [""])[0] if not model.simulated else "",
         "classical_name": (case.solution.classical or [""])[0],
+        "ranking": model.ranking(result.exact.p_above_null),
         "limit": shortest(model.limit or 0),
         **{
             f"{e.key}_is": f"{e.heading} {'' if e.text[0] in '<>' else '= '}{e.text}" for e in table
@@ -97,6 +109,7 @@ def _describe(result: Result) -> list[str]:
     wanted = {
         _("Its highest-density region is {hdi}."): ";" in words.get("hdi", ""),
         _("It gives {above_is}."): asked and exact.p_above_null is not None,
+        _("That is, {ranking}."): bool(words["ranking"]),
         _("It gives {rope_is}."): exact.p_in_rope is not None,
         _("The Bayes factor is {bayes_factor_is}."): asked and exact.log_bf10 is not None,
         _("The next observation exceeds {limit} with probability {next_above}."): (
@@ -117,11 +130,11 @@ def _describe(result: Result) -> list[str]:
 def _sampling(result: Result) -> list[str]:
     """For someone's data the sampler is only a check, so the paragraph keeps to one mean."""
     estimate, method = result.estimate, result.case.method
-    words = {entry.key: entry.text for entry in entries(result)} | {"how": _(method.description)}
+    words = {entry.key: entry.text for entry in entries(result)} | {"how": _how(result)}
     if method.kind is Kind.APPROXIMATION and estimate.mean is not None:
         sentences = [_("Using {how} gave a mean of {estimate}.")]
     elif result.reliable and not result.case.experiment.about_sampling:
-        sentences = [_("A check with {draws} draws of {how} agreed with it.")]
+        sentences = [_("A check with {draws} draws of {how} agreed with the exact answer.")]
     elif estimate.mcse is not None:
         sentences = [
             _("With {draws} draws, {how} gave a mean of {estimate} (Monte Carlo standard error).")
@@ -133,6 +146,11 @@ def _sampling(result: Result) -> list[str]:
     else:
         sentences = []
     return [sentence.format(**words) for sentence in sentences]
+
+
+def _how(result: Result) -> str:
+    choice, description = result.case.choice, _(result.case.method.description)
+    return f"{description} ({choice.describe(set(choice.takes))})" if choice.given else description
 
 
 def _sensitivity(others: list[Result]) -> list[str]:

@@ -157,3 +157,8 @@ def with_unit(name: str, unit: str) -> str:
 def out_of_range(low: float, high: float, field: str = "") -> InputError:
     message = _("Must be between {low} and {high}.")
     return InputError(message.format(low=bound(low), high=bound(high)), field)
+
+
+def unbroken(text: str) -> str:
+    """So that no line breaks inside a figure."""
+    return re.sub("-(?=[a-z])", "-\u2060", text.replace(" ", "\u00a0"))

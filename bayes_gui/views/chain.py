@@ -10,7 +10,7 @@ from bayes_gui.inference.errors import autocorrelation
 from bayes_gui.inference.method import Kind
 from bayes_gui.inference.trace import SHOWN, Moves, Trace
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import to_precision
+from bayes_gui.text.numbers import to_precision, unbroken
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Path, Role, Text
 from bayes_gui.views.common import blank, bulk, ceiling, curve_points, joined, quantity_axis
@@ -19,7 +19,6 @@ from bayes_gui.views.view import View
 CHAIN_ROLES = (Role.CHAIN_1, Role.CHAIN_2, Role.CHAIN_3, Role.CHAIN_4)
 _DENSITY_SHARE, _LAGS_SHARE, _HEADROOM = 0.36, 0.3, 0.12  # Of the trace's own width and height.
 _LAGS = 30
-_UNBROKEN = str.maketrans({" ": "\u00a0", "-": "-\u2060"})  # A line breaks only between figures.
 
 
 def charts(run: Run, display: Display) -> list[Chart]:
@@ -120,7 +119,7 @@ def statistics(run: Run, trace: Trace, index: int, done: int) -> str:
         parts.append(f"{_('R-hat')} {to_precision(trace.r_hat, 0.1)}")
     if final and details.divergences:
         parts.append(f"{_('Divergent')} {details.divergences:,}")
-    return " · ".join(part.translate(_UNBROKEN) for part in parts)
+    return " · ".join(map(unbroken, parts))
 
 
 def _followed(case: Case, positions: Floats) -> Floats:

@@ -13,7 +13,7 @@ from bayes_gui.experiment.compare import compare
 from bayes_gui.experiment.display import Display
 from bayes_gui.models import checks
 from bayes_gui.report.formats import written
-from bayes_gui.report.paragraph import methods_text
+from bayes_gui.report.paragraph import methods_text, plain_answer
 from bayes_gui.storage import saved
 
 MASSES = [5.1, 4.7, 5.6, 5.0, 4.4, 5.9, 5.2, 4.9, 5.5, 4.6, 5.3, 5.8]
@@ -215,3 +215,26 @@ def test_beside_a_methods_name_the_exact_figures_say_that_they_are_exact(form):
     )
     assert "(exact)" not in written(run(alone), form)
     assert "95% interval (exact)" in written(run(race), form)
+
+
+def test_an_a_b_test_names_the_group_that_is_ahead_whichever_is_first():
+    a, b = stats.beta(121, 2281), stats.beta(152, 2230)
+    ahead = f"B exceeds A with probability {b.expect(a.cdf, lb=0.02, ub=0.12):.4f}"
+    first = Experiment(count=120, n=2400, count2=151, n2=2380)
+    swapped = Experiment(count=151, n=2380, count2=120, n2=2400, group1="B", group2="A")
+    for results in map(run, (first, swapped)):
+        assert ahead in plain_answer(results[0]) and ahead in methods_text(results)
+        assert "B had 151 of 2,380 (0.0634)" in methods_text(results)
+
+
+def test_another_method_is_reported_as_a_sampler_and_not_as_a_sensitivity_check():
+    text = methods_text(run(Experiment(values=MASSES, methods=["laplace", "metropolis(step=0.3)"])))
+    assert "sensitivity" not in text
+    assert text.index("Laplace's approximation") < text.index("Metropolis sampling (Step 0.3) gave")
+
+
+def test_two_models_of_the_same_values_are_each_told_under_their_own_name():
+    text = methods_text(run(Experiment(values=MASSES, tails="normal 4", unit="mg")))
+    normal, heavy = text.split("Heavy tails, 4 df: ")
+    assert normal.startswith("Normal: Observations of Value (mg)") and "Student-t" not in normal
+    assert "Student-t with 4" in heavy and "Normal with mean" not in heavy
