@@ -1,6 +1,6 @@
 """Useful values for whatever the plots should differ by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from math import prod
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bayes_gui.declaration import chosen
-from bayes_gui.experiment.cases import plan_cases
+from bayes_gui.experiment.cases import Case, plan_cases
 from bayes_gui.experiment.method_choice import AUTO, MethodChoice
 from bayes_gui.experiment.settings import MOST_CASES, MOST_COPIES, Experiment
 from bayes_gui.experiment.suggested import FACTORS, made_by
@@ -171,3 +171,18 @@ COMPARISONS = {
     ),
     "repeat": Comparison(N_("Repeat"), "repeat", lambda experiment, count: {"repeats": count}),
 }
+
+
+def remedies(cases: Sequence[Case]) -> dict[str, Mapping[str, Any]]:
+    """For the first doubt that has any: those that can be applied, and have not been."""
+    experiment = cases[0].experiment
+    doubts = (doubt for case in cases for doubt in case.solution.doubts)
+    offered = next((doubt.remedies for doubt in doubts if doubt.remedies), {})
+    return {label: changes for label, changes in offered.items() if _changes(experiment, changes)}
+
+
+def _changes(experiment: Experiment, changes: Mapping[str, Any]) -> bool:
+    try:
+        return compare_only(experiment).but(**changes).problem != experiment.problem
+    except InputError:
+        return False

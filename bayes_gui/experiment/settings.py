@@ -58,6 +58,8 @@ ABOUT_THE_VALUES = (
     "paired",
     "failure",
     "ones",
+    "without",
+    "without2",
 )
 """What a data file said of its values, which does not hold for other values."""
 

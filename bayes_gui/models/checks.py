@@ -33,9 +33,7 @@ def outliers(values: Floats) -> list[float]:
     return suspects[:found]
 
 
-def outlier_note(values: Floats) -> str:
-    if not (wild := outliers(values)):
-        return ""
+def outlier_note(wild: list[float]) -> str:
     return _("Some values lie too far out for a Normal model: {values}.").format(
         values=", ".join(significant(value, 6) for value in wild)
     )

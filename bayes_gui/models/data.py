@@ -15,7 +15,7 @@ from bayes_gui.inference.arrays import Floats, relative
 from bayes_gui.limits import MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import parse_values
+from bayes_gui.text.numbers import parse_values, rounded, shortest
 
 DATA_STREAM, DRAW_STREAM, VALUE_STREAM, STUDY_STREAM = range(4)
 
@@ -117,6 +117,7 @@ class Values:
     def __init__(self, values: ArrayLike) -> None:
         source = parse_values(values) if isinstance(values, str) else values
         self._parts: dict[tuple[int, int], Values] = {}
+        self._trimmed: dict[tuple[float, ...], Values] = {}
         self.array = _numbers(source)
         self.array.flags.writeable = False
         if self.array.ndim != 1:
@@ -156,6 +157,18 @@ class Values:
             self._parts = dict([*self._parts.items()][-15:])
             self._parts[start, stop] = Values(self.array[start:stop])
         return self._parts[start, stop]
+
+    def without(self, unwanted: tuple[float, ...]) -> "Values":
+        """Each is given exactly, or to the six digits that a note shows."""
+        if unwanted not in self._trimmed:
+            nearest = [self.array[np.abs(self.array - each).argmin()] for each in unwanted]
+            for each, found in zip(unwanted, nearest, strict=True):
+                if rounded(each, 6) != rounded(found, 6):
+                    raise InputError(
+                        _("{value} is not among the values.").format(value=shortest(each))
+                    )
+            self._trimmed = {unwanted: Values(self.array[~np.isin(self.array, nearest)])}
+        return self._trimmed[unwanted]
 
     def __len__(self) -> int:
         return len(self.array)

@@ -85,7 +85,7 @@ class Effect(Measured):
     title = N_("Effect size")
     sources: ClassVar[dict[str, Source]] = {
         SIMULATED: simulation("true_sigma"),
-        VALUES: own_values(),
+        VALUES: own_values("without"),
         "summary": own_summary(),
     }
     families = ("cauchy", "normal", "student", "laplace", "uniform", "flat")

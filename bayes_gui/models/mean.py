@@ -14,7 +14,6 @@ from bayes_gui.inference.exact.nested import Nested
 from bayes_gui.inference.positive import InverseChi
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
-from bayes_gui.models.checks import outlier_note
 from bayes_gui.models.data import Data
 from bayes_gui.models.heavy_tails import MOST_HEAVY_VALUES, HeavyLikelihood, HeavyScatter
 from bayes_gui.models.location_scale import LocationScale, Scatter, decays, has_closed_conditionals
@@ -61,7 +60,7 @@ class Mean(Measured):
     title = N_("Mean")
     sources: ClassVar[dict[str, Source]] = {
         SIMULATED: simulation("sigma"),
-        VALUES: own_values("sigma", "tails"),
+        VALUES: own_values("sigma", "tails", "without"),
         "summary": own_summary("sigma"),
     }
     families = (
@@ -255,14 +254,12 @@ class Mean(Measured):
         wanted = self.sigma == UNKNOWN and self.follow == "mu"
         return self.copied(follow="sigma", null=None, rope=None) if wanted else None
 
-    def doubts(self, data: Data, target: Target) -> list[Doubt]:
-        wild = outlier_note(data.values.array) if data.values else ""
-        doubts = [doubt for doubt in super().doubts(data, target) if doubt.sentence != wild]
-        if wild and self.df == _NORMAL:
-            offered = not self.tails and self.size <= MOST_HEAVY_VALUES
-            remedy = _("Compare with heavy tails") if offered else ""
-            doubts.append(Doubt(wild, remedy, {"tails": (_NORMAL, _USUAL_TAILS)}))
-        return doubts
+    def doubts_of_outliers(self, data: Data) -> list[Doubt]:
+        doubts = super().doubts_of_outliers(data) if self.df == _NORMAL else []
+        if self.tails or self.size > MOST_HEAVY_VALUES:
+            return doubts
+        heavy = {_("Compare with heavy tails"): {"tails": (_NORMAL, _USUAL_TAILS)}}
+        return [Doubt(doubt.sentence, {**heavy, **doubt.remedies}) for doubt in doubts]
 
     def units(self) -> tuple[float, float]:
         if self.simulated:

@@ -1,24 +1,46 @@
 """What the models of measurements share: values, or their count, mean and SD."""
 
+from collections.abc import Sequence
 from math import sqrt
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 import numpy as np
+from pydantic import model_validator
 
-from bayes_gui.declaration import SMALLEST, between, setting, whole_number
+from bayes_gui.declaration import SMALLEST, between, parsed_by, setting, whole_number
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.target import Target
-from bayes_gui.models.checks import order_note, outlier_note
-from bayes_gui.models.data import Data, Noise
+from bayes_gui.models.checks import order_note, outlier_note, outliers
+from bayes_gui.models.data import Data, Noise, Values
+from bayes_gui.models.model import Model
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, Observed
 from bayes_gui.models.parts import Doubt, Source
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision
 
+_MOST_LEFT_OUT = 20
+LEAVE_THEM_OUT = N_("Compare without them")
+
 
 def own_summary(*also: str) -> Source:
     return Source(N_("My summary"), ("n", "mean"), ("sd", *also, "name", "unit"))
+
+
+def with_and_without(
+    whole: Model, trimmed: Model, left_out: Sequence[float] | None
+) -> list[tuple[str, Model]]:
+    if not left_out:
+        return []
+    shown = ", ".join(significant(value, 6) for value in left_out)
+    return [(_("All values"), whole), (_("Without {values}").format(values=shown), trimmed)]
+
+
+def _few_values(given: Any) -> tuple[float, ...]:
+    values = tuple(dict.fromkeys(Values.of(given)))
+    if len(values) > _MOST_LEFT_OUT:
+        raise InputError(_("The limit is {most:,} values.").format(most=_MOST_LEFT_OUT))
+    return values
 
 
 class Measured(Observed):
@@ -37,8 +59,32 @@ class Measured(Observed):
     sd: Annotated[float | None, between(0, optional=True)] = setting(
         None, N_("SD"), N_("The sample SD of a summary. It is needed when σ is unknown.")
     )
+    without: Annotated[tuple[float, ...] | None, parsed_by(_few_values, optional=True)] = setting(
+        None, N_("Also without"), N_("Compare with the answer that leaves out these values.")
+    )
     paired: bool = False
     """Whether each value is the difference within a pair."""
+
+    @model_validator(mode="after")
+    def _check_without(self) -> Self:
+        if self.without and (self.values is None or self.groups):
+            raise InputError(
+                _("This needs the values of one group, or of a difference."), "without"
+            )
+        try:
+            self.trimmed()
+        except InputError as error:
+            raise InputError(str(error), "without") from None
+        return self
+
+    def trimmed(self) -> Self:
+        """With the values that it is also to be `without` left out."""
+        if not (self.values and self.without):
+            return self
+        return self.copied(values=self.values.without(self.without))
+
+    def variants(self) -> list[tuple[str, Model]]:
+        return with_and_without(self, self.trimmed(), self.without) or super().variants()
 
     @property
     def size(self) -> int:
@@ -68,10 +114,13 @@ class Measured(Observed):
         return mean + sd * (z - z.mean()) / z.std(ddof=1) if sd else np.array([mean])
 
     def doubts(self, data: Data, target: Target) -> list[Doubt]:
-        notes = self.pooling()
-        if data.values:
-            notes += [outlier_note(data.values.array), order_note(data.values.array)]
-        return [Doubt(note) for note in notes if note]
+        notes = [*self.pooling(), order_note(data.values.array) if data.values else ""]
+        return [*self.doubts_of_outliers(data), *(Doubt(note) for note in notes if note)]
+
+    def doubts_of_outliers(self, data: Data) -> list[Doubt]:
+        if not (wild := outliers(data.values.array) if data.values else []):
+            return []
+        return [Doubt(outlier_note(wild), {_(LEAVE_THEM_OUT): {"without": wild}})]
 
     def require_spread(self, sizes: tuple[int, ...], advice: str, field: str) -> None:
         """Refuse data that cannot tell σ."""

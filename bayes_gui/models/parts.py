@@ -51,9 +51,8 @@ class Suggestion(NamedTuple):
 
 class Doubt(NamedTuple):
     sentence: str
-    remedy: str = ""
-    """What a button would say, if some change of settings can look into it."""
-    changes: Mapping[str, Any] = {}
+    remedies: Mapping[str, Mapping[str, Any]] = {}
+    """Changes of settings that can look into it, under what their buttons would say."""
 
 
 def round_units(centre: float, spread: float) -> tuple[float, float]:

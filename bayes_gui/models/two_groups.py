@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from bayes_gui.declaration import Line, parsed_by
 from bayes_gui.inference.target import Target
-from bayes_gui.models.data import Data, Noise, Values
+from bayes_gui.models.data import Data, Noise
 from bayes_gui.models.model import Given, Model
 from bayes_gui.models.observed import Observed
 from bayes_gui.models.parts import Doubt, Quantity, Source, Suggestion
@@ -15,7 +15,8 @@ from bayes_gui.text.language import _
 from bayes_gui.text.numbers import probability, unbroken
 
 DELTA = "Δ"
-SECOND = {f"{key}2": key for key in ("values", "n", "mean", "sd", "count", "exposure", "exposures")}
+_OF_A_GROUP = ("values", "n", "mean", "sd", "count", "exposure", "exposures", "without")
+SECOND = {f"{key}2": key for key in _OF_A_GROUP}
 """The settings of the second group, and the first's that they mirror."""
 AS_IT_IS = parsed_by(lambda model: model)
 
@@ -107,24 +108,10 @@ class TwoGroups(Model):
         return self.first.data(self.first.size, None), self.second.data(self.second.size, None)
 
     def doubts(self, data: Data, target: Target) -> list[Doubt]:
-        """Heavy tails are for one group at a time, so that is what is offered."""
-        apart: dict[str, Any] = dict.fromkeys(
-            [*SECOND, "group1", "group2", "equal_sigma", "null", "priors"]
-        )
-        if self.first.values and self.second.values and len({*self.names}) == 2:
-            apart["values"] = Values([*self.first.values, *self.second.values])
-            apart["groups"] = dict(
-                zip(self.names, (self.first.size, self.second.size), strict=True)
-            )
+        groups = zip(self.names, (self.first, self.second), self.both(), strict=True)
         return [
-            Doubt(
-                f"{name}: {doubt.sentence}",
-                _("Show each group by itself") if doubt.remedy and "groups" in apart else "",
-                apart,
-            )
-            for name, group, own in zip(
-                self.names, (self.first, self.second), self.both(), strict=True
-            )
+            doubt._replace(sentence=f"{name}: {doubt.sentence}")
+            for name, group, own in groups
             for doubt in group.doubts(own, target)
         ]
 

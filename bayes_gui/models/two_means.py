@@ -1,7 +1,9 @@
 """The difference of two groups' means, in their units or as an effect size."""
 
 from math import hypot, sqrt
-from typing import Annotated
+from typing import Annotated, Any
+
+import numpy as np
 
 from bayes_gui.declaration import setting
 from bayes_gui.inference.distributions import Distribution, Normal, Student
@@ -9,19 +11,48 @@ from bayes_gui.inference.exact.marginal import central_interval
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
 from bayes_gui.models.behrens_fisher import BehrensFisher
-from bayes_gui.models.data import Data
+from bayes_gui.models.checks import outliers
+from bayes_gui.models.data import Data, Values
 from bayes_gui.models.effect import Standardised
 from bayes_gui.models.mean import UNKNOWN, Mean
-from bayes_gui.models.parts import Classical, Quantity, Suggestion, round_units
+from bayes_gui.models.measured import LEAVE_THEM_OUT, Measured, with_and_without
+from bayes_gui.models.model import Model
+from bayes_gui.models.parts import Classical, Doubt, Quantity, Suggestion, round_units
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import located
-from bayes_gui.models.two_groups import AS_IT_IS, DELTA, TwoGroups
+from bayes_gui.models.two_groups import AS_IT_IS, DELTA, SECOND, TwoGroups
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision
 
 
 class _TwoMeasured(TwoGroups):
+    first: Annotated[Measured, AS_IT_IS]
+    second: Annotated[Measured, AS_IT_IS]
+
+    def variants(self) -> list[tuple[str, Model]]:
+        trimmed = self.copied(first=self.first.trimmed(), second=self.second.trimmed())
+        left_out = [*(self.first.without or ()), *(self.second.without or ())]
+        return with_and_without(self, trimmed, left_out) or super().variants()
+
+    def doubts(self, data: Data, target: Target) -> list[Doubt]:
+        """What a group offers for its outliers is for one group, so these are offered instead."""
+        doubts = super().doubts(data, target)
+        remedies = self._remedies() if any(doubt.remedies for doubt in doubts) else {}
+        return [Doubt(doubt.sentence, remedies if doubt.remedies else {}) for doubt in doubts]
+
+    def _remedies(self) -> dict[str, dict[str, Any]]:
+        groups = {"without": self.first.values, "without2": self.second.values}
+        wild = {key: (values and outliers(values.array)) or None for key, values in groups.items()}
+        remedies: dict[str, dict[str, Any]] = {_(LEAVE_THEM_OUT): wild}
+        if self.first.values and self.second.values and len({*self.names}) == 2:
+            dropped = [*SECOND, "without", "group1", "group2", "equal_sigma", "null", "priors"]
+            remedies[_("Show each group by itself")] = dict.fromkeys(dropped) | {
+                "values": Values(np.append(self.first.values.array, self.second.values.array)),
+                "groups": dict(zip(self.names, (self.first.size, self.second.size), strict=True)),
+            }
+        return remedies
+
     def _summaries(self) -> str:
         parts = []
         for name, data in zip(self.names, self.both(), strict=True):

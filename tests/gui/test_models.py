@@ -155,7 +155,7 @@ def test_a_formula_that_fails_says_so_by_its_field(window, panel, choose, type_i
 def test_one_click_compares_heavy_tails(window, settle):
     window.load(Experiment(values=[5.1, 4.9, 5.3, 5.0, 52, 4.8, 5.2]))
     settle(window)
-    window.results.remedy.click()
+    window.results.remedies[0].click()
     settle(window)
     assert [result.label for result in window.player.results] == ["Normal", "Heavy tails, 4 df"]
 
@@ -199,10 +199,15 @@ def test_values_that_go_with_another_column_cannot_be_parted_from_it(window, pan
     assert panel.data.values.isReadOnly()
 
 
-def test_an_outlier_in_a_difference_offers_each_group_by_itself(window, panel, settle):
+def test_an_outlier_in_a_difference_is_left_out_or_each_group_is_shown(window, panel, settle):
     window.load(Experiment(values=[5.1, 4.9, 5.3, 5.0, 52, 4.8, 5.2], values2=[4, 4.5, 4.2]))
     settle(window)
-    window.results.remedy.click()
+    without, apart = window.results.remedies
+    without.click()
+    settle(window)
+    assert [result.label for result in window.player.results] == ["All values", "Without 52"]
+    assert (panel.data.entries["without"].text(), apart.isVisible()) == ("52", False)
+    window.results.remedies[0].click()
     assert window.document.experiment.groups == (("A", 7), ("B", 3))
     assert len(panel.data.values.toPlainText().split()) == 10
 

@@ -94,8 +94,8 @@ class Shaker:
             grid.layer_clicked.emit(rng.choice(legend).role.layer)
 
     def take_the_remedy(self):
-        if self.window.results.remedy.isVisible():
-            self.window.results.remedy.click()
+        if (remedy := self.rng.choice(self.window.results.remedies)).isVisible():
+            remedy.click()
 
     def paste(self):
         QApplication.clipboard().setText(self.rng.choice(VALUES).replace(" ", "\n"))

@@ -46,7 +46,7 @@ def test_outliers_are_noted_and_the_remedy_compares_heavy_tails():
     experiment = Experiment(values=NEWCOMB)
     (doubt,) = build_cases(experiment)[0].solution.doubts
     assert "−44, −2" in doubt.sentence
-    normal, heavy = run(experiment.but(**doubt.changes))
+    normal, heavy = run(experiment.but(**doubt.remedies["Compare with heavy tails"]))
     assert [normal.exact.mean, *normal.exact.interval] == pytest.approx(
         [26.21, 23.57, 28.85], abs=0.005
     )

@@ -9,7 +9,7 @@ from scipy import stats
 
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases
-from bayes_gui.experiment.compare import compare
+from bayes_gui.experiment.compare import compare, remedies
 from bayes_gui.experiment.display import Display
 from bayes_gui.models import checks
 from bayes_gui.report.formats import written
@@ -187,7 +187,7 @@ def test_a_setting_after_the_end_is_refused():
 def test_under_two_percent_of_sound_data_get_a_note(n):
     rng, sets = np.random.default_rng(n), 600
     normal = sum(
-        bool(checks.outlier_note(x) or checks.order_note(x))
+        bool(checks.outliers(x) or checks.order_note(x))
         for x in rng.normal(20, 1, (sets, n)).round(1)
     )
     counts = sum(
@@ -238,3 +238,42 @@ def test_two_models_of_the_same_values_are_each_told_under_their_own_name():
     normal, heavy = text.split("Heavy tails, 4 df: ")
     assert normal.startswith("Normal: Observations of Value (mg)") and "Student-t" not in normal
     assert "Student-t with 4" in heavy and "Normal with mean" not in heavy
+
+
+@pytest.mark.parametrize("model", ["mean", "effect"])
+def test_an_outlier_is_left_out_of_its_own_group_alone(model):
+    first, second = [*MASSES, 71.3], [71.3, 64.0, 78.2, 69.9, 75.1]
+    experiment = Experiment(model=model, values=first, values2=second)
+    changes = remedies(build_cases(experiment))["Compare without them"]
+    both = saved.loads(saved.dumps(experiment.but(**changes), Display()))[0]
+    whole, trimmed = results = run(both)
+    assert (whole.label, trimmed.label) == ("All values", "Without 71.3")
+    assert whole.exact == run(experiment)[0].exact
+    assert trimmed.exact == run(experiment.but(values=MASSES))[0].exact
+    assert trimmed.data_mean == pytest.approx(np.mean(MASSES) - np.mean(second))
+    assert "Without 71.3: A averaged" in methods_text(results)
+    assert "Compare without them" not in remedies(build_cases(both))
+
+
+def test_a_value_to_leave_out_can_be_given_as_the_note_shows_it():
+    values = [*MASSES, 100 / 3]
+    assert "33.3333" in run(Experiment(values=values))[0].notes[0]
+    trimmed = run(Experiment(values=values, without="33.3333"))[1]
+    assert trimmed.exact.interval == pytest.approx(
+        stats.ttest_1samp(MASSES, 0).confidence_interval()
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "field", "words"),
+    [
+        ({"values": A, "without": 14.1}, "without", "14.1 is not among"),
+        ({"values": A, "values2": B, "without2": 14}, "without2", "14 is not among"),
+        ({"values": [1.5, 2], "without": 2}, "sigma", "Without 2: One value"),
+        ({"n": 5, "mean": 1, "sd": 1, "without": 2}, "without", "needs the values"),
+    ],
+)
+def test_what_cannot_be_left_out_is_refused(settings, field, words):
+    with pytest.raises(InputError, match=words) as caught:
+        Experiment(**settings)
+    assert caught.value.field == field

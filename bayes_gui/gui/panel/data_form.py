@@ -178,6 +178,7 @@ class DataForm(DraftForm):
             "read-values2": VALUES in rows and two,
             "success": "success" in rows
             and (bool(settings.get("success")) or isinstance(settings.get(VALUES), str)),
+            "without": bool(settings.get("without") or settings.get("without2")),
             "names": two,
             "second": not simulated and draft.kind in DIFFERENCES and not settings.get("groups"),
             "equal_sigma": two and unknown and "equal_sigma" in fields_of(settings["model"]),

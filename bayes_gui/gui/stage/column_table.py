@@ -15,7 +15,10 @@ class ColumnTable(QTableWidget):
     """Shows its first column, and as many whole ones as fit from where `scroller` points."""
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False)
+        super().__init__()
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setWordWrap(False)
         self.widths: list[int] = []
         self.setAccessibleName(_("Results"))
         self.setFrameShape(QTableWidget.Shape.NoFrame)

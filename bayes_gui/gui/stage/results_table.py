@@ -1,6 +1,10 @@
 """The numbers under the plots, at the playhead."""
 
 import html
+from collections.abc import Mapping
+from functools import partial
+from itertools import zip_longest
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent
@@ -12,14 +16,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayes_gui.experiment.compare import compare_only
+from bayes_gui.experiment.compare import compare_only, remedies
 from bayes_gui.gui.controls import Note, button
 from bayes_gui.gui.look import current_theme
 from bayes_gui.gui.stage.column_table import ColumnTable
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
-from bayes_gui.models.parts import Doubt
 from bayes_gui.render.delay import Delay
 from bayes_gui.report.entries import entries
 from bayes_gui.report.table import (
@@ -92,14 +95,16 @@ class ResultsTable(QWidget):
         layout.setSpacing(0)
         layout.addWidget(table)
         layout.addWidget(table.scroller)
-        self._doubt: Doubt | None = None
-        self.remedy = button("", _("Look into this note."), self._apply_remedy)
-        self.remedy.setAccessibleName(_("Look into this note."))
-        self.remedy.hide()
+        self._remedies: Mapping[str, Mapping[str, Any]] = {}
+        tip = _("Look into this note.")
+        self.remedies = [button(tip, tip, partial(self._apply_remedy, i)) for i in range(2)]
         notes = QHBoxLayout()
         notes.setContentsMargins(0, 0, 10, 0)
+        notes.setSpacing(6)
         notes.addWidget(self._notes, 1)
-        notes.addWidget(self.remedy)
+        for remedy in self.remedies:
+            remedy.hide()
+            notes.addWidget(remedy)
         layout.addLayout(notes)
         # Digits that change more often than this cannot be read.
         self._soon = Delay(self, 120, self._fill)
@@ -131,7 +136,7 @@ class ResultsTable(QWidget):
             (column for column in every if column[0].key not in unwanted),
             key=lambda column: order.index(column[0].key) if column[0].key in order else len(order),
         )
-        self._keys = [column[0].key for column in columns]
+        self._keys, self._remedies = [column[0].key for column in columns], remedies(run.cases)
         if self._rearranged and experiment == self._document.experiment:
             self._notes.make_room("\n".join(remarks(run.results())[:_MOST_REMARKS]))
             self._rearranged = not run.final
@@ -196,11 +201,13 @@ class ResultsTable(QWidget):
         # Advice waits for the end, or it would come and go and jog the plots.
         said = [] if display.conceal else remarks(results, alarms=self._player.at_end)
         self.remarks.say("\n".join(said[:_MOST_REMARKS]))
-        doubts = (doubt for case in run.cases for doubt in case.solution.doubts)
-        self._doubt = next((doubt for doubt in doubts if doubt.remedy and said), None)
-        self.remedy.setText(self._doubt.remedy if self._doubt else "")
-        self.remedy.setVisible(self._doubt is not None)
+        self._offer(self._remedies if said else {})
 
-    def _apply_remedy(self) -> None:
-        if doubt := self._doubt:
-            self._draft.derive(lambda: compare_only(self._document.experiment).but(**doubt.changes))
+    def _offer(self, offers: Mapping[str, Mapping[str, Any]]) -> None:
+        for remedy, label in zip_longest(self.remedies, list(offers)[: len(self.remedies)]):
+            remedy.setText(label or "")
+            remedy.setVisible(label is not None)
+
+    def _apply_remedy(self, place: int) -> None:
+        changes = list(self._remedies.values())[place]
+        self._draft.derive(lambda: compare_only(self._document.experiment).but(**changes))
