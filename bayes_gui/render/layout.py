@@ -1,5 +1,6 @@
 """Where everything goes on a sheet, in units of a twelfth of the font size."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil, log
@@ -14,6 +15,7 @@ from bayes_gui.views.chart import Axis, Chart, Figure, Mark
 from bayes_gui.views.ticks import Ticks, ticks
 
 MARGIN, GAP, SWATCH, HEADING = 10.0, 16.0, 24.0, 15
+NAME_LINE = 13.5  # Closer than `LINE`, so that the two lines of a row's name read as one.
 _NARROWEST_CELL, _SMALLEST_PLOT = 160.0, 40.0
 
 
@@ -25,7 +27,8 @@ class Cell:
     caption: QRectF
     x_ticks: Ticks
     y_ticks: Ticks
-    x_label: tuple[str, QPointF] | None
+    x_label: list[tuple[str, QPointF]]
+    """Its lines, each with its centre."""
     shows_y_ticks: bool
     y_label: list[str]
     y_label_left: float
@@ -53,7 +56,7 @@ class Layout:
         self._rows = ceil(len(charts) / self._columns)
         if height is None:
             wanted = min(0.6 * inner / self._columns, 0.45 * inner)
-            wanted = max(wanted, 30 * len(charts[0].y.names or ()))
+            wanted = max(wanted, 32 * len(charts[0].y.names or ()))
             # Try a generous height, see what the words take, and give each plot what it wants.
             trial = self._rows * (wanted + 100)
             got = self._arrange(QRectF(MARGIN, top, inner, trial))[0].area.height()
@@ -86,15 +89,16 @@ class Layout:
         y_noted = any(cell.y_ticks.note for cell in earlier)
         above = 10 + LINE * (title_lines + captioned + y_noted) + 3
         x_noted = any(cell.x_ticks.note for cell in earlier)
-        below = 4 + LINE * (1 + x_noted + (not same_x))
-        pitch_y = (body.height() - LINE * same_x) / rows
+        x_lines = max((len(cell.x_label) for cell in earlier), default=1) or 1
+        below = 4 + LINE * (1 + x_noted + x_lines * (not same_x))
+        pitch_y = (body.height() - LINE * x_lines * same_x) / rows
         height = max(pitch_y - above - below, 1)
 
         y_ticks = [_y_ticks(chart.y, height, body.width() / 2) for chart in charts]
         labels = [lettering.wrap(chart.y.label, font(), height + 2 * LINE, 2) for chart in charts]
         lefts = []
         for column in range(columns):
-            texts = [text for each in y_ticks[column::columns] for text in each.labels]
+            texts = [line for each in y_ticks[column::columns] for line in _lines(each)]
             numbers = max((lettering.width(text, font()) + 6 for text in texts), default=0)
             label = LINE * max(map(len, labels)) + 2
             lefts.append(
@@ -116,10 +120,8 @@ class Layout:
             caption = QRectF(left - hang, top + 10 + LINE * title_lines, room, LINE)
             if chart.caption and not chart.title:
                 caption.setLeft(MARGIN)
-            x_label = (
-                lettering.elide(chart.x.label, font(), width + GAP),
-                QPointF(area.center().x(), area.bottom() + 12 + LINE * (1 + x_noted)),
-            )
+            span = body if columns == 1 else area.adjusted(-GAP / 2, 0, GAP / 2, 0)
+            x_label = _x_label(chart.x, area, span, area.bottom() + 12 + LINE * (1 + x_noted))
             cells.append(
                 Cell(
                     area,
@@ -128,7 +130,7 @@ class Layout:
                     caption,
                     _x_ticks(chart, width),
                     y_ticks[i],
-                    x_label=x_label if not same_x or row == rows - 1 else None,
+                    x_label=x_label if not same_x or row == rows - 1 else [],
                     shows_y_ticks=column == 0 or not one_y,
                     y_label=labels[i] if column == 0 or not same_y else [],
                     y_label_left=left - lefts[column],
@@ -157,7 +159,29 @@ def _columns(figure: Figure, width: float, height: float | None) -> int:
 
 def _y_ticks(axis: Axis, height: float, room: float) -> Ticks:
     values, labels, note = ticks(axis, int(min(max(height // (1.7 * LINE) + 1, 2), 7)))
-    return Ticks(values, [lettering.elide(label, font(), room) for label in labels], note)
+    two_lines = bool(axis.names) and height / (axis.high - axis.low) >= 2 * NAME_LINE
+    return Ticks(values, [_name(label, room, two_lines) for label in labels], note)
+
+
+def _name(label: str, room: float, two_lines: bool) -> str:
+    """If it must be broken, then between its parts, as in a prior and where it is from."""
+    parts = re.split(r"(?<=[)\]],) | · ", label, maxsplit=1)
+    if not two_lines or len(parts) == 1 or lettering.width(label, font()) <= room:
+        return "\n".join(lettering.wrap(label, font(), room, most=1 + two_lines))
+    return "\n".join(lettering.elide(part, font(), room) for part in parts)
+
+
+def _lines(found: Ticks) -> list[str]:
+    return [line for label in found.labels for line in label.splitlines()]
+
+
+def _x_label(axis: Axis, area: QRectF, span: QRectF, top: float) -> list[tuple[str, QPointF]]:
+    """Centred under the plot, as far as `span` allows."""
+    placed = []
+    for row, line in enumerate(lettering.wrap(axis.label, font(), span.width(), most=2)):
+        centre = min(area.center().x(), span.right() - lettering.width(line, font()) / 2)
+        placed.append((line, QPointF(centre, top + row * LINE)))
+    return placed
 
 
 def _x_ticks(chart: Chart, width: float) -> Ticks:

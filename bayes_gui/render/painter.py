@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from bayes_gui.render import lettering
-from bayes_gui.render.layout import MARGIN, SWATCH, Cell, Layout
+from bayes_gui.render.layout import MARGIN, NAME_LINE, SWATCH, Cell, Layout
 from bayes_gui.render.lettering import LINE, write
 from bayes_gui.render.marks import Marks
 from bayes_gui.render.shapes import Canvas
@@ -124,7 +124,10 @@ class FigurePainter:
         if cell.shows_y_ticks:
             colour = theme.ink if chart.y.names else theme.muted
             for y, label in zip(ys, cell.y_ticks.labels, strict=True):
-                write(painter, label, QPointF(area.left() - 6, y), font(), colour, align=1)
+                lines = label.splitlines()
+                for row, line in enumerate(lines):
+                    at = QPointF(area.left() - 6, y + (row - (len(lines) - 1) / 2) * NAME_LINE)
+                    write(painter, line, at, font(), colour, align=1)
             write(painter, cell.y_ticks.note, area.topLeft() - QPointF(0, 10), font(), theme.muted)
 
     def _paint_labels(self, painter: QPainter, chart: Chart, cell: Cell) -> None:
@@ -132,9 +135,8 @@ class FigurePainter:
         for row, line in enumerate(cell.title):
             at = QPointF(cell.caption.left(), cell.title_top + (row + 0.5) * LINE)
             write(painter, line, at, font(bold=True), ink)
-        if cell.x_label:
-            label, at = cell.x_label
-            write(painter, label, at, font(), ink, align=0.5)
+        for line, at in cell.x_label:
+            write(painter, line, at, font(), ink, align=0.5)
         for row, line in enumerate(cell.y_label):
             painter.save()
             painter.translate(cell.y_label_left + (row + 0.35) * LINE, area.center().y())
