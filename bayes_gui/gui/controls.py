@@ -1,6 +1,7 @@
 """Small controls. Each signals only what the user does, so showing a value never echoes back."""
 
 import html
+import re
 from collections.abc import Callable, Collection, Mapping
 from math import floor, inf, log10
 
@@ -137,6 +138,44 @@ class Entry(QLineEdit):
 class TextBox(QPlainTextEdit):
     def event(self, event: QEvent) -> bool:
         return not _claims(event, _EXPORT_KEY) and super().event(event)
+
+
+class PausingBox(TextBox):
+    """As an `Entry`, for text that needs a few lines."""
+
+    entered = Signal()
+
+    def __init__(self, lines: int) -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
+        self._words: list[list[str]] = []
+        self._pause = Delay(self, TYPING_PAUSE_MS, self._enter)
+        self.textChanged.connect(self._pause.postpone)
+
+    def flush(self) -> None:
+        self._pause.flush()
+
+    def text(self) -> str:
+        return self.toPlainText()
+
+    def value(self) -> object:
+        return self.text()
+
+    def show_value(self, value: object, keep_typing: bool = False) -> None:
+        if not (keep_typing and (self.hasFocus() or self._pause.isActive())):
+            self.setPlainText("" if value is None else str(value))
+            self._pause.cancel()
+            self._words = self._layout()
+
+    def _enter(self) -> None:
+        before, self._words = self._words, self._layout()
+        if self._words != before:
+            self.entered.emit()
+
+    def _layout(self) -> list[list[str]]:
+        """The text, less spacing that means nothing."""
+        lines = self.toPlainText().splitlines()
+        return [re.findall(r"\S+|\t", line.strip()) for line in lines if line.strip()]
 
 
 def _claims(event: QEvent, *shortcuts: str) -> bool:

@@ -38,7 +38,10 @@ _DATA_REACH = 1.5  # How far past the posterior's bulk, in its widths, the axis 
 
 def charts(run: Run, display: Display) -> list[Chart]:
     with_prior = display.x_range == "prior"
-    axes = [quantity_axis(c.model, _in_sight(c, with_prior), margin=0.03) for c in run.cases]
+    axes = [
+        quantity_axis(case.model, _in_sight(case, trace, with_prior), margin=0.03)
+        for case, trace in run.pairs
+    ]
     if overlay.wanted(run.experiment, display):
         return [_overlay(run, spanning(axes))]
     shown = axes if display.x_range == "each" else shared_if_comparable(axes)
@@ -75,8 +78,8 @@ def _chart(case: Case, trace: Trace, axis: Axis, with_prior: bool) -> Chart:
     )
 
 
-def _in_sight(case: Case, with_prior: bool) -> Floats:
-    """The posterior's bulk, and the data and the null as far as they are near it."""
+def _in_sight(case: Case, trace: Trace, with_prior: bool) -> Floats:
+    """The posterior's bulk, and the data, the null and a fit as far as they are near it."""
     low, high = ends = bulk(case)
     values, model = case.model.on_scale(case.data), case.model
     others = np.array([] if values is None else [values.min(), values.max()])
@@ -87,6 +90,8 @@ def _in_sight(case: Case, with_prior: bool) -> Floats:
         and low - reach < model.tested < high + reach
     ):
         others = np.append(others, model.tested + np.array([-0.04, 0.04]) * (high - low))
+    if trace.details.fits:
+        others = np.append(others, trace.mean[-1] + np.sqrt(trace.variance[-1]) * np.array([-3, 3]))
     if with_prior and (belief := case.solution.belief):
         below, middle, above = belief.link.centre + belief.rough_quantiles(0.16, 0.5, 0.84)
         ends = np.append(ends, middle + 2.5 * (np.array([below, above]) - middle))

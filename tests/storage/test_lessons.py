@@ -260,7 +260,8 @@ def test_sleep():
 
 def test_bioassay():
     fitted, sampled = lesson("bioassay")
-    assert [fitted.estimate.mean, fitted.exact.mean] == pytest.approx([7.8, 11.6], abs=0.05)
+    assert fitted.estimate.mean == pytest.approx(7.75, abs=0.005)
+    assert fitted.exact.mean == pytest.approx(11.6, abs=0.05)
     assert sampled.reliable
     assert stats.norm(fitted.estimate.mean, fitted.estimate.sd).cdf(0) > 0.05
     assert fitted.exact.p_above_null > 0.9999

@@ -11,6 +11,7 @@ from bayes_gui.gui.controls import (
     Choice,
     Note,
     NumberEntry,
+    PausingBox,
     ValueSlider,
     button,
     describe,
@@ -30,7 +31,7 @@ from bayes_gui.text.language import _
 _OWN_ROWS = {VALUES, "sizes", "true_mean", "sigma", "name", "unit"}
 _ONE_GROUP_ONLY = ("sizes", "tails", "sigma_prior", "follow")
 _TWO_GROUPS_ONLY = ("group1", "group2", "equal_sigma")
-_WIDE = ("sizes", "log_density")
+_LINES = {"log_density": 8}
 
 
 class DataForm(DraftForm):
@@ -95,8 +96,8 @@ class DataForm(DraftForm):
         self.add("sensitivity", "", "", self.sensitivity)
 
     def flush(self) -> None:
-        for box in self._boxes.values():
-            box.flush()
+        for field in (*self._boxes.values(), *self.entries.values()):
+            field.flush()
 
     def reseed(self) -> None:
         self.draft.edit(seed=self.draft.document.experiment.seed + 1, noise=())
@@ -117,7 +118,7 @@ class DataForm(DraftForm):
             self.entries["sizes"].show_value(experiment.case_sizes, typing)
         for name, box in self._boxes.items():
             words = settings.get("failure") or "", settings.get("success") or ""
-            box.show_value(settings.get(name), typing, words)
+            box.show_values(settings.get(name), typing, words)
             if settings.get("groups") or settings.get("exposures"):
                 box.setReadOnly(True)  # An edit would part the values from their other column.
             self._read[name].say(self._describe(name) if box.isVisibleTo(self) else "")
@@ -156,7 +157,12 @@ class DataForm(DraftForm):
         for name in names:
             text = any(word in str(every_setting()[name].annotation) for word in ("str", "tuple"))
             second = [self.make_entry(key, text) for key, first in SECOND.items() if first == name]
-            self.add_setting(name, *second, text=text, wide=name in _WIDE)
+            if name in _LINES:
+                self.add(
+                    name, *self.words(name), self.keep(name, PausingBox(_LINES[name])), wide=True
+                )
+            else:
+                self.add_setting(name, *second, text=text)
         return names
 
     def _box(self, row: str, text: str, tip: str, action: Callable[[bool], object]) -> QCheckBox:
@@ -231,8 +237,6 @@ class DataForm(DraftForm):
 
     def _choose_source(self, source: str) -> None:
         self.flush()
-        for entry in self.entries.values():
-            entry.flush()
         draft, problem = self.draft, self.draft.document.experiment.problem
         if source == draft.source:
             return

@@ -1,24 +1,32 @@
 """Rows that edit the draft and show it."""
 
+from typing import TypeVar
+
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.experiment.settings import every_setting
-from bayes_gui.gui.controls import Entry, Form, NumberEntry
+from bayes_gui.gui.controls import Entry, Form, NumberEntry, PausingBox
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.models.choosing import fields_of
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.language import _
+
+Field = TypeVar("Field", Entry, PausingBox)
 
 
 class DraftForm(Form):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self.draft = draft
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, Entry | PausingBox] = {}
         draft.changed.connect(self.refresh)
 
     def make_entry(self, name: str, text: bool = False) -> Entry:
-        entry = self.entries[name] = Entry() if text else NumberEntry()
+        return self.keep(name, Entry() if text else NumberEntry())
+
+    def keep(self, name: str, entry: Field) -> Field:
+        """Tie a field to the setting of this name."""
+        self.entries[name] = entry
         entry.entered.connect(lambda: self.draft.edit(False, **{name: self._typed(name)}))
         return entry
 

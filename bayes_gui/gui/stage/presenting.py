@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSlider, QVBoxLayout, QWidget
 
 from bayes_gui.experiment.lesson import Lesson
-from bayes_gui.gui.controls import Entry, ValueSlider, button, describe
+from bayes_gui.gui.controls import Entry, PausingBox, ValueSlider, button, describe
 from bayes_gui.gui.panel.parameter_panel import ParameterPanel
 from bayes_gui.gui.stage.lesson_steps import LessonSteps, as_html
 from bayes_gui.gui.state.document import Document
@@ -34,7 +34,8 @@ class LessonBanner(QLabel):
         self.setAccessibleName(_("Lesson"))
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setContentsMargins(28, 4, 28, 8)
+        self.setMargin(8)
+        self.setIndent(12)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         document.lesson_changed.connect(self.fit)
 
@@ -64,7 +65,9 @@ class LessonBanner(QLabel):
 class _Remote(QWidget):
     """Works one of the panel's sliders, which knows its range and its setting, from afar."""
 
-    def __init__(self, form: QWidget, original: ValueSlider, entry: Entry, caption: str) -> None:
+    def __init__(
+        self, form: QWidget, original: ValueSlider, entry: Entry | PausingBox, caption: str
+    ) -> None:
         super().__init__()
         self._form, self._original, self._entry, self._caption = form, original, entry, caption
         self.label = QLabel()
