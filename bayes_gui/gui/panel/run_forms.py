@@ -73,8 +73,11 @@ class ReportForm(DraftForm):
 
     def refresh(self, typing: bool = False) -> None:
         super().refresh(typing)
-        usual = self.draft.document.experiment.problem.copied(null=None).tested
-        self.entries["null"].setPlaceholderText("" if usual is None else shortest(usual))
+        unset = self.draft.document.experiment.problem.copied(null=None)
+        usual = "" if unset.tested is None else shortest(unset.tested)
+        if usual and not (unset.asks_about_null or unset.simulated):  # It is not reported yet.
+            usual = _("such as {value}").format(value=usual)
+        self.entries["null"].setPlaceholderText(usual)
         self._refresh_display(typing)
 
     def _refresh_display(self, typing: bool = True) -> None:
