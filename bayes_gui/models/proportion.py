@@ -24,10 +24,12 @@ from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import fixed
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import plain, shortest
+from bayes_gui.text.numbers import plain, rounded, shortest
 from bayes_gui.text.outcomes import read_outcomes
 
-_OUT_OF = re.compile(r"([0-9]+) ?(?:of|out of|in|/) ?([0-9]+)")
+_COUNT = "([0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)"
+_OUT_OF = re.compile(f"{_COUNT} ?(?:of|out of|in|/) ?{_COUNT}")
+_MIDDLING = 0.2, 0.8
 
 
 def words_of(values: object) -> list[str] | None:
@@ -188,8 +190,28 @@ class Proportion(Counted):
         return 0.5, 0.2
 
     def suggestions(self, own: Prior) -> dict[str, Suggestion]:
-        shapes = ("1,1", "0.5,0.5", "10,10", "2,8", "8,2", "2,2", "50,50", "5,5")
-        return fixed(*(f"beta({shape})" for shape in shapes))
+        observed = 0.5 if self.simulated else self.data(self.size, None).summary.mean
+        if _MIDDLING[0] <= observed <= _MIDDLING[1]:
+            shapes = ("1,1", "0.5,0.5", "10,10", "2,8", "8,2", "2,2", "50,50", "5,5")
+            return fixed(*(f"beta({shape})" for shape in shapes))
+        # Nobody who studies a rare event expects it half the time.
+        informed = own.placing if own.peak is not None else None
+        centre = informed[0] if informed else observed
+        rare = rounded(max(min(centre, 1 - centre), 0.5 / self.size))
+        recipes = {
+            "vague": (rare, rare),
+            "firm": (rare, rare / 5),
+            "lower": (rare / 2, rare / 4),
+            "higher": (min(2 * rare, 0.5), rare),
+            "loose": (rare, rare / 2),
+        }
+        found = {
+            f"{name} beta": Suggestion(
+                Prior.around("beta", at if centre < 0.5 else 1 - at, spread), not informed
+            )
+            for name, (at, spread) in recipes.items()
+        }
+        return fixed("beta(1,1)", "beta(0.5,0.5)") | found | fixed("beta(2,2)")
 
     @property
     def quantity(self) -> Quantity:

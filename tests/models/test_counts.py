@@ -11,6 +11,7 @@ from scipy import special, stats
 
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases
+from bayes_gui.experiment.compare import compare
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import complete
 from bayes_gui.models.data import Noise
@@ -241,3 +242,15 @@ def test_a_difference_of_rates_is_right_when_a_firm_prior_holds_one_far_from_its
     (first, first_variance), (second, second_variance) = moments
     expected = first - second, (first_variance + second_variance) ** 0.5
     assert (found[0].exact.mean, found[0].exact.sd) == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_count_is_read_back_as_the_app_writes_it():
+    assert Experiment(values="1,120 of 2,400") == Experiment(count=1120, n=2400)
+
+
+@pytest.mark.parametrize(("count", "n"), [(120, 2400), (2280, 2400), (0, 500), (3, 10**9), (1, 6)])
+def test_priors_to_compare_for_a_rare_event_do_not_contradict_it(count, n):
+    cases = build_cases(compare(Experiment(count=count, n=n), "prior"))
+    assert len(cases) == 8
+    derived = [case for case in cases if case.from_data]
+    assert len(derived) == 5 and not any(case.solution.conflict for case in derived)
