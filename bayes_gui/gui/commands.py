@@ -14,7 +14,8 @@ from bayes_gui.gui.exporting.outputs import Outputs
 from bayes_gui.gui.job import Job, abandon_jobs
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
-from bayes_gui.models.choosing import with_values_read
+from bayes_gui.models import MODELS
+from bayes_gui.models.choosing import USUAL, with_values_read
 from bayes_gui.report.observations import observations_csv
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import stamp, unread
@@ -62,7 +63,12 @@ class Commands(QObject):
         if not document.modified:
             return True
         abandon_jobs(self)  # Or a file could arrive behind the question.
-        answer = dialogs.ask_about_unsaved_data(self._widget, can_save=not document.unfinished)
+        if document.unsaved and self._workspace.draft.source not in document.unfinished:
+            answer = dialogs.ask_about_unsaved_work(self._widget)
+        else:
+            source, typed = list(document.unfinished.items())[-1]
+            label = MODELS[typed.get("model", USUAL)].sources[source].label
+            answer = dialogs.ask_about_unfinished_data(self._widget, _(label))
         if answer == _Button.Save and document.unsaved:
             document.edit(document.unsaved[0])
             return self.save() and self.may_discard()

@@ -66,11 +66,13 @@ def _ask(parent: QWidget, text: str, default: _Button, *others: _Button, **label
     return _Button(box.exec()) or _Button.Cancel
 
 
-def ask_about_unsaved_data(parent: QWidget, can_save: bool) -> _Button:
-    if can_save:
-        return _ask(parent, _("Your work is not saved."), _Button.Save, _Button.Discard)
-    text = _("The data that you entered cannot be saved until they are complete and correct.")
-    return _ask(parent, text, _Button.Cancel, _Button.Discard)
+def ask_about_unsaved_work(parent: QWidget) -> _Button:
+    return _ask(parent, _("Your work is not saved."), _Button.Save, _Button.Discard)
+
+
+def ask_about_unfinished_data(parent: QWidget, source: str) -> _Button:
+    text = _("What you entered under “{source}” cannot be saved until it is complete and correct.")
+    return _ask(parent, text.format(source=source), _Button.Cancel, _Button.Discard)
 
 
 def ask_about_changed_file(parent: QWidget, path: Path) -> _Button:

@@ -200,7 +200,8 @@ def test_random_use_raises_nothing_and_agrees_with_a_windowless_run(
 ):
     rng = Random(seed)
     replies = [QMessageBox.Discard, QMessageBox.Discard, QMessageBox.Cancel, QMessageBox.Save]
-    monkeypatch.setattr(dialogs, "ask_about_unsaved_data", lambda *_, **__: rng.choice(replies))
+    for question in ("ask_about_unsaved_work", "ask_about_unfinished_data"):
+        monkeypatch.setattr(dialogs, question, lambda *_: rng.choice(replies))
     monkeypatch.setattr(dialogs, "ask_about_changed_file", lambda *_: QMessageBox.Yes)
     monkeypatch.setattr(dialogs, "pick_file", lambda *_: tmp_path / "e.toml")
     shaker = Shaker(window, qtbot, rng, tmp_path)

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from bayes_gui import Experiment
 from bayes_gui.experiment.cases import build_cases
+from bayes_gui.gui import dialogs
 from bayes_gui.storage import saved
 
 OWN = Experiment(values=[4.1, 5.3, 4.8, 5.9], name="Mass", left_out=2)
@@ -72,3 +73,19 @@ def test_a_drag_moves_the_prior_of_that_plot_alone(window, sizes):
         assert moved == {case.prior.but(loc=1.5)}
         window.document.undo()
         assert window.document.experiment == before
+
+
+def test_a_typo_under_another_source_does_not_keep_good_work_from_being_saved(
+    window, choose, type_into, answers, monkeypatch, tmp_path
+):
+    form, asked = window.panel.data, []
+    choose(form.source, "values")
+    form.values.setPlainText("4.1 5.3x")
+    choose(form.source, "summary")
+    for name, text in {"n": "12", "mean": "5", "sd": "2"}.items():
+        type_into(form.entries[name], text)
+    monkeypatch.setattr(dialogs, "ask_about_unfinished_data", lambda _, name: asked.append(name))
+    answers += [QMessageBox.Save, tmp_path / "summary.toml"]
+    assert not window.close()
+    assert saved.load(tmp_path / "summary.toml")[0] == Experiment(n=12, mean=5, sd=2)
+    assert asked == ["My values"]
