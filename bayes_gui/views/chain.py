@@ -73,9 +73,12 @@ def chart(run: Run, case: Case, trace: Trace) -> Chart:
     baseline, bar = low + 0.05 * height, 0.6 * _LAGS_SHARE * height
     lag_places = first + width * (np.arange(_LAGS) + 0.5) / _LAGS
 
+    lags = Text(Role.AUTOCORRELATION, _("lags 0–29"), across=1, up=0)
+
     def at(index: int) -> list[Mark]:
         done = int(progress[index])
         move = np.nan_to_num([steps[len(warm_up) + done - 2, 0], proposals[done - 1, 0]])
+        move = move.clip(inner.low, inner.high)
         rho = autocorrelation(counted[:done])[:_LAGS] if done >= 2 * _LAGS else np.empty(0)
         bars = [
             np.array([[at, baseline], [at, baseline + bar * r]])
@@ -83,7 +86,8 @@ def chart(run: Run, case: Case, trace: Trace) -> Chart:
         ]
         wild = np.nonzero(moves.divergent[:done])
         return [
-            Path(Role.AUTOCORRELATION, _("Autocorrelation, lags 0 to 29"), *joined(bars), size=2),
+            Path(Role.AUTOCORRELATION, _("Autocorrelation"), *joined(bars), size=2),
+            *([lags] if bars else []),
             *divergences(moves, (wild[0] + 1).astype(float), counted[wild]),
             *move_marks(moves, done, on_the_density(move), move),
             Text(Role.REMARK, statistics(run, trace, index, done)),

@@ -15,7 +15,7 @@ from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Role, Rule, Text
-from bayes_gui.views.common import blank, counting_axis, null, quantity_axis, truth
+from bayes_gui.views.common import blank, counting_axis, null, quantity_axis, scattered, truth
 from bayes_gui.views.factors import FactorAxis
 from bayes_gui.views.view import View
 
@@ -35,11 +35,8 @@ def _posteriors(case: Case, updates: Sequence[Update]) -> Chart:
     curves = [prior, *(update.curve for update in updates)]
     level = _("{level} credible interval").format(level=percent(case.experiment.level))
     seen = np.array([update.newest for update in updates] if _on_scale(case) else [])
-    # Scattered a little, so that ties do not hide. The scale's ends are drawn just inside them.
-    heights = _FLOOR * (0.25 + 0.5 * ((np.arange(len(seen)) * 0.618 + 0.5) % 1))
-    inset = 0.015 * (axis.high - axis.low)
-    ends = axis.limits[0] + inset, axis.limits[1] - inset
-    seen = np.clip(seen, *ends)
+    heights = _FLOOR * (0.5 + 0.5 * scattered(len(seen)))
+    seen = _inside_the_ends(seen, axis)
 
     @lru_cache(maxsize=1)  # A case that has run out of observations is then not painted again.
     def after(step: int) -> list[Mark]:
@@ -80,6 +77,15 @@ def _posteriors(case: Case, updates: Sequence[Update]) -> Chart:
     return Chart(
         case.title, axis, y, fixed, moving=lambda index: after(min(index, len(updates))), caption=""
     )
+
+
+def _inside_the_ends(seen: Floats, axis: Axis) -> Floats:
+    """Outcomes of 0 and 1 line up from their ends of the axis, so that they can be counted."""
+    (low, high), step = axis.limits, 0.02 * (axis.high - axis.low)
+    if np.isfinite(axis.limits).all():
+        queued = np.where(seen == low, np.cumsum(seen == low), -np.cumsum(seen == high))
+        seen = seen + queued * step * min(20 / max(len(seen), 1), 1)
+    return np.clip(seen, low + 0.75 * step, high - 0.75 * step)
 
 
 def _intervals(case: Case, updates: Sequence[Update]) -> Chart:
