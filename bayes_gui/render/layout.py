@@ -160,15 +160,17 @@ def _columns(figure: Figure, width: float, height: float | None) -> int:
 def _y_ticks(axis: Axis, height: float, room: float) -> Ticks:
     values, labels, note = ticks(axis, int(min(max(height // (1.7 * LINE) + 1, 2), 7)))
     two_lines = bool(axis.names) and height / (axis.high - axis.low) >= 2 * NAME_LINE
-    return Ticks(values, [_name(label, room, two_lines) for label in labels], note)
+    if two_lines and any(lettering.width(label, font()) > room for label in labels):
+        return Ticks(values, ["\n".join(_broken(label, room)) for label in labels], note)
+    return Ticks(values, [lettering.elide(label, font(), room) for label in labels], note)
 
 
-def _name(label: str, room: float, two_lines: bool) -> str:
-    """If it must be broken, then between its parts, as in a prior and where it is from."""
-    parts = re.split(r"(?<=[)\]],) | · ", label, maxsplit=1)
-    if not two_lines or len(parts) == 1 or lettering.width(label, font()) <= room:
-        return "\n".join(lettering.wrap(label, font(), room, most=1 + two_lines))
-    return "\n".join(lettering.elide(part, font(), room) for part in parts)
+def _broken(name: str, room: float) -> list[str]:
+    """Between its parts, if it has any, such as a prior and where that is from."""
+    parts = re.split(r"(?<=[)\]],) | · ", name, maxsplit=1)
+    if len(parts) == 1:
+        return lettering.wrap(name, font(), room, most=2)
+    return [lettering.elide(part, font(), room) for part in parts]
 
 
 def _lines(found: Ticks) -> list[str]:

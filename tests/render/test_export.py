@@ -17,6 +17,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from bayes_gui import Experiment, InputError
+from bayes_gui.experiment.compare import compare
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import complete
 from bayes_gui.render import painter as painting
@@ -270,3 +271,16 @@ def test_a_study_exports_at_a_step_and_as_a_movie(qapp, command, view, counter):
     assert command("export", "all.gif", *flags, "--seconds", "1", "--fps", "5").exit_code == 0
     with Image.open("all.gif") as movie:
         assert movie.n_frames >= 3
+
+
+@pytest.mark.parametrize("view", ["summary", "posterior"])
+def test_a_journal_column_cuts_no_label_short(qapp, view):
+    groups = {"values": [52.1, 50.3, 54.2, 61.3], "values2": [47.2, 48.9, 46.5]}
+    named = Experiment(**groups, group1="Control", group2="Treated", name="Mass", unit="mg")
+    experiment = compare(named, "prior") if view == "summary" else named.but(without=61.3)
+    fitted = FittedPage(
+        Subject(complete(experiment), Display(view=view)), Page(**PRESETS["column"].size)
+    )
+    for cell in fitted.sheet.layout.cells:
+        assert " ".join(line for line, _ in cell.x_label) == "Mean of Mass: Control − Treated (mg)"
+        assert "…" not in "".join(cell.y_ticks.labels)

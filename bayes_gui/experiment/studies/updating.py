@@ -33,7 +33,9 @@ class Curve(NamedTuple):
     def of(cls, marginal: Marginal) -> "Curve":
         """With no more points than its bends need, since a frame paints dozens of curves."""
         low, high = marginal.link.centre + marginal.rough_quantiles(0.002, 0.998)
-        x = np.unique(np.append(np.linspace(low, high, 120), marginal.landmarks))
+        x = np.unique(
+            np.append(np.linspace(low, high, 120), marginal.landmarks).clip(*marginal.support)
+        )
         density = marginal.density(x)
         typical = np.interp(
             marginal.link.centre + marginal.rough_quantiles(0.16, 0.5, 0.84), x, density
