@@ -139,7 +139,8 @@ def test_groups_side_by_side_are_each_reported():
         ("fed", pytest.approx(np.mean(A))),
         ("starved", pytest.approx(np.mean(B))),
     ]
-    assert re.search("fed: With n = 5.*starved: With n = 6", methods_text(results))
+    fed, starved = (f"The sample SD was {np.std(x, ddof=1):.3g}. With n = {len(x)}" for x in (A, B))
+    assert re.search(f"fed: {fed}.*starved: {starved}", methods_text(results))
 
 
 @pytest.mark.parametrize(
