@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import shortest
@@ -13,10 +12,10 @@ from . import words
 from .decisions import NO_CODES, Decisions, Undecided
 from .footer import note_rows, summary_rows
 from .labels import Vocabulary
-from .numerals import MARKS, Notation
+from .numerals import is_number, readings
 from .reading import Reason, excerpt, listing
 from .scan import CODES, EMPTY_ROW, OUTSIDE, TWO_WAYS, VALUE, Scan
-from .sheet import RowNumbers
+from .sheet import RowNumbers, Values
 
 _CODE = re.compile(
     r"-?(9{2,}[78]?(\.9+|\.25)?|8{3,}|7{3,})|-(1|9|88|77|9\.9+|32768)|-?9\.9\d*e\+?\d\d"
@@ -35,7 +34,7 @@ def settle(scan: Scan, decisions: Decisions, unticked: Collection[int]) -> Itera
     entries = (VALUE, TWO_WAYS, Reason.TEXT, Reason.RAGGED)
     states[scan.where(*entries, among=unticked)] = CODES[Reason.UNTICKED]
 
-    if (rows := scan.where(*entries, among=scan.column.table.sheet.hidden_rows)).size:
+    if (rows := scan.where(*entries, among=scan.sheet.hidden_rows)).size:
         problem = _("Cell {cell} is in a hidden row, perhaps because of a filter.")
         yield _doubt(problem, scan, rows, "hidden_rows")
         if decisions.hidden_rows != "keep":
@@ -92,18 +91,14 @@ def _settle_codes(scan: Scan, missing: Collection[str]) -> Iterator[Undecided]:
             rows = np.flatnonzero(is_value & np.isin(scan.values, codes))
             yield _doubt(problem, scan, rows, "missing", options)
         if missing:
-            codes = [next(_numbers(code), np.nan) for code in given]
+            codes = [next(iter(readings(code).values()), np.nan) for code in given]
     scan.states[is_value & np.isin(scan.values, codes)] = CODES[Reason.CODE]
-    if keys := {words.folded(code) for code in given if not any(_numbers(code))}:
+    if keys := {words.folded(code) for code in given if not is_number(code)}:
         texts = scan.where(Reason.TEXT).tolist()
         scan.states[[r for r in texts if words.folded(scan.text(r)) in keys]] = CODES[Reason.CODE]
 
 
-def _numbers(text: str) -> Iterator[float]:
-    return filter(np.isfinite, (Notation(mark, True).value(text) for mark in MARKS))
-
-
-def _likely_codes(values: NDArray[np.float64]) -> list[float]:
+def _likely_codes(values: Values) -> list[float]:
     """Numbers such as -999 and 99, if they lie well clear of the others."""
     extremes = (values.min(), values.max()) if values.size else ()
     if not any(_CODE.fullmatch(shortest(value)) for value in extremes):

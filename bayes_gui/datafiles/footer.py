@@ -8,43 +8,34 @@ import re
 from collections import Counter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import words
 from .numerals import has_number, is_number
 from .reading import Reason
 from .scan import CODES, EMPTY_ROW, VALUE, Scan
-from .sheet import RowNumbers, cell_at, filled
+from .sheet import RowNumbers, Values, cell_at, filled
 
-_MOST_FOOTER_ROWS = 20
-_MOST_CUT_OFF = 8
-_PATTERN_ROWS = 60
-_MOST_NOTES = 200
-_WORDS = "a"
+_MOST_FOOTER_ROWS, _MOST_CUT_OFF, _PATTERN_ROWS, _MOST_NOTES = 20, 8, 60, 200
+_NO_LABEL, _ANY_WORDS = _VAGUE = "", "…"
 
 
 def summary_rows(scan: Scan) -> dict[int, str]:
     """The label, if it has one, of each row whose value is a summary of others."""
-    rows = scan.where(VALUE)
-    uses = Counter(scan.totals.values())
+    rows, uses = scan.where(VALUE), Counter(scan.totals.values())
+    totals = [row for row in scan.totals if scan.states[row] == VALUE]
     # A label that most rows have is a category, such as a rating of "average".
-    found = {
-        row: label
-        for row, label in scan.totals.items()
-        if scan.states[row] == VALUE and uses[label] * 2 <= len(rows)
-    }
+    found = {row: scan.totals[row] for row in totals if uses[scan.totals[row]] * 2 <= len(rows)}
     for total in [*found]:
         for step in (-1, 1):
             row = total + step
             while row not in found and words.is_statistic_label(label := _label(scan, row)):
                 found[row], row = label, row + step
-    found = _footer(scan, rows, found) | found
-    return {row: found[row] for row in sorted(found) if scan.states[row] == VALUE}
+    return _footer(scan, rows, found) | found
 
 
 def _label(scan: Scan, row: int) -> str:
     """The text before the value; or after it, or above it, where there is no room before."""
-    cells, index = scan.row(row), scan.column.index
+    cells, index = scan.sheet.row(row), scan.column.index
     has_room = any(filled(each[:index]) for each in scan.column.table.sample[:3])
     after = cell_at(cells, index + 1).strip()  # A lone N there is a "no", not a count.
     is_label_after = not has_room and len(after) > 1 and not scan.column.is_aside(cells, index + 1)
@@ -58,8 +49,8 @@ def _label(scan: Scan, row: int) -> str:
 def _pattern(scan: Scan, row: int, label: str) -> str:
     """What the labels S1 and T27 have in common; or 1 and 27; or Ann and Bob."""
     if not label:
-        return "0" if filled(scan.row(row)[: scan.column.index]) else ""
-    return re.sub(r"[^\W\d]+", _WORDS, words.shape(label)) if re.search(r"\d", label) else _WORDS
+        return "0" if filled(scan.sheet.row(row)[: scan.column.index]) else _NO_LABEL
+    return re.sub(r"[^\W\d]+", "a", words.shape(label)) if re.search(r"\d", label) else _ANY_WORDS
 
 
 def _names_summary(label: str) -> bool:
@@ -73,7 +64,7 @@ def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, s
     series = {each for each, uses in Counter(patterns.values()).items() if uses > 2 and "0" in each}
     named = {*totals, *_named_as_summaries(labels)}
     gaps = [row for row in [*labels][1:] if scan.states[row - 1] == EMPTY_ROW]
-    values = scan.values[scan.states == VALUE]
+    values = scan.values[rows]
     for length in range(min(_MOST_FOOTER_ROWS, len(rows) - 1), 0, -1):
         tail, data = dict([*labels.items()][-length:]), values[:-length]
         start, *rest = tail
@@ -102,7 +93,7 @@ def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, s
         # Where labels have no pattern, only its value can tell Skewness from Bob.
         if not like_data or (
             is_sure
-            and all(patterns[row] in ("", _WORDS) for row in like_data)
+            and all(patterns[row] in _VAGUE for row in like_data)
             and not any(row > like_data[0] for row in totals)
             and not _are_within_reach(scan.values[like_data], data)
         ):
@@ -118,12 +109,12 @@ def _named_as_summaries(labels: dict[int, str]) -> list[int]:
     return [row for row in rows if uses[labels[row]] == 1]
 
 
-def _are_within_reach(values: NDArray[np.float64], data: NDArray[np.float64]) -> bool:
+def _are_within_reach(values: Values, data: Values) -> bool:
     low, high = float(data.min()), float(data.max())
     return all(2 * low - high <= value <= 2 * high - low for value in values.tolist())
 
 
-def _summarises(tail: NDArray[np.float64], above: NDArray[np.float64], apart: bool) -> bool:
+def _summarises(tail: Values, above: Values, apart: bool) -> bool:
     """Whether the tail starts with a summary. Chance does that too, so it needs a further sign."""
     value, count = float(tail[0]), len(above)
     if value == count and len(tail) > 1 and _summarises(tail[1:], above, apart):
@@ -152,7 +143,7 @@ def note_rows(scan: Scan, last_value: int) -> list[int]:
 
 
 def _is_note(scan: Scan, row: int, last_value: int) -> bool:
-    cells, text = scan.row(row), scan.text(row)
+    cells, text = scan.sheet.row(row), scan.text(row)
     after_gap = EMPTY_ROW in scan.states[last_value:row]
     if scan.states[row] == CODES[Reason.RAGGED]:
         is_wordy = sum(map(words.is_name, cells)) * 2 > len(cells)
@@ -161,6 +152,6 @@ def _is_note(scan: Scan, row: int, last_value: int) -> bool:
         return after_gap and words.is_prose(text) and not text.startswith(("#", "="))
     if after_gap or _names_summary(text):
         return True
-    is_short = len(filled(cells)) < len(filled(scan.row(last_value)))
+    is_short = len(filled(cells)) < len(filled(scan.sheet.row(last_value)))
     unlabelled = not has_number(cells) and filled(cells)[0] == scan.column.index
     return unlabelled and (is_short or words.is_prose(text))

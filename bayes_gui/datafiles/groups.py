@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayes_gui.experiment.settings import MOST_CASES
 from bayes_gui.text.errors import InputError
@@ -15,7 +14,7 @@ from .columns import Column
 from .labels import Labels
 from .reading import Reason, excerpt, listing
 from .scan import VALUE, Scan
-from .sheet import RowNumbers, cell_at
+from .sheet import RowNumbers, Values, cell_at
 
 _END_ROWS = 200
 _MOST_LIKELY_GROUPS = 12
@@ -90,20 +89,21 @@ class Groups:
 
 
 def pair_up(
-    first: RowNumbers, second: RowNumbers, keys: Sequence[Column], is_chosen: bool
+    first: RowNumbers, second: RowNumbers, others: Sequence[Column], chosen: Column | None
 ) -> tuple[Column, RowNumbers, RowNumbers]:
-    """The one of `keys` that says whose each row is, and the rows of each pair.
+    """The column that says whose each row is, and the rows of each pair.
 
     The order of the rows is no evidence. Nor is a column that matches only a few, unless chosen.
     """
     pairings: dict[bytes, tuple[Column, RowNumbers, RowNumbers]] = {}
+    keys = [chosen] if chosen else others
     for key in keys:
         places = _places(key, Labels())
         ones, twos = (rows[~np.isnan(places[rows])] for rows in (first, second))
         if any(len(np.unique(places[rows])) < len(rows) for rows in (ones, twos)):
             continue
         _shared, i, j = np.intersect1d(places[ones], places[twos], return_indices=True)
-        if len(i) > (0 if is_chosen else max(len(first), len(second)) / 2):
+        if len(i) > (0 if chosen else max(len(first), len(second)) / 2):
             order = np.argsort(i)
             pairs = ones[i[order]], twos[j[order]]
             pairings.setdefault(np.concatenate(pairs).tobytes(), (key, *pairs))
@@ -112,7 +112,7 @@ def pair_up(
     if pairings:
         message = _("The rows pair up differently by {columns}. Choose one to pair by.")
         keys = [pairing[0] for pairing in pairings.values()]
-    elif is_chosen:
+    elif chosen:
         message = _(
             "The rows cannot be paired: {columns} must name each subject once in each group."
         )
@@ -141,7 +141,7 @@ def likely_group_column(others: Sequence[Column], rows: RowNumbers) -> Column | 
     return max(merits, key=merits.__getitem__, default=None)
 
 
-def _carry_down(places: NDArray[np.float64], rows: RowNumbers) -> bool:
+def _carry_down(places: Values, rows: RowNumbers) -> bool:
     """Fills in the rows' labels, if they are written only on the first row of each run.
 
     Otherwise a blank is a label that was forgotten. Labels that recur must show the layout in
@@ -159,9 +159,9 @@ def _carry_down(places: NDArray[np.float64], rows: RowNumbers) -> bool:
     return True
 
 
-def _places(column: Column, labels: Labels) -> NDArray[np.float64]:
+def _places(column: Column, labels: Labels) -> Values:
     """For each row of the sheet, its label's place among the labels, or NaN."""
     places = np.full(column.table.sheet.height, np.nan)
-    for _top, _block, first, cells in column.blocks():
-        places[first : first + len(cells)] = labels.values(cells)
+    for rows, columns in column.table.blocks():
+        places[rows] = labels.values(columns[column.index])
     return places

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
 
 from bayes_gui.text.language import _
 
@@ -19,57 +18,68 @@ _YEAR = re.compile(r"(19|20)\d\d")
 _DESCRIPTION = re.compile(r"[{?？]|(\S+ ){5}")  # A survey's question, or its machine-made key.
 
 
-def with_header(table: Table, decisions: Decisions, wanted: Collection[str]) -> Table:
-    """A row that holds a `wanted` name is taken for the header."""
-    head, first, header = table.head, table.start, decisions.header
-    above = [index for index in head if table.top <= index < first and filled(head[index])]
-    if header is False:
-        return replace(table, start=min(above, default=first))
-    names_at = _names_row(table, above, wanted, is_promised=bool(header))
-    named = names_at is not None and all(cell_at(head[names_at], c) for c in table.measured[1:])
-    if not named and (header or _first_row_is_names(table, decisions.row_range)):
-        names_at = first
-        table = replace(table, measured=numeric_columns(table.sample[1:]))
+def read_header(table: Table, decisions: Decisions, wanted: Collection[str]) -> None:
+    """Gives the table its names and units, and starts its body under them."""
+    heading = [i for i in table.head if table.top <= i < table.start and filled(table.head[i])]
+    above = {index: _spread(table.head[index], table) for index in heading}
+    if decisions.header is False:
+        table.start = min(above, default=table.start)
+        return
+    failed = [index for index, row in above.items() if _is_failed_data(row, table)]
+    names_at = _names_row(table, above, failed, wanted, is_promised=bool(decisions.header))
+    named = names_at is not None and all(cell_at(above[names_at], c) for c in table.measured[1:])
+    if not named and (decisions.header or _first_row_is_names(table, decisions.row_range)):
+        names_at, table.measured = (
+            table.start,
+            numeric_columns([*filter(is_data, table.sample[1:])]),
+        )
     if names_at is None:
-        failed = [index for index in above if _is_failed_data(head[index], table)]
-        return replace(table, start=min(failed, default=first))
-
-    names, start = head[names_at], names_at + 1
-    units: Row = ()
+        table.start = min(failed, default=table.start)
+        return
+    table.names_at, table.names, start = (
+        names_at,
+        above.get(names_at, table.head[names_at]),
+        names_at + 1,
+    )
     for index in (index for index in above if index > names_at):
-        if not units and _is_units(head[index], table):
-            units = head[index]
-        elif not _is_subheading(head[index], names, table):
+        if not table.units and _is_units(above[index], table):
+            table.units = above[index]
+        elif not _is_subheading(above[index], table.names, index in failed):
             break
         start = index + 1
-    names, units = _spread(names, table), _spread(units, table)
-    table = replace(table, start=start, names_at=names_at, names=names, units=units)
-    return _fitted(table, decisions.row_names)
+    table.start = start
+    _fit_names(table, decisions.row_names)
 
 
 def _names_row(
-    table: Table, above: list[int], wanted: Collection[str], is_promised: bool
+    table: Table,
+    above: dict[int, Row],
+    failed: list[int],
+    wanted: Collection[str],
+    is_promised: bool,
 ) -> int | None:
-    """Of the rows above the first value, the one with the most names; the lowest on a tie."""
+    """Of the rows above the first value, the one with a `wanted` name, or else the most names."""
+
+    def could_head(index: int) -> bool:
+        row = above[index]
+        # R leaves out the heading of its row names, so its names stand one column to the left.
+        reaches = len(row) == table.width - 1 or any(
+            _could_name(cell_at(row, c)) for c in table.measured
+        )
+        # 5-HT or a date looks like a failed value, and is a name only in the top row.
+        is_top = index == min(above) and all(map(_could_name, filter(None, row)))
+        return is_promised or (reaches and (index not in failed or is_top))
 
     def merit(index: int) -> tuple[int, ...]:
-        row = table.head[index]
-        fits = table.sheet.separator != SPACES or table.width - len(_spread(row, table)) in (0, 1)
+        row = above[index]
+        fits = table.sheet.separator != SPACES or table.width - len(row) in (0, 1)
         names = len({row[column] for column in filled(row)})
         # "about 12.5" is a worse name than the "Mass" above it.
         plain = not any(_DESCRIPTION.search(c) or has_number(c.split()) for c in row)
-        return fits, names_any(row, wanted), names, not _is_units(row, table), plain, index
+        is_units = _is_units(row, table)
+        return index not in failed, fits, names_any(row, wanted), names, not is_units, plain, index
 
-    def reaches(row: Row) -> bool:
-        # R leaves out the heading of its row names, so its names stand one column to the left.
-        over = [cell_at(row, column) for column in table.measured]
-        return len(row) == table.width - 1 or any(map(_could_name, over)) or is_promised
-
-    candidates = [index for index in above if reaches(_spread(table.head[index], table))]
-    sound = [index for index in candidates if not _is_failed_data(table.head[index], table)]
-    # 5-HT or a date looks like a failed value, and is a name only for want of a better one.
-    odd = [i for i in candidates[:1] if all(map(_could_name, filter(None, table.head[i])))]
-    return max(sound or odd or (candidates if is_promised else []), key=merit, default=None)
+    return max(filter(could_head, above), key=merit, default=None)
 
 
 def _could_name(cell: str) -> bool:
@@ -84,7 +94,7 @@ def _is_failed_data(row: Row, table: Table) -> bool:
         return False
     if not all(map(words.is_rule, cells)) and not any(map(words.is_name, cells)):
         return not _is_units(row, table)
-    models = [each for each in table.sample[:_MODEL_ROWS] if is_data(each)] or table.sample[:1]
+    models = [*filter(is_data, table.sample[:_MODEL_ROWS])] or table.sample[:1]
     labels = (column for column in filled(row) if column not in table.measured)
     return any(words.shape(row[c]) == words.shape(cell_at(m, c)) for c in labels for m in models)
 
@@ -95,30 +105,27 @@ def _is_units(row: Row, table: Table) -> bool:
     return bool(cells) and (labelled or sum(map(words.is_unit, cells)) * 2 >= len(cells))
 
 
-def _is_subheading(row: Row, names: Row, table: Table) -> bool:
+def _is_subheading(row: Row, names: Row, is_like_data: bool) -> bool:
     """A rule; or more names, which describe the columns or have no label of their own."""
     cells = [row[column] for column in filled(row)]
-    if all(map(words.is_rule, cells)):
-        return True
     phrases = sum(" " in cell.strip() for cell in cells)
     describes = any(map(_DESCRIPTION.search, cells)) or phrases > max(len(cells) / 2, 1)
-    is_indented = filled(row)[0] > filled(names)[0]
-    are_names = all(map(words.is_name, cells))
-    return are_names and (is_indented or (describes and not _is_failed_data(row, table)))
+    is_heading = filled(row)[0] > filled(names)[0] or (describes and not is_like_data)
+    return all(map(words.is_rule, cells)) or (is_heading and all(map(words.is_name, cells)))
 
 
 def _first_row_is_names(table: Table, chosen: range) -> bool:
     """Whether a first row that has numbers in it is a header, such as "id, 2019, 2020"."""
     first, *rest = table.sample
-    if not (is_data(first) and (rest := [row for row in rest if is_data(row)])):
+    if not (is_data(first) and (rest := [*filter(is_data, rest)])):
         return False
-    if any(words.is_name(cell_at(first, column)) for column in numeric_columns(rest)):
-        return True
-    if words.is_corner_label(first[0]) and first[0] != rest[0][0]:
-        return True
     columns = [column for column, cell in enumerate(first) if is_number(cell)]
     numbers = [tidy(first[column]) for column in columns]
-    if counts(numbers) and not first[0].strip() and all(row[0].strip() for row in rest):
+    if (
+        any(words.is_name(cell_at(first, column)) for column in numeric_columns(rest))
+        or (words.is_corner_label(first[0]) and first[0] != rest[0][0])
+        or (counts(numbers) and not first[0].strip() and all(row[0].strip() for row in rest))
+    ):
         return True
     below = [tidy(cell_at(row, column)) for row in rest for column in columns]
     years = all(map(_YEAR.fullmatch, numbers)) and not any(map(_YEAR.fullmatch, below))
@@ -135,47 +142,42 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
 
 def _spread(names: Row, table: Table) -> Row:
     """Spaces part a date from its time, for which a header may have one name."""
-    model = table.head[table.start] if table.sheet.separator == SPACES else ()
-    times = [c for c in range(1, len(model)) if words.is_time(model[c])]
-    times = [column for column in times if words.is_moment(model[column - 1])]
-    spread = [*names]
+    model, spread = table.head[table.start] if table.sheet.separator == SPACES else (), [*names]
+    times = [
+        c for c in range(1, len(model)) if words.is_time(model[c]) and words.is_moment(model[c - 1])
+    ]
     for column in times if len(names) + len(times) == table.width else ():
         spread.insert(column, "")
     return spread
 
 
-def _fitted(table: Table, row_names: bool | None) -> Table:
-    """The table with each name over its own column."""
-    rows = [row for row in table.sample if is_data(row)]
-    names, last = table.names, table.width - 1
-    overhang = [row[last] for row in rows if cell_at(row, last).strip()]
+def _fit_names(table: Table, row_names: bool | None) -> None:
+    """Puts each name over its own column."""
+    rows, last = [*filter(is_data, table.sample)], table.width - 1
+    is_short = len(table.names) == last and any(filled(row[last : last + 1]) for row in rows)
     # An extra cell of digits may be the tail of a decimal comma, which makes its row ragged.
-    is_tail = table.sheet.separator == "," and all(
-        cell.lstrip("-").isdigit() for row in rows for cell in row[last - 1 :]
-    )
-    if len(names) == last and overhang and (row_names is not None or not is_tail):
-        if row_names is None and (row_names := _has_row_names(table, rows)) and len(names) > 1:
-            remark = _("The header is one name short, so column A was taken for row names.")
-            table = replace(table, remarks=(remark,))
-        return replace(table, names=["", *names], units=["", *table.units]) if row_names else table
-    if table.sheet.separator == SPACES:
-        return table if len(names) == table.width else replace(table, names=(), units=())
-    if len(names) == 1:
-        return table
-    measured = tuple(column for column in table.measured if column < len(names))
-    return replace(table, width=len(names), measured=measured)
+    ends = (cell.lstrip("-") for row in rows for cell in row[last - 1 :])
+    is_tail = table.sheet.separator == "," and all(map(str.isdigit, ends))
+    if is_short and (row_names is not None or not is_tail):
+        if _has_row_names(table, rows) if row_names is None else row_names:
+            table.names, table.units = ["", *table.names], ["", *table.units]
+    elif table.sheet.separator == SPACES:
+        if len(table.names) != table.width:
+            table.names = table.units = ()
+    elif len(table.names) > 1:
+        table.width = len(table.names)
+        table.measured = [column for column in table.measured if column < table.width]
 
 
 def _has_row_names(table: Table, rows: list[Row]) -> bool:
     """Whether the column that has no name is the first, as R writes it, or the last."""
-    labels = [row[0].strip() for row in rows]
+    is_numbered = counts([row[0].strip() for row in rows])
     if len(table.names) == 1:
-        return counts(labels) or 0 not in table.measured
-    if any(is_number(label) and not label.isdigit() for label in labels):
-        return False
+        return is_numbered or 0 not in table.measured
     # R's write.table numbers its rows, and parts its cells with spaces or tabs.
-    is_from_r = table.sheet.separator in (SPACES, "\t") and counts(labels)
+    is_from_r = is_numbered and table.sheet.separator in (SPACES, "\t")
     if is_from_r and not words.is_corner_label(table.names[0]):
+        table.remarks += [_("The header is one name short, so column A was taken for row names.")]
         return True
     problem = _("From row {row} on there is one cell more than the header has names.")
     cells = {column: [table.start] for column in (0, table.width - 1)}

@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayes_gui.text.outcomes import PAIRS
 
 from .numerals import is_number
-from .sheet import Row, cell_at
+from .sheet import Row, Values, cell_at
 from .words import folded, is_missing
 
 _MISSING_OR_WORD = ("-", "none", "missing")
@@ -31,7 +30,7 @@ class Labels:
         """Labels that differ only in case, spacing or an idle point (ctrl. and 1.0) are one."""
         return re.sub(r"\.0*$", "", folded(label).replace(" ", ""))
 
-    def values(self, cells: list[str]) -> NDArray[np.float64]:
+    def values(self, cells: Row) -> Values:
         places = {cell: self.place(cell) for cell in dict.fromkeys(cells)}
         return np.fromiter(map(places.get, cells), np.float64, len(cells))
 

@@ -1,10 +1,8 @@
 """From a column, or several, to a reading; or to the questions that stand in the way."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayes_gui.experiment.settings import MOST_CASES
 from bayes_gui.text.errors import InputError
@@ -17,18 +15,13 @@ from .doubts import settle
 from .groups import Comparison, Groups, likely_group_column, pair_up
 from .labels import Vocabulary
 from .reading import MOST_QUOTED, Reading, Reason, excerpt
-from .scan import CODES, OUTSIDE, VALUE, Scan, scan
-from .sheet import RowNumbers
+from .scan import CODES, OUTSIDE, VALUE, Scan
+from .sheet import RowNumbers, Values
 
 MINUS, EXPOSURE, VERSUS = ROLES = "minus", "exposure_column", "versus"
 BESIDE = "column"
-INDEPENDENT = VERSUS, BESIDE  # Each column is a group. In other roles they are matched by row.
-
-
-class _Part(NamedTuple):
-    name: str
-    scan: Scan
-    rows: RowNumbers
+INDEPENDENT = VERSUS, BESIDE  # Each column is a group.
+_MATCHED = MINUS, EXPOSURE  # The second column's cells belong to the first's, row by row.
 
 
 class Measurement:
@@ -45,57 +38,79 @@ class Measurement:
         columns: Sequence[Column],
         by: Column | None,
         decisions: Decisions,
-        scan: Callable[[Column, DecimalMark | None], Scan] = scan,
+        scan: Callable[[Column, DecimalMark | None], Scan] = Scan,
     ) -> None:
         _check(chosen, role, by)
-        self._chosen, self._role, self._decisions = chosen, role, decisions
+        self._role, self._decisions = role, decisions
         self._others = [c for c in chosen[0].siblings(columns) if c not in (*chosen, by)]
         self.scans = [scan(each, decisions.decimal) for each in chosen]
         self.doubts: list[Undecided] = []
         first, last = self.scans[0], self.scans[-1]
         for each in self.scans:
-            ticked_in = (each if role in INDEPENDENT else first).column.index
+            ticked_in = (first if role in _MATCHED else each).column.index
             unticked = [row for row, index in decisions.unticked if index == ticked_in]
             self.doubts += settle(each, decisions, unticked)
             if role in INDEPENDENT:  # One group may simply be the smaller.
                 below = each.states[each.where(VALUE).max(initial=0) :]
                 below[below == CODES[Reason.BLANK]] = OUTSIDE
-        if role in (MINUS, EXPOSURE):
+        if role in _MATCHED:
             self._keep_only(np.flatnonzero((first.states == VALUE) & (last.states == VALUE)))
         self.groups = Groups(by, first) if by else None
         self.group_column = by or likely_group_column(self._others, first.where(VALUE))
-        # Before any group is chosen, so that all have the same two words.
-        self.words = [word for each in self.scans for word in self._words_of(each).values()]
+        # Numbers too are outcomes if one is named the success. All groups have the same two words.
+        is_coded = chosen[0].is_worded or (decisions.success and role not in _MATCHED)
+        self._outcomes = [each.spellings() for each in self.scans if is_coded]
+        self.words = [word for spellings in self._outcomes for word in spellings.values()]
 
     def reading(self, comparison: Comparison) -> Reading:
         """Raises the first doubt that has no answer."""
         for doubt in self.doubts:
             if not self._decisions.answer(doubt):
                 raise doubt
-        parts = [_Part(_name_among(s.column, self._chosen), s, s.where(VALUE)) for s in self.scans]
-        if empty := [part.scan.column.label for part in parts if not part.rows.size]:
-            message = _("There are no numbers in {column}.").format(column=empty[0])
-            paired = _("No row has a number in both columns.")
-            raise InputError(paired if self._role in (MINUS, EXPOSURE) else message, "column")
-        reading = self._headed(parts)
+        parts = self._parts()
+        reading, first, last = self._headed([*parts]), self.scans[0], self.scans[-1]
+        if self._role in _MATCHED:
+            parts.popitem()
         if self.groups:
             parts = self._grouped(reading, self.groups, comparison)
-        elif self._role not in INDEPENDENT:
-            parts = parts[:1]
+        rows = partners = np.concatenate([*parts.values()])
         if comparison.paired:
-            self._fill_pairs(reading, parts, comparison.pair_by)
-        else:
-            self._fill(reading, parts)
+            rows, partners = self._paired(reading, parts, comparison.pair_by)
+        elif len(parts) > 1:
+            reading.groups = [(name, len(each)) for name, each in parts.items()]
             reading.is_difference = self._role == VERSUS or bool(comparison.second)
+        taken = [*parts.values()] if self._role in INDEPENDENT else [rows]
+        reading.rows, reading.values = rows + 1, self._values(reading, taken)
+        if comparison.paired or self._role == MINUS:
+            with np.errstate(over="ignore"):
+                reading.values -= last.values[partners]
+            reading.extras["paired"] = True
+            problem = _("The difference at cell {cell} is too large to compute.")
+            _refuse(problem, first, rows[np.isinf(reading.values)])
+        elif self._role == EXPOSURE:
+            reading.extras["exposures"] = last.values[rows]
+            problem = _("The exposure in cell {cell} must be above 0.")
+            _refuse(problem, last, rows[last.values[rows] <= 0])
         self._account(reading)
         return reading
 
-    def _headed(self, parts: list[_Part]) -> Reading:
+    def _parts(self) -> dict[str, RowNumbers]:
+        """Each column's rows by its name, or by its letter too if it shares that name."""
+        names, parts = [each.column.name for each in self.scans], {}
+        for each, name in zip(self.scans, names, strict=True):
+            if not (rows := each.where(VALUE)).size:
+                message = _("There are no numbers in {column}.").format(column=each.column.label)
+                paired = _("No row has a number in both columns.")
+                raise InputError(paired if self._role in _MATCHED else message, "column")
+            parts[name if name and names.count(name) == 1 else each.column.label] = rows
+        return parts
+
+    def _headed(self, names: list[str]) -> Reading:
         """A reading with its name and unit, and as yet no values."""
         column, units = self.scans[0].column, [*dict.fromkeys(map(_unit, self.scans))]
         reading = Reading(column.name, units[0], [*column.table.remarks])
         if self._role in (MINUS, *INDEPENDENT):
-            reading.name = " − ".join(part.name for part in parts) if self._role == MINUS else ""
+            reading.name = " − ".join(names) if self._role == MINUS else ""
             reading.unit = units[0] if len(units) == 1 else ""
             if len(stated := [excerpt(unit) for unit in units if unit]) > 1:
                 remark = _("The columns have different units: {first} and {second}.")
@@ -104,24 +119,9 @@ class Measurement:
             reading.extras["pooled"] = self.group_column.heading or self.group_column.label
         return reading
 
-    def _fill(self, reading: Reading, parts: list[_Part]) -> None:
-        rows, partner = np.concatenate([part.rows for part in parts]), self.scans[-1]
-        reading.rows, reading.values = rows + 1, self._values(reading, parts)
-        reading.groups = [(part.name, len(part.rows)) for part in parts if len(parts) > 1]
-        if self._role == MINUS:
-            self._subtract(reading, partner.values[rows])
-        elif self._role == EXPOSURE:
-            reading.extras["exposures"] = partner.values[rows]
-            problem = _("The exposure in cell {cell} must be above 0.")
-            _refuse(problem, partner, rows[partner.values[rows] <= 0])
-
-    def _subtract(self, reading: Reading, partners: NDArray[np.float64]) -> None:
-        with np.errstate(over="ignore"):
-            reading.values, reading.extras["paired"] = reading.values - partners, True
-        problem = _("The difference at cell {cell} is too large to compute.")
-        _refuse(problem, self.scans[0], reading.rows[np.isinf(reading.values)] - 1)
-
-    def _grouped(self, reading: Reading, groups: Groups, comparison: Comparison) -> list[_Part]:
+    def _grouped(
+        self, reading: Reading, groups: Groups, comparison: Comparison
+    ) -> dict[str, RowNumbers]:
         chosen = groups.chosen(comparison)
         self._keep_only(groups.labelled, Reason.UNLABELLED)
         self._keep_only(rows := np.concatenate([*chosen.values()]), Reason.OTHER_GROUP)
@@ -138,39 +138,30 @@ class Measurement:
         if len(chosen) == 1:
             name = reading.name or _("Values")
             reading.name = _("{name} in group {0}").format(*chosen, name=name)
-        return [_Part(name, self.scans[0], rows) for name, rows in chosen.items()]
+        return chosen
 
-    def _fill_pairs(self, reading: Reading, parts: list[_Part], pair_by: Column | None) -> None:
-        first, second = parts
+    def _paired(
+        self, reading: Reading, parts: dict[str, RowNumbers], pair_by: Column | None
+    ) -> tuple[RowNumbers, RowNumbers]:
         if self.words or self._role:
             raise InputError(_("Paired groups need one column of numbers."), MINUS)
-        keys = [pair_by] if pair_by else self._others
-        key, rows, partners = pair_up(first.rows, second.rows, keys, is_chosen=bool(pair_by))
+        first, second = parts.values()
+        key, rows, partners = pair_up(first, second, self._others, pair_by)
         self._keep_only(np.concatenate([rows, partners]))
-        reading.name = f"{reading.name}, {first.name} − {second.name}".removeprefix(", ")
+        reading.name = f"{reading.name}, {' − '.join(parts)}".removeprefix(", ")
         reading.remarks.append(_("The rows were paired by {column}.").format(column=key.label))
-        self._fill(reading, [first._replace(rows=rows)])
-        self._subtract(reading, second.scan.values[partners])
+        return rows, partners
 
-    def _values(self, reading: Reading, parts: list[_Part]) -> NDArray[np.float64]:
-        """Of one part after another, with 1 and 0 for outcomes."""
-        values = [part.scan.values[part.rows] for part in parts]
+    def _values(self, reading: Reading, taken: list[RowNumbers]) -> Values:
+        """Of these rows of one column after another, with 1 and 0 for outcomes."""
+        values = [each.values[rows] for each, rows in zip(self.scans, taken, strict=False)]
         if self.words:
             outcomes = read_outcomes(self.words, self._decisions.success)
             reading.extras |= {"success": outcomes.success, "failure": outcomes.failure}
             wins = dict(zip(self.words, outcomes.values, strict=True))
-            for index, part in enumerate(parts):
-                codes = [code for code, word in self._words_of(part.scan).items() if wins[word]]
-                values[index] = np.isin(values[index], codes).astype(np.float64)
+            for codes, spellings in zip(values, self._outcomes, strict=True):
+                codes[:] = np.isin(codes, [code for code, word in spellings.items() if wins[word]])
         return np.concatenate(values)
-
-    def _words_of(self, scan: Scan) -> dict[float, str]:
-        """The outcomes by their codes. Numbers are outcomes if one is named the success."""
-        is_coded = self._decisions.success and self._role in ("", *INDEPENDENT)
-        if not (scan.column.is_worded or is_coded):
-            return {}
-        codes = np.unique(scan.values[scan.where(VALUE)]).tolist()
-        return {code: scan.notation.spelt(code) for code in codes}
 
     def _keep_only(self, rows: RowNumbers, reason: Reason = Reason.UNPAIRED) -> None:
         for each in self.scans:
@@ -181,7 +172,7 @@ class Measurement:
         """A row counts once for each reason, unless its cells are of independent groups."""
         for reason in Reason:
             found = [each.where(reason) for each in self.scans]
-            if self._role in (MINUS, EXPOSURE):
+            if self._role in _MATCHED:
                 found[1] = np.setdiff1d(found[1], found[0], assume_unique=True)
             if count := sum(map(len, found)):
                 cells = sorted(
@@ -205,18 +196,11 @@ def _check(chosen: Sequence[Column], role: str, by: Column | None) -> None:
         raise InputError(message.format(most=MOST_CASES), role)
 
 
-def _name_among(column: Column, chosen: Sequence[Column]) -> str:
-    """Columns that share a name are told apart by their letters."""
-    is_unique = [each.name for each in chosen].count(column.name) == 1
-    return column.name if column.name and is_unique else column.label
-
-
 def _unit(scan: Scan) -> str:
     """A workbook stores a cell shown as 12.5% as 0.125, which is not in percent."""
-    column = scan.column
-    if isinstance(scan.notation, Vocabulary) or column.index in column.table.sheet.percent_columns:
+    if isinstance(scan.notation, Vocabulary) or scan.column.index in scan.sheet.percent_columns:
         return ""
-    return column.unit or scan.notation.symbol
+    return scan.column.unit or scan.notation.symbol
 
 
 def _quote(scan: Scan, row: int) -> str:

@@ -1,22 +1,22 @@
-"""Numbers as people write them."""
+"""Numbers as people write them.
+
+A cell has a reading for each decimal mark with which it is a number. 12 has two that agree, 1,5 has
+one and so proves its mark, and 1,234 has two that differ.
+"""
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayes_gui.text.numbers import shortest
 
 from .decisions import DecimalMark
-from .sheet import Stored
-
-MARKS: tuple[DecimalMark, ...] = ("point", "comma")
+from .sheet import Row, Stored, Values
 
 # Not Unicode's NFKC, which would turn 10² into 102.
 _TO_ASCII = {
@@ -27,15 +27,14 @@ _TO_ASCII = {
     ord("’"): ord("'"),
 }
 _SYMBOL = re.compile(r"^([+-]?)([$€£¥￥]) ?| ?([%‰$€£¥￥])$")
-_TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-
-
-def _numeral(fraction: str, grouping: str) -> re.Pattern[str]:
-    whole = rf"\d*|[1-9]\d{{0,2}}(?P<group>[{grouping} '])\d{{3}}(?:(?P=group)\d{{3}})*"
-    return re.compile(rf"[+-]?(?=[.,]?\d)(?:{whole})(?:{fraction})?(?:[eE][+-]?\d+)?")
-
-
-_NUMERAL = {"point": _numeral(r"\.\d*", ","), "comma": _numeral(r",\d+", ".")}
+_THOUSANDS: dict[DecimalMark, str] = {"point": ",", "comma": "."}
+_NUMERALS = {
+    mark: re.compile(
+        rf"[+-]?(?=[.,]?\d)(\d*|[1-9]\d{{0,2}}(?P<group>[{sign} '])\d{{3}}((?P=group)\d{{3}})*)"
+        rf"({fraction})?([eE][+-]?\d+)?"
+    )
+    for (mark, sign), fraction in zip(_THOUSANDS.items(), (r"\.\d*", r",\d+"), strict=True)
+}
 
 
 def tidy(cell: str) -> str:
@@ -43,19 +42,32 @@ def tidy(cell: str) -> str:
     return (cell if cell.isascii() else cell.translate(_TO_ASCII)).strip()
 
 
-@lru_cache(maxsize=4096)  # Judging a layout asks about the same cells many times.
-def is_number(cell: str, marks: tuple[DecimalMark, ...] = MARKS) -> bool:
+@lru_cache(maxsize=4096, typed=True)  # Judging a layout asks about the same cells many times.
+def readings(cell: str) -> dict[DecimalMark, float]:
+    if isinstance(cell, Stored):
+        return dict.fromkeys(_NUMERALS, float(cell))
     numeral = _without_symbol(cell)[0]
-    return any(_NUMERAL[mark].fullmatch(numeral) for mark in marks)
+    return {
+        mark: float(numeral.replace(match["group"] or " ", "").replace(",", "."))
+        for mark, pattern in _NUMERALS.items()
+        if (match := pattern.fullmatch(numeral))
+    }
+
+
+def is_number(cell: str) -> bool:
+    return bool(readings(cell))
 
 
 def has_number(cells: Iterable[str]) -> bool:
-    return any(map(is_number, cells))
+    return any(map(readings, cells))
 
 
-def reads_two_ways(cell: str) -> bool:
-    """Whether the cell is like 1,234, whose separator may mark decimals or thousands."""
-    return not isinstance(cell, Stored) and bool(_TWO_WAYS.fullmatch(_without_symbol(cell)[0]))
+def _reads_two_ways(cell: str) -> bool:
+    return len({*readings(cell).values()}) > 1
+
+
+def _proofs(cells: Iterable[str]) -> Counter[DecimalMark]:
+    return Counter(mark for marks in map(readings, cells) if len(marks) == 1 for mark in marks)
 
 
 def _without_symbol(cell: str) -> tuple[str, str]:
@@ -66,71 +78,60 @@ def _without_symbol(cell: str) -> tuple[str, str]:
     return text, ""
 
 
-@dataclass(frozen=True)
 class Notation:
-    """How a column writes its numbers.
-
-    With no `mark`, only whole numbers are read. `grouped` lets a lone separator mark thousands.
-    """
-
-    mark: DecimalMark | None = None
-    grouped: bool = False
-    symbol: str = ""
-
-    @classmethod
-    def of(cls, cells: Iterable[str], neighbours: Iterable[str], mark: DecimalMark | None) -> Self:
-        """The notation that the cells prove, or failing that the table's other cells."""
-        numbers = [cell for cell in cells if not isinstance(cell, Stored) and is_number(cell)]
-        symbols = [_without_symbol(cell)[1] for cell in numbers]
-        symbol = max(sorted(set(symbols)), key=symbols.count, default="")
-        if mark:
-            return cls(mark, True, symbol)
-        proofs = _proofs(numbers)
-        if any(proofs.values()):
-            mark = max(MARKS, key=lambda mark: len(proofs[mark]))
-            other = "," if mark == "point" else "."
-            return cls(mark, any(other in tidy(cell) for cell in proofs[mark]), symbol)
-        if any(map(reads_two_ways, numbers)):
-            mark = _likely_mark(numbers, _proofs(neighbours))
-        return cls(mark, False, symbol)
+    """How a column writes its numbers, as its cells prove, or failing that their `neighbours`."""
 
     spelt = staticmethod(shortest)
 
+    def __init__(self, sample: Row, neighbours: Iterable[str], mark: DecimalMark | None) -> None:
+        self._sample, self._nearby = [*filter(is_number, sample)], {*_proofs(neighbours)}
+        symbols = [_without_symbol(cell)[1] for cell in self._sample]
+        self.symbol = max(sorted({*symbols}), key=symbols.count, default="")
+        self._mark, self._has_thousands = mark, bool(mark)
+        if not mark:
+            self._learn(self._sample)
+
+    def _learn(self, cells: Row) -> None:
+        if proofs := _proofs(cells):
+            self._mark = mark = max(_THOUSANDS, key=proofs.__getitem__)
+            sure = (tidy(cell) for cell in cells if [*readings(cell)] == [mark])
+            self._has_thousands = any(_THOUSANDS[mark] in cell for cell in sure)
+        elif "," in (unsure := "".join(map(tidy, filter(_reads_two_ways, cells)))):
+            self._mark = "comma" if self._nearby == {"comma"} else None
+        elif unsure:  # 1.234 has decimals, unless it stands beside 987 or decimal commas.
+            beside_hundreds = any(re.fullmatch(r"\D*\d{3}\D*", cell) for cell in cells)
+            is_sure = "point" in self._nearby or not (self._nearby or beside_hundreds)
+            self._mark = "point" if is_sure else None
+
+    def doubts(self, cell: str) -> bool:
+        """Whether the cell may have thousands, in a column that is not known to."""
+        is_unsure = _reads_two_ways(cell) and not self._has_thousands
+        return is_unsure and (not self._mark or _THOUSANDS[self._mark] in tidy(cell))
+
     def value(self, cell: str) -> float:
         """The cell's finite value, or NaN."""
-        if isinstance(cell, Stored):
-            return float(cell) if not self.symbol else math.nan
-        numeral, symbol = _without_symbol(cell)
-        match = _NUMERAL[self.mark or "point"].fullmatch(numeral)
-        if not match or symbol != self.symbol or (not self.mark and "." in numeral):
-            return math.nan
-        if match["group"]:
-            if not self.grouped and _TWO_WAYS.fullmatch(numeral):
-                return math.nan
-            numeral = numeral.replace(match["group"], "")
-        value = float(numeral.replace(",", "."))
-        return value if math.isfinite(value) else math.nan
+        value = readings(cell).get(self._mark or "point", math.nan)
+        is_sound = math.isfinite(value) and _without_symbol(cell)[1] == self.symbol
+        return value if is_sound and not self.doubts(cell) else math.nan
 
-    def values(self, cells: list[str]) -> NDArray[np.float64]:
+    def values(self, cells: Row) -> Values:
         """`value` of each cell, with the plain ones left to `float`, which is far quicker."""
-        values = np.full(len(cells), np.nan) if self.symbol else _floats(self._for_float(cells))
-        if (rest := np.flatnonzero(~np.isfinite(values))).size:
-            value = lru_cache(typed=True)(self.value)
-            values[rest] = [value(cells[index]) for index in rest.tolist()]
+        text = original = "\0".join(cells)
+        if not self._mark and any(sign in text for sign in ".,．，"):
+            self._learn([*self._sample, *cells])  # So far there were whole numbers only, or doubt.
+        # What `float` would wrongly accept is spoilt.
+        for sign in "_" if self._mark == "point" else "_.":
+            text = text.replace(sign, "?")
+        if self._mark == "comma":
+            text = f"{text}\0".replace(",\0", "?\0").replace(",", ".")[:-1]
+        plain = cells if text == original else text.split("\0")
+        values = np.full(len(cells), np.nan) if self.symbol else _floats(plain)
+        rest = np.flatnonzero(~np.isfinite(values)).tolist()
+        values[rest] = [*map(lru_cache(typed=True)(self.value), (cells[index] for index in rest))]
         return values
 
-    def _for_float(self, cells: list[str]) -> list[str]:
-        """The cells with decimal points, and spoilt where `float` would accept too much."""
-        original = "\0".join(cells)
-        text = original.replace("_", "?")
-        if self.mark != "point":
-            text = text.replace(".", "?")
-        if self.mark == "comma":
-            text = f"{text}\0".replace(",\0", "?\0").replace(",", ".")[:-1]
-        return cells if text == original else text.split("\0")
 
-
-def _floats(cells: list[str]) -> NDArray[np.float64]:
+def _floats(cells: Row) -> Values:
     """`float` of each cell, or NaN where it fails."""
     with suppress(ValueError):
         return np.fromiter(cells, np.float64, len(cells))
@@ -141,23 +142,4 @@ def _floats(cells: list[str]) -> NDArray[np.float64]:
             values.extend(map(float, remaining))
         except ValueError:
             values.append(math.nan)
-    return np.fromiter(values, np.float64, len(values))
-
-
-def _proofs(cells: Iterable[str]) -> dict[DecimalMark, list[str]]:
-    """For each mark, the cells that are numbers with it alone."""
-    proofs: dict[DecimalMark, list[str]] = {"point": [], "comma": []}
-    for cell in cells:
-        marks = [mark for mark in MARKS if is_number(cell, (mark,))]
-        if len(marks) == 1 and not isinstance(cell, Stored):
-            proofs[marks[0]].append(cell)
-    return proofs
-
-
-def _likely_mark(numbers: list[str], nearby: dict[DecimalMark, list[str]]) -> DecimalMark | None:
-    """The mark of a column whose separators could all mark thousands, unless there is doubt."""
-    numerals = [_without_symbol(cell)[0].lstrip("+-") for cell in numbers]
-    if any("," in numeral for numeral in numerals):
-        return "comma" if nearby["comma"] and not nearby["point"] else None
-    beside_hundreds = any(len(numeral) == 3 for numeral in numerals)
-    return "point" if nearby["point"] or not (nearby["comma"] or beside_hundreds) else None
+    return np.array(values)

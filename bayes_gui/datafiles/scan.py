@@ -1,112 +1,93 @@
 """One pass down a column: a value or a reason for every row."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial, reduce
-from itertools import islice
+from collections.abc import Callable, Collection
+from functools import lru_cache, reduce
+from itertools import chain, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import words
 from .columns import Column
 from .decisions import DecimalMark
 from .labels import Vocabulary
-from .numerals import Notation, reads_two_ways
+from .numerals import Notation
 from .reading import Reason
 from .separator import SPACES
-from .sheet import Block, Row, RowNumbers, cell_at, filled
-from .tables import Table
+from .sheet import NO_CELL, Columns, Row, RowNumbers, cell_at
 
-_EVIDENCE = 1000
+_NEIGHBOURS = 1000
 
 # A row's state is a byte: one of these, or the code of the reason for which it is skipped.
 OUTSIDE, EMPTY_ROW, VALUE, TWO_WAYS = range(4)
 CODES = {reason: code for code, reason in enumerate(Reason, start=4)}
 
 
-@dataclass
 class Scan:
     """A value and a state for each row of the sheet. `totals` has labels such as Mean, by row."""
 
-    column: Column
-    values: NDArray[np.float64]
-    states: NDArray[np.uint8]
-    notation: Notation | Vocabulary
-    totals: dict[int, str]
+    def __init__(self, column: Column, decimal: DecimalMark | None) -> None:
+        self.column, self.sheet = column, column.table.sheet
+        neighbours = islice(chain(*column.table.sample), _NEIGHBOURS)
+        sample = column.sample
+        self.notation = (
+            Vocabulary(sample) if column.is_worded else Notation(sample, neighbours, decimal)
+        )
+        self.values = np.empty(self.sheet.height)
+        self.states = np.full(self.sheet.height, OUTSIDE, np.uint8)
+        self.totals: dict[int, str] = {}
+        for rows, columns in column.table.blocks():
+            self._read(rows, columns)
+            self._find_totals(rows.start, columns)
 
     def where(self, *states: int | Reason, among: Collection[int] | None = None) -> RowNumbers:
         codes = [CODES[state] if isinstance(state, Reason) else state for state in states]
         rows = np.flatnonzero(reduce(np.logical_or, (self.states == code for code in codes)))
         return rows if among is None else rows[np.isin(rows, [*among])]
 
-    def row(self, row: int) -> Row:
-        return self.column.table.sheet.row(row)
-
     def address(self, row: int) -> str:
-        return self.column.table.sheet.address(row, self.column.index)
+        return self.sheet.address(row, self.column.index)
 
     def text(self, row: int) -> str:
-        return cell_at(self.row(row), self.column.index)
+        return cell_at(self.sheet.row(row), self.column.index)
+
+    def spellings(self) -> dict[float, str]:
+        """How each distinct value is written."""
+        codes = np.unique(self.values[self.where(VALUE)]).tolist()
+        return {code: self.notation.spelt(code) for code in codes}
+
+    def _read(self, rows: slice, columns: Columns) -> None:
+        cells, states, width = (
+            columns[self.column.index],
+            self.states[rows],
+            self.column.table.width,
+        )
+        self.values[rows], states[:] = self.notation.values(cells), VALUE
+        state_of = lru_cache(typed=True)(self._state_of_text)  # Such cells recur.
+        for index in np.flatnonzero(np.isnan(self.values[rows])).tolist():
+            is_filled = cells[index].strip() or any(each[index].strip() for each in columns)
+            states[index] = state_of(cells[index]) if is_filled else EMPTY_ROW
+        # Cells may have slipped in a row that has too many, or too few if spaces part them.
+        for beyond in columns[width:] if self.sheet.separator else ():
+            states[_where(beyond, str.strip)] = CODES[Reason.RAGGED]
+        if self.sheet.separator == SPACES and NO_CELL in columns[width - 1]:
+            short = _where(columns[width - 1], NO_CELL.__eq__)
+            states[short] = np.where(states[short] == EMPTY_ROW, EMPTY_ROW, CODES[Reason.RAGGED])
+        if self.sheet.separator is not None and "#" in "".join(columns[0]):
+            states[_where(columns[0], words.is_comment)] = CODES[Reason.NOTE]
+
+    def _state_of_text(self, cell: str) -> int:
+        if isinstance(self.notation, Notation) and self.notation.doubts(cell):
+            return TWO_WAYS
+        return CODES[Reason.BLANK if words.is_missing(cell) else Reason.TEXT]
+
+    def _find_totals(self, top: int, columns: Columns) -> None:
+        for place, cells in enumerate(columns):
+            if place != self.column.index and words.may_hold_total("".join(cells)):
+                for index in _where(cells, words.is_total_label):
+                    if not self.column.is_aside([each[index] for each in columns], place):
+                        self.totals[top + index] = cells[index].strip()
 
 
-def scan(column: Column, decimal: DecimalMark | None) -> Scan:
-    table, sample = column.table, column.sample
-    neighbours = list(islice((cell for row in table.sample for cell in row), _EVIDENCE))
-    notation = Vocabulary(sample) if column.is_worded else Notation.of(sample, neighbours, decimal)
-    totals: dict[int, str] = {}
-    values = np.empty(table.sheet.height)
-    states = np.full(table.sheet.height, VALUE, np.uint8)
-    for top, block, first, cells in column.blocks():
-        if isinstance(notation, Notation) and not notation.mark and (marked := _marked(cells)):
-            # The first rows held whole numbers only, or left the mark in doubt.
-            later = Notation.of([*sample, *marked], neighbours, None)
-            notation = replace(later, symbol=notation.symbol)
-        values[first : first + len(cells)] = found = notation.values(cells)
-        state_of = lru_cache(typed=True)(partial(_state_of_text, notation))  # Such cells recur.
-        for index in np.flatnonzero(np.isnan(found)).tolist():
-            state = state_of(cells[index])
-            is_empty = state == CODES[Reason.BLANK] and not filled(block.row(first - top + index))
-            states[first + index] = EMPTY_ROW if is_empty else state
-        for index, reason in _odd_rows(table, block):
-            states[top + index] = CODES[reason]
-        totals |= {top + index: label for index, label in _total_labels(column, block)}
-    states[: table.start] = states[table.stop :] = OUTSIDE
-    return Scan(column, values, states, notation, totals)
-
-
-def _state_of_text(notation: Notation | Vocabulary, cell: str) -> int:
-    if isinstance(notation, Notation) and not notation.grouped and reads_two_ways(cell):
-        return TWO_WAYS
-    return CODES[Reason.BLANK if words.is_missing(cell) else Reason.TEXT]
-
-
-def _marked(cells: list[str]) -> list[str]:
-    """Some cells that may show the decimal mark."""
-    text = "".join(cells)
-    if text.isascii() and "." not in text and "," not in text:
-        return []
-    return list(islice((cell for cell in cells if not cell.isdigit()), _EVIDENCE))
-
-
-def _odd_rows(table: Table, block: Block) -> Iterator[tuple[int, Reason]]:
-    """Rows whose cells may have slipped sideways, and comments."""
-    if table.sheet.separator and block.widths() != {table.width}:
-        for index in range(len(block.column(0))):
-            row = block.row(index)
-            # Only a separator keeps the place of a blank cell.
-            is_short = table.sheet.separator == SPACES and 0 < len(row) < table.width
-            if is_short or (len(row) > table.width and filled(row[table.width :])):
-                yield index, Reason.RAGGED
-    if table.sheet.has_comments and "#" in block.text:
-        firsts = enumerate(block.column(0))
-        yield from ((index, Reason.NOTE) for index, cell in firsts if words.is_comment(cell))
-
-
-def _total_labels(column: Column, block: Block) -> Iterator[tuple[int, str]]:
-    for place in range(max(block.widths())) if words.may_hold_total(block.text) else ():
-        if place != column.index and words.may_hold_total("".join(cells := block.column(place))):
-            labels = set(filter(words.is_total_label, set(cells)))
-            for index, cell in enumerate(cells):
-                if cell in labels and not column.is_aside(block.row(index), place):
-                    yield index, cell.strip()
+def _where(cells: Row, test: Callable[[str], object]) -> list[int]:
+    passed = {*filter(test, {*cells})}
+    return [index for index, cell in enumerate(cells) if cell in passed] if passed else []

@@ -10,11 +10,12 @@ from bayes_gui.limits import MOST_BYTES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
-from .columns import Column, at_position, candidates, find_columns, named, without_preamble
+from .columns import Column, candidates, find_columns
 from .decisions import Decisions, Undecided
 from .groups import Comparison
 from .measure import BESIDE, EXPOSURE, MINUS, VERSUS, Measurement
 from .reading import Reading, check_size, excerpt, listing
+from .sheet import letters
 from .text import Text
 from .words import folded
 from .workbook import SIGNATURES, Workbook
@@ -67,7 +68,7 @@ def read_observations(
     if groups and not by:
         raise InputError(_("Say which column names the groups."), "by")
     roles = {MINUS: minus, EXPOSURE: exposure_column, VERSUS: versus}
-    paired = bool(groups and minus and not named(columns, minus))
+    paired = bool(groups and minus and not _named(columns, minus))
     if paired and versus:
         raise InputError(_("Groups are either paired or independent, not both."), VERSUS)
     if pair_by and not paired:
@@ -88,7 +89,7 @@ def read_observations(
     measurement = Measurement([*chosen, *partners.values()], role, columns, labels, decisions)
     reading = measurement.reading(Comparison(groups, second or "", paired, key))
     for name in wanted:
-        if len(alike := named(without_preamble(columns), name)) > 1:
+        if len(alike := _named(columns, name)) > 1:
             remark = _("Several columns have that name, and the first was read: {columns}.")
             reading.remarks.append(remark.format(columns=listing([c.label for c in alike], 4)))
     return reading
@@ -114,16 +115,26 @@ def _sheet_names(source: Source, wanted: str | None) -> list[str]:
 
 def _only_sheet(sheets: dict[str, list[Column]], wanted: list[str]) -> list[Column]:
     names = [name for name, columns in sheets.items() if columns]
-    names = [name for name in names if all(named(sheets[name], key) for key in wanted)] or names
+    names = [name for name in names if all(_named(sheets[name], key) for key in wanted)] or names
     _require_one(names, _("Several sheets could hold the data: {0}."), "sheet")
     return sheets[names[0]]
 
 
+def _named(columns: list[Column], name: str) -> list[Column]:
+    """Those with this very heading, or one like it, or this name before a unit."""
+    key = folded(name)
+    exact = [column for column in columns if column.heading == name.strip()]
+    alike = [column for column in columns if folded(column.heading) == key]
+    return exact or alike or [column for column in columns if folded(column.name) == key]
+
+
 def _pick(columns: list[Column], name: str, field: str) -> Column:
-    main = without_preamble(columns)
-    if matches := named(main, name) or named(columns, name):
+    """By its name, its letter, or its number from 1."""
+    main = [column for column in columns if not column.table.is_preamble]
+    if matches := _named(main, name) or _named(columns, name):
         return matches[0]
-    matches = at_position(candidates(columns), name) or at_position(main, name)
+    placed = [c for c in main if folded(name) in (letters(c.index).lower(), str(c.index + 1))]
+    matches = candidates(placed) or placed
     if not matches:
         message = _("There is no column “{name}”. The columns are {columns}.")
         labels = [column.label for column in main]

@@ -1,26 +1,27 @@
 """Where a sheet's tables are."""
 
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from . import words
 from .labels import rows_of_outcomes
 from .numerals import has_number, is_number
 from .separator import MOST_STRAY_NUMBERS, SPACES
-from .sheet import Row, Sheet, cell_at, filled
+from .sheet import NO_CELL, Columns, Row, Sheet, cell_at, filled
 
 _MOST_HEADING_ROWS = 30
+_BLOCK_CELLS = 20_000  # Few enough to split at once that the window's thread is never kept waiting.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Table:
     """The body is the rows from `start` up to `stop`, and its heading those from `top`.
 
     `head` has the rows by which the sheet's layout is judged. `measured` are the columns of
-    numbers, or where there are none, of outcomes.
+    numbers, or where there are none, of outcomes. A preamble is a mere list, such as
+    "Temperature, 21", above the real table.
     """
 
     sheet: Sheet
@@ -28,16 +29,26 @@ class Table:
     top: int
     start: int
     stop: int
-    measured: tuple[int, ...]
+    measured: list[int]
     width: int
     names_at: int | None = None
     names: Row = ()
     units: Row = ()
-    remarks: tuple[str, ...] = ()
+    is_preamble: bool = False
+    remarks: list[str] = field(default_factory=list)
 
-    @cached_property
+    @property
     def sample(self) -> list[Row]:
         return _between(self.head, self.start, self.stop)
+
+    def blocks(self) -> Iterator[tuple[slice, Columns]]:
+        """The body's columns, some rows at a time."""
+        width = max(self.width, len(self.names), max(self.measured, default=0) + 1)
+        step = _BLOCK_CELLS // width + 1
+        for top in range(self.start, self.stop, step):
+            span = range(top, min(top + step, self.stop))
+            columns = self.sheet.columns(span)
+            yield slice(top, span.stop), columns + [[NO_CELL] * len(span)] * (width - len(columns))
 
 
 def find_tables(sheet: Sheet, chosen: range, wanted: Collection[str]) -> list[Table]:
@@ -49,18 +60,16 @@ def find_tables(sheet: Sheet, chosen: range, wanted: Collection[str]) -> list[Ta
     if len(data) <= MOST_STRAY_NUMBERS:
         column, rows = rows_of_outcomes(head)
         if len(rows) > 2 * len(data):
-            return [Table(sheet, head, 0, rows[0], sheet.height, (column,), len(head[rows[0]]))]
-    tops = [0]
+            return [Table(sheet, head, 0, rows[0], sheet.height, [column], len(head[rows[0]]))]
+    tops, tables = [0], []
     for above, below in pairwise(data):
         if below > above + 1 and (top := _new_table(head, tops[-1], above, below, wanted)):
             tops.append(top)
-    tables = []
     for top, stop in pairwise([*tops, sheet.height] if data else []):
         rows = [index for index in data if top <= index < stop]
         body = [head[index] for index in [row for row in rows if row in chosen] or rows]
         width = Counter(map(len, body)).most_common(1)[0][0]
-        if sheet.separator == SPACES:
-            body = [row for row in body if len(row) == width]
+        body = [row for row in body if len(row) == width or sheet.separator != SPACES]
         tables.append(Table(sheet, head, top, rows[0], stop, numeric_columns(body), width))
     return tables
 
@@ -69,16 +78,15 @@ def is_data(row: Row) -> bool:
     return has_number(row) and not words.is_comment(row[0])
 
 
-def numeric_columns(rows: list[Row]) -> tuple[int, ...]:
+def numeric_columns(rows: list[Row]) -> list[int]:
     """The columns with numbers, unless those are strays among words."""
-    rows = [row for row in rows if is_data(row)]
     numbers = Counter(column for row in rows for column, cell in enumerate(row) if is_number(cell))
-    return tuple(
+    return [
         column
         for column, count in sorted(numbers.items())
         if count * 2 >= len(rows)
         or count * 3 >= sum(words.is_name(cell_at(row, column)) for row in rows)
-    )
+    ]
 
 
 def names_any(row: Row, wanted: Collection[str]) -> bool:
@@ -95,20 +103,19 @@ def _new_table(
 ) -> int | None:
     """Where another table begins between two rows of data: at a row of new names.
 
-    Failed measurements are words too, so the names need a further sign: a gap above them, more of
-    them than the table has columns, or one that was asked for.
+    Failed measurements are words too, so the names need a further sign: a gap above them, a new
+    width, or one that was asked for.
     """
     between = [index for index in head if above < index < below]
     gap = next((index for index in between if not filled(head[index])), below)
     for index in between:
-        row = head[index]
-        names = sum(map(words.is_name, row))
+        names = sum(map(words.is_name, row := head[index]))
         if 1 < names == len(filled(row)) and row not in (earlier := _between(head, top, above + 1)):
             if index > gap and names >= len(filled(head[below])) - 1:
                 return gap
             is_wider = names > max(len(filled(each)) for each in earlier)
-            is_reshaped = len(head[above]) != len(row) == len(head[below]) == names
+            is_reshaped = names == len(row) == len(head[below]) and names not in map(len, earlier)
             is_wanted = names_any(row, wanted) and not any(names_any(r, wanted) for r in earlier)
-            if is_wider or is_wanted or (is_reshaped and len(row) not in map(len, earlier)):
+            if is_wider or is_reshaped or is_wanted:
                 return above + 1
     return None

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from bayes_gui.limits import MOST_BYTES, MOST_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -13,13 +15,11 @@ from bayes_gui.text.language import _
 from .decisions import Decisions
 from .numerals import has_number
 from .reading import check_size, excerpt
-from .separator import SEPARATORS, SPACES, aligned_run, find_separator, split_aligned
-from .sheet import Block, EvenRows, Rows, Sheet
+from .separator import SPACES, aligned_run, choose_separator, split_aligned
+from .sheet import Columns, Row, Sheet
 
-_CHUNK = 1 << 16  # Little enough to split at once that the window's thread is never kept waiting.
-_SAMPLE_LINES = 300
+_SAMPLE_CHARACTERS, _SAMPLE_LINES = 1 << 16, 300
 _SPARE_LINES = 1000
-_EXCEL_HINT = re.compile(r"sep=([,;|\t])\n")
 _MARKUP = re.compile(r"\s*(<[!?]?(doctype|html|head|body|meta|table|xml)\b|MIME-Version)", re.I)
 # A header above digits tells a detector little, so it is given few encodings to choose from.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -44,7 +44,10 @@ class Text:
         text = text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a")
         if _MARKUP.match(text):
             raise InputError(_("This is a web page or XML. Save it as xlsx from a spreadsheet."))
-        return cls(text, pasted)
+        if text.count("\n") > MOST_VALUES + _SPARE_LINES:
+            message = _("The data have more than {limit:,} values, which is the limit.")
+            raise InputError(message.format(limit=MOST_VALUES))
+        return cls(text if text.endswith("\n") else text + "\n", pasted)
 
     @classmethod
     def decoded(cls, data: bytes, encoding: str | None) -> "Text":
@@ -60,81 +63,68 @@ class Text:
             raise InputError(message.format(name=excerpt(encoding)), "encoding") from error
 
     def sheet(self, name: str, decisions: Decisions) -> Sheet:
-        lines = self.text[:_CHUNK].split("\n")[:_SAMPLE_LINES]
-        if decisions.separator:
-            separator = _named_separator(decisions.separator)
-        elif hint := _EXCEL_HINT.match(self.text):
-            separator = hint[1]
-        else:
-            separator = find_separator(lines, decisions.decimal, self.pasted)
+        lines = self.text[:_SAMPLE_CHARACTERS].split("\n")[:_SAMPLE_LINES]
+        separator = choose_separator(lines, decisions, self.pasted)
         if separator == SPACES:
-            chunks, split = _chunks(self.text), partial(_aligned, width=aligned_run(lines)[1])
-        else:
-            chunks = _chunks(_one_line_a_row(self.text, separator))
-            split = partial(_delimited, separator=separator)
-        heights = [chunk.count("\n") for chunk in chunks]
-        if sum(heights) > MOST_VALUES + _SPARE_LINES:
-            message = _("The data have more than {limit:,} values, which is the limit.")
-            raise InputError(message.format(limit=MOST_VALUES))
-        return Sheet(heights, lambda index: split(chunks[index]), separator, has_comments=True)
+            return _Lines(self.text, separator, aligned_run(lines)[1])
+        return _Lines(_one_line_a_row(self.text, separator), separator)
 
 
-def _named_separator(name: str) -> str:
-    separator = SEPARATORS.get(name.lower(), name.replace("\\t", "\t"))
-    if len(separator) > 1 or separator.isalnum() or separator in ('"', "\n", "\r", "\0"):
-        message = _("The separator is one punctuation mark, or one of {names}.")
-        raise InputError(message.format(names=", ".join(SEPARATORS)), "separator")
-    return separator
+class _Lines(Sheet):
+    """Text with one row a line. `width` is the usual number of cells, if spaces align them."""
+
+    separator: str
+
+    def __init__(self, text: str, separator: str, width: int = 0) -> None:
+        self._bytes, self._width = text.encode(errors="replace"), width
+        ends = np.flatnonzero(np.frombuffer(self._bytes, np.uint8) == ord("\n"))
+        self._starts = np.append(0, ends + 1)
+        super().__init__(len(ends), self._split, separator)
+
+    def columns(self, span: range) -> Columns:
+        """Plain lines of equal width are split all at once, which is several times quicker."""
+        text, separator = self._text(span), self.separator
+        if not separator:
+            return [text.split("\n")]
+        if _is_plain(text, separator):
+            marked = text.replace('"', "").replace("\n", f"{separator}\0{separator}")
+            cells = [*marked.split(None if separator == SPACES else separator), "\0"]
+            width = cells.index("\0")
+            if cells[width :: width + 1] == ["\0"] * len(span) and self._width in (0, width):
+                return [cells[column :: width + 1] for column in range(width)]
+        return super().columns(span)
+
+    def _text(self, span: range) -> str:
+        return self._bytes[self._starts[span.start] : self._starts[span.stop] - 1].decode()
+
+    def _split(self, span: range) -> list[Row]:
+        lines = self._text(span).split("\n")
+        if self.separator == SPACES:
+            return [split_aligned(line, self._width) for line in lines]
+        reader = csv.reader(lines, delimiter=self.separator or "\0", skipinitialspace=True)
+        try:
+            rows: list[Row] = [row or [""] for row in reader]
+        except csv.Error as error:
+            raise InputError(_("A cell is too long to read.")) from error
+        # A stray quotation mark must not take the next line with it.
+        return rows if len(rows) == len(span) else [*map(self.row, span)]
 
 
-def _chunks(text: str) -> list[str]:
-    chunks, start = [], 0
-    while start < len(text):
-        stop = text.find("\n", start + _CHUNK) + 1 or len(text)
-        chunks.append(text[start:stop].removesuffix("\n") + "\n")
-        start = stop
-    return chunks
-
-
-def _delimited(chunk: str, separator: str) -> Block:
-    if not separator or separator not in chunk:
-        return EvenRows(chunk[:-1].replace('"', "").split("\n"), 1, 1, chunk)
-    if '"' in chunk:
-        pieces = chunk.split('"')
-        opened = chunk.count(f'{separator}"') + chunk.count('\n"') + chunk.startswith('"')
-        if opened * 2 != len(pieces) - 1 or separator in "".join(pieces[1::2]):
-            reader = csv.reader(chunk[:-1].split("\n"), delimiter=separator, skipinitialspace=True)
-            try:
-                return Rows([*reader], chunk)
-            except csv.Error as error:
-                raise InputError(_("A cell is too long to read.")) from error
-        chunk = "".join(pieces)  # The quotes protect nothing, so the quick way will do.
-    marked = chunk.replace("\n", f"{separator}\0{separator}")
-    cells = marked.split(separator)
-    cells.pop()
-    even = _even(cells, (len(marked) - len(chunk)) // 2, chunk)
-    return even or Rows([line.split(separator) for line in chunk[:-1].split("\n")], chunk)
-
-
-def _aligned(chunk: str, width: int) -> Block:
-    if chunk.isascii() and not any(sign in chunk for sign in ('"', "(", "[", "#", ", ")):
-        even = _even(chunk.replace("\n", " \0 ").split(), chunk.count("\n"), chunk)
-        if even and even.width == width:
-            return even
-    return Rows([split_aligned(line, width) for line in chunk[:-1].split("\n")], chunk)
-
-
-def _even(cells: list[str], rows: int, chunk: str) -> EvenRows | None:
-    """The block, if the NULs that end its rows are evenly spaced."""
-    width = cells.index("\0")
-    is_even = cells[width :: width + 1] == ["\0"] * rows
-    return EvenRows(cells, width, width + 1, chunk) if is_even else None
+def _is_plain(text: str, separator: str) -> bool:
+    """Whether every separator parts cells, and every quotation mark merely surrounds one."""
+    if separator == SPACES:
+        return text.isascii() and not any(sign in text for sign in ('"', "(", "[", "#", ", "))
+    if '"' not in text:
+        return True
+    pieces = text.split('"')
+    opened = text.count(f'{separator}"') + text.count('\n"') + text.startswith('"')
+    return opened * 2 == len(pieces) - 1 and separator not in "".join(pieces[1::2])
 
 
 def _one_line_a_row(text: str, separator: str) -> str:
-    """The text with spaces for the line breaks within quoted cells."""
+    """The text with spaces for the line breaks within quoted cells. One column needs no quotes."""
     if not separator or '"' not in text:
-        return text
+        return text.replace('"', "")
     quotes = text.encode(errors="replace").translate(None, _NEITHER_QUOTE_NOR_BREAK)
     if b'"' not in quotes.replace(b'""', b""):  # Every line closes the quotes that it opens.
         return text

@@ -1,27 +1,38 @@
-"""The sheets of an xlsx, xls or ods file."""
+"""The sheets of an xlsx, xls or ods file.
 
+calamine gives the cells' values. What those do not tell is searched for in the XML, which is not
+parsed, since a sheet may have a million rows.
+"""
+
+import html
 import math
 import re
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
-from xml.etree.ElementTree import ParseError
+from typing import Any
+from xml.etree.ElementTree import ParseError, fromstring
+from zipfile import BadZipFile, ZipFile
 
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
 from .decisions import Decisions
-from .markup import column_number, read_markup
 from .reading import check_size
-from .sheet import Row, Sheet, Stored
+from .sheet import Sheet, Stored
 
 _ZIP, _OLE = SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 _MOST_CELLS = 30_000_000
-_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, RuntimeError, ParseError, KeyError, EOFError)
+_DAMAGE = (BadZipFile, zlib.error, OSError, RuntimeError, ParseError, KeyError, EOFError)
+_LITERAL = re.compile(r'"[^"]*"|\\.')  # A format's quoted % is only text: it does not scale.
+_LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
+_HIDDEN_ROW = re.compile(rb'row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"')
+_UNCALCULATED = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*>'
+    rb"<f\b[^>]*(?:/>|>([^<]*)</f>)(?:<v ?/>|<v></v>)?</c>"
+)
 
 
 class Workbook:
@@ -42,20 +53,31 @@ class Workbook:
 
     def _load(self, name: str) -> Sheet:
         cells = self._book.get_sheet_by_name(name, load_merged_cells=False)
-        markup = read_markup(self._archive, self._book.sheet_names.index(name))
-        rows = [*cells.iter_rows(preserve_errors=True)] if cells.start else []
-        margin = [""] * (cells.start or (0, 0))[1]  # So that addresses are the spreadsheet's own.
-
-        def row(index: int) -> Row:
-            texts = [*margin, *map(_text, rows[index])] if index < len(rows) else []
-            for column, formula in markup.uncalculated.get(index, ()):
-                texts += [""] * (column + 1 - len(texts))
-                texts[column] = formula
-            return texts
-
-        sheet = Sheet.of(max(len(rows), max(markup.uncalculated, default=-1) + 1), row)
-        sheet.hidden_rows, sheet.percent_columns = markup.hidden_rows, markup.percent_columns
+        rows: list[list[Any]] = cells.to_python(skip_empty_area=False, preserve_errors=True)
+        sheet = Sheet(len(rows), lambda span: [[*map(_text, rows[index])] for index in span])
+        place = self._book.sheet_names.index(name)
+        if content := self._part("content.xml"):
+            xml = content.split(b"<table:table ")[place + 1]
+            sheet.hidden_rows, sheet.percent_columns = _ods_markup(xml)
+        elif self._part("xl/workbook.xml"):
+            xml = self._xlsx_sheet(place)
+            if b"hidden=" in xml:
+                sheet.hidden_rows = [int(row) - 1 for row in _HIDDEN_ROW.findall(xml)]
+            sheet.percent_columns = _percent_columns(xml, self._part("xl/styles.xml"))
+            _show_uncalculated(xml, rows)
+            sheet.height = len(rows)
         return sheet
+
+    def _part(self, name: str) -> bytes:
+        archive = self._archive
+        return archive.read(name) if archive and name in archive.namelist() else b""
+
+    def _xlsx_sheet(self, place: int) -> bytes:
+        entry = fromstring(self._part("xl/workbook.xml")).findall(".//{*}sheet")[place]
+        link = next(value for name, value in entry.items() if name.endswith("}id"))
+        links = fromstring(self._part("xl/_rels/workbook.xml.rels"))
+        target = {each.get("Id"): each.attrib["Target"] for each in links}[link]
+        return self._part(target[1:] if target.startswith("/") else f"xl/{target}")
 
 
 def _text(cell: object) -> str:
@@ -65,14 +87,53 @@ def _text(cell: object) -> str:
     return str(getattr(cell, "value", cell)).replace("\0", "")
 
 
-def _unpacked(data: bytes) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(BytesIO(data))
+def _percent_columns(xml: bytes, stylesheet: bytes) -> set[int]:
+    styles = fromstring(stylesheet or b"<none/>")
+    formats = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.findall("{*}numFmts/*")}
+    formats |= {"9": "0%", "10": "0.00%"}  # These are built in.
+    used = [formats.get(style.get("numFmtId"), "") for style in styles.findall("{*}cellXfs/*")]
+    percent = b"|".join(b"%d" % i for i, code in enumerate(used) if "%" in _LITERAL.sub("", code))
+    cell = rb'c r="([A-Z]+)\d+"[^>]* s="(?:%b)"(?: t="n")?>' % percent
+    return {*map(_column_number, {*re.findall(cell, xml)})} if percent else set()
+
+
+def _show_uncalculated(xml: bytes, rows: list[list[Any]]) -> None:
+    """Puts its own text in the cell of a formula with no saved result, which would look blank."""
+    for letters, number, formula in _UNCALCULATED.findall(xml) if b"<f" in xml else ():
+        rows += [[] for _row in range(len(rows), int(number))]
+        row, column = rows[int(number) - 1], _column_number(letters)
+        row += [""] * (column + 1 - len(row))
+        row[column] = "=" + html.unescape(formula.decode(errors="replace"))
+
+
+def _ods_markup(xml: bytes) -> tuple[list[int], set[int]]:
+    """The hidden rows, and the columns with percentages."""
+    hidden: list[int] = []
+    percent: set[int] = set()
+    row = column = 0
+    for kind, attributes in re.findall(rb"<table:(?:covered-)?table-(row|cell)\b(?!-)([^>]*)", xml):
+        count = int(found[1]) if (found := re.search(rb'-repeated="(\d{1,7})"', attributes)) else 1
+        if re.search(rb'visibility="(collapse|filter)"', attributes):
+            hidden += range(row, row + count)
+        if b'value-type="percentage"' in attributes:
+            percent.update(range(column, column + count))
+        row, column = (row + count, 0) if kind == b"row" else (row, column + count)
+    return hidden, percent
+
+
+def _column_number(letters: bytes) -> int:
+    """0 for A, 26 for AA."""
+    return sum((code - 64) * int(26**place) for place, code in enumerate(reversed(letters))) - 1
+
+
+def _unpacked(data: bytes) -> ZipFile:
+    archive = ZipFile(BytesIO(data))
     check_size(sum(part.file_size for part in archive.infolist()))
     # Every cell up to the last takes memory, so one stray cell far away could exhaust it.
     for name in filter(lambda name: name.startswith("xl/worksheets/"), archive.namelist()):
         with archive.open(name) as part:
             last = _LAST_CELL.search(part.read(4096))
-        if last and (column_number(last[1]) + 1) * int(last[2]) > _MOST_CELLS:
+        if last and (_column_number(last[1]) + 1) * int(last[2]) > _MOST_CELLS:
             message = _(
                 "A sheet reaches to cell {cell}, which is too far to read. "
                 "Copy the data to a new workbook."

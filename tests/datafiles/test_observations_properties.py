@@ -79,7 +79,9 @@ def test_what_was_written_is_read_back_exactly(tmp_path, values, style, title):
 @settings(max_examples=300)
 @given(
     cells=st.lists(numerals, max_size=8),
-    notation=st.builds(Notation, st.sampled_from([None, "point", "comma"]), st.booleans()),
+    notation=st.builds(
+        Notation, st.lists(numerals), st.just([]), st.sampled_from([None, "point", "comma"])
+    ),
 )
 def test_the_quick_parser_agrees_with_the_careful_one(cells, notation):
     np.testing.assert_array_equal(notation.values(cells), [notation.value(cell) for cell in cells])

@@ -252,14 +252,16 @@ def test_a_doubt_deep_in_a_long_file_is_shown_by_splitting_few_lines(opened, ans
     dialog = opened("id\tx\n" + "a\t1.5\n" * 200_000 + "b\t<2\n" + "c\t2.5\n" * 1000)
     assert dialog.sheet.viewport().rect().contains(area(dialog, 200_001, 1))
 
-    blocks, even = [], text._even
-    monkeypatch.setattr(text, "_even", lambda *given: blocks.append(1) or even(*given))
+    spans, lines_in = [], text._Lines._text
+    monkeypatch.setattr(
+        text._Lines, "_text", lambda sheet, span: spans.append(span) or lines_in(sheet, span)
+    )
     dialog.sheet.reveal(100_000, 1)
     dialog.sheet.grab()
-    assert 1 <= len(blocks) <= 2
+    assert 1 <= sum(map(len, spans)) < 100
     answer(dialog, "Leave out")
     assert len(dialog.reading.values) == 201_000
-    assert len(blocks) < 10  # Of 20.
+    assert sum(map(len, spans)) < 10_000
 
 
 def test_a_choice_made_while_reading_is_the_one_shown(qtbot, gate, settle):

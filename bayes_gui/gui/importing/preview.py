@@ -3,7 +3,8 @@
 import re
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import lru_cache, partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from bayes_gui.datafiles.columns import Column, candidates, find_columns
 from bayes_gui.datafiles.decisions import DecimalMark
 from bayes_gui.datafiles.groups import Comparison
 from bayes_gui.datafiles.measure import BESIDE, INDEPENDENT, MINUS, VERSUS, Measurement
-from bayes_gui.datafiles.scan import Scan, scan
+from bayes_gui.datafiles.scan import Scan
 from bayes_gui.datafiles.sheet import Cell, Sheet
 from bayes_gui.datafiles.source import no_numbers
 from bayes_gui.datafiles.text import Text
@@ -163,9 +164,11 @@ class Previewer:
         table = column.table
         body = table.sheet, table.start, table.stop, table.width, tuple(table.names)
         key = body, column.index, column.is_worded, decimal
-        found = self._scans.pop(key, None) or scan(column, decimal)
+        found = self._scans.pop(key, None) or Scan(column, decimal)
         self._scans = dict([*self._scans.items()][1 - MOST_CASES :]) | {key: found}
-        return replace(found, column=column, states=found.states.copy())
+        fresh = copy(found)
+        fresh.column, fresh.states = column, found.states.copy()
+        return fresh
 
 
 def _likeliest(columns: list[Column]) -> Column:
