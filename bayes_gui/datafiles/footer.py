@@ -13,24 +13,25 @@ from . import words
 from .numerals import has_number, is_number
 from .reading import Reason
 from .scan import CODES, EMPTY_ROW, VALUE, Scan
-from .sheet import RowNumbers, Values, cell_at, filled
+from .sheet import Values, cell_at, filled
 
-_MOST_FOOTER_ROWS, _MOST_CUT_OFF, _PATTERN_ROWS, _MOST_NOTES = 20, 8, 60, 200
-_NO_LABEL, _ANY_WORDS = _VAGUE = "", "…"
+_MOST_FOOTER_ROWS, _MOST_CUT_OFF, _MOST_NOTES = 20, 8, 200
+_PATTERN_ROWS, _REACH_ROWS = 60, 10_000
+_NO_LABEL, _ANY_WORD = _VAGUE = "", "a"
 
 
 def summary_rows(scan: Scan) -> dict[int, str]:
     """The label, if it has one, of each row whose value is a summary of others."""
-    rows, uses = scan.where(VALUE), Counter(scan.totals.values())
+    count, uses = len(scan.where(VALUE)), Counter(scan.totals.values())
     totals = [row for row in scan.totals if scan.states[row] == VALUE]
     # A label that most rows have is a category, such as a rating of "average".
-    found = {row: scan.totals[row] for row in totals if uses[scan.totals[row]] * 2 <= len(rows)}
+    found = {row: scan.totals[row] for row in totals if uses[scan.totals[row]] * 2 <= count}
     for total in [*found]:
         for step in (-1, 1):
             row = total + step
             while row not in found and words.is_statistic_label(label := _label(scan, row)):
                 found[row], row = label, row + step
-    return _footer(scan, rows, found) | found
+    return _footer(scan, found) | found
 
 
 def _label(scan: Scan, row: int) -> str:
@@ -46,89 +47,75 @@ def _label(scan: Scan, row: int) -> str:
     return next(filter(_names_summary, texts), texts[0] if texts else "")
 
 
-def _pattern(scan: Scan, row: int, label: str) -> str:
-    """What the labels S1 and T27 have in common; or 1 and 27; or Ann and Bob."""
+def _pattern(scan: Scan, row: int, label: str, is_unique: bool) -> str:
+    """What the labels S1 and T27 have in common; or 1 and 27; or Ann and Bob; or one group's."""
     if not label:
         return "0" if filled(scan.sheet.row(row)[: scan.column.index]) else _NO_LABEL
-    return re.sub(r"[^\W\d]+", "a", words.shape(label)) if re.search(r"\d", label) else _ANY_WORDS
+    if "0" in (shape := words.shape(label)):
+        return re.sub(r"[^\W\d]+", _ANY_WORD, shape)
+    return _ANY_WORD if is_unique and not label.endswith(":") else f"“{label}”"
 
 
 def _names_summary(label: str) -> bool:
     return words.is_total_label(label) or words.is_statistic_label(label)
 
 
-def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, str]:
-    """The longest run of last rows that starts with a summary and has no data in it."""
+def _footer(scan: Scan, totals: dict[int, str]) -> dict[int, str]:
+    """The longest run of last rows in which each has a sign of being no data, and the first two.
+
+    A summary's name is two signs. A gap above the run, a new kind of label and a value far from
+    the data are one each, unless the label continues a series or a total is still to come.
+    """
+    rows = scan.where(VALUE)
     labels = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
-    patterns = {row: _pattern(scan, row, label) for row, label in labels.items()}
-    series = {each for each, uses in Counter(patterns.values()).items() if uses > 2 and "0" in each}
-    named = {*totals, *_named_as_summaries(labels)}
-    gaps = [row for row in [*labels][1:] if scan.states[row - 1] == EMPTY_ROW]
-    values = scan.values[rows]
+    uses, values = Counter(labels.values()), scan.values[rows]
+    unique = {row for row, label in labels.items() if label and uses[label] == 1}
+    named = {*totals, *(row for row in unique if _names_summary(labels[row]))}
+    patterns = {row: _pattern(scan, row, labels[row], row in unique) for row in labels}
+    series = {each for each, n in Counter(patterns.values()).items() if n > 1} - {*_VAGUE}
     for length in range(min(_MOST_FOOTER_ROWS, len(rows) - 1), 0, -1):
-        tail, data = dict([*labels.items()][-length:]), values[:-length]
-        start, *rest = tail
-        above = [row for row in [*labels][:-length] if row not in totals]
-        usual = series | {patterns[row] for row in above}
-        like_data = [row for row in rest if row not in named and patterns[row] in usual]
-        is_cut_off = (gaps == [start] or words.is_rule(tail[start])) and length <= _MOST_CUT_OFF
-        shapes = {"", *(words.shape(labels[row]) for row in above)}
-        are_strange = shapes.isdisjoint(map(words.shape, tail.values()))
-        is_new = patterns[start] not in usual
-        is_totalled = not is_new and not totals.keys().isdisjoint(rest)
-        if is_cut_off and are_strange and length * 3 <= len(rows) and not is_totalled:
-            return tail  # A few afterthoughts, such as the room's temperature.
-        has_pattern = len(usual) <= max(len(above) / 4, 1)
-        is_apart = (is_new and has_pattern) or (is_cut_off and (is_new or not patterns[start]))
-        is_odd = is_new and has_pattern and 1 < length < len(data)
-        if start in named:  # One label alone may be a person's, such as Max.
-            known = [*filter(_names_summary, tail.values())]
-            is_sure = len(known) > 1 and any(map(words.is_statistic_label, known))
-        elif _summarises(values[-length:], data, is_apart):
-            is_sure, like_data = True, [] if is_cut_off and is_apart else like_data
-        elif is_odd and not _are_within_reach(values[[-length]], data):
-            is_sure = False  # Neither its label nor its value is like the data's.
+        tail, data, signs = [*labels][-length:], values[:-length], []
+        usual = [patterns[row] for row in [*labels][:-length] if row not in totals]
+        has_pattern = sum(usual.count(each) == 1 for each in usual) * 3 <= len(usual)
+        is_gap = scan.states[tail[0] - 1] == EMPTY_ROW or words.is_rule(labels[tail[0]])
+        is_cut_off = is_gap and length <= min(_MOST_CUT_OFF, len(usual))
+        for place, row in enumerate(tail, start=len(data)):
+            is_new = has_pattern and patterns[row] not in usual
+            is_data = patterns[row] in series or (row < max(totals, default=0) and not is_new)
+            is_new |= is_cut_off and unique >= {*tail} and length * 3 <= len(rows)
+            is_far = length > 1 and _is_far(values[place], data)
+            signs.append(2 if row in named else 0 if is_data else is_cut_off + is_new + is_far)
+            if (arithmetic := _sums_up(values[place:], data)) > 1 or row == tail[0]:
+                signs[-1] += arithmetic
+            if signs[0] < 2 or not signs[-1]:
+                break
         else:
-            continue
-        # Where labels have no pattern, only its value can tell Skewness from Bob.
-        if not like_data or (
-            is_sure
-            and all(patterns[row] in _VAGUE for row in like_data)
-            and not any(row > like_data[0] for row in totals)
-            and not _are_within_reach(scan.values[like_data], data)
-        ):
-            return {row: label if row in named else "" for row, label in tail.items()}
+            return {row: labels[row] if row in named else "" for row in tail}
     return {}
 
 
-def _named_as_summaries(labels: dict[int, str]) -> list[int]:
-    uses = Counter(labels.values())
-    with_colon = [row for row, label in labels.items() if label.endswith(":")]
-    rows = [row for row, label in labels.items() if _names_summary(label)]
-    rows += with_colon if len(with_colon) * 2 < len(labels) else []
-    return [row for row in rows if uses[labels[row]] == 1]
+def _is_far(value: float, data: Values) -> bool:
+    """Whether it is further from the latest data than they are wide."""
+    low, high = float(data[-_REACH_ROWS:].min()), float(data[-_REACH_ROWS:].max())
+    return len(data) > 2 and not 2 * low - high <= value <= 2 * high - low
 
 
-def _are_within_reach(values: Values, data: Values) -> bool:
-    low, high = float(data.min()), float(data.max())
-    return all(2 * low - high <= value <= 2 * high - low for value in values.tolist())
+def _sums_up(tail: Values, data: Values) -> int:
+    """The signs that the tail starts with the data's sum or mean, or their count and then that.
 
-
-def _summarises(tail: Values, above: Values, apart: bool) -> bool:
-    """Whether the tail starts with a summary. Chance does that too, so it needs a further sign."""
-    value, count = float(tail[0]), len(above)
-    if value == count and len(tail) > 1 and _summarises(tail[1:], above, apart):
-        return True
-    finer = all(_decimals(value) > _decimals(other) for other in above[-100:].tolist())
-    if count < (2 if apart else 3) or not (apart or finer or len(tail) == 1):
-        return False
+    Chance does that too, so it is two signs only in a last sum, or a mean to more digits.
+    """
+    value, count = float(tail[0]), len(data)
+    if value == count and len(tail) > 1 and _sums_up(tail[1:], data):
+        return 2
     with np.errstate(over="ignore", invalid="ignore"):
-        total = float(above.sum())
+        total = float(data.sum())
     rounding = 0.5001 * 10.0 ** -_decimals(value) + 1e-9 * abs(value)
-    if (apart or finer) and abs(value - total / count) <= rounding:
-        return True
-    is_sum = abs(value - total) <= (rounding if apart or above.min() > 0 else 1e-9 * abs(value))
-    return is_sum and (apart or bool(np.count_nonzero(above) > 2 and value > above.max()))
+    if count > 1 and abs(value - total / count) <= rounding:
+        return 1 + (count > 2 and _decimals(value) > max(map(_decimals, data[-100:].tolist())))
+    if count > 1 and abs(value - total) <= rounding:
+        return 1 + bool(len(tail) == 1 and np.count_nonzero(data) > 2 and value > data.max())
+    return 0
 
 
 def _decimals(value: float) -> int:

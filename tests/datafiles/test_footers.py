@@ -101,3 +101,20 @@ def test_plain_data_are_never_taken_for_a_footer(read, hundredths, labels):
     values = [number / 100 + 0.001 for number in hundredths]
     rows = [(label, f"{value:.3f}") for label, value in zip(labels, values, strict=True)]
     assert read(table(rows), column="mass").values.tolist() == pytest.approx(values, rel=1e-15)
+
+
+@pytest.mark.parametrize("labels", [["ctrl"] * 10 + ["drug"] * 2, [*"0123456789", "B1", "B2"]])
+def test_a_small_last_group_after_a_gap_is_data(read, labels):
+    rows = [*zip(labels, MASSES, strict=True)]
+    rows.insert(10, ("", ""))
+    assert read(table(rows), column="mass").values.tolist() == MASSES
+
+
+@pytest.mark.parametrize(
+    ("labels", "footer"),
+    [("groups", [("x̄", MEAN), ("s", 5.2)]), ("codes", [("", ""), ("Humidity", 40)])],
+)
+def test_a_footer_is_found_under_groups_and_after_a_second_gap(read, labels, footer):
+    rows = [*zip(LABELS[labels], MASSES, strict=True), *footer]
+    rows.insert(6, ("", ""))
+    assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
