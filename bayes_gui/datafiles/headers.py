@@ -21,65 +21,47 @@ _DESCRIPTION = re.compile(r"[{?？]|(\S+ ){5}")  # A survey's question, or its m
 def read_header(table: Table, decisions: Decisions, wanted: Collection[str]) -> None:
     """Gives the table its names and units, and starts its body under them."""
     heading = [i for i in table.head if table.top <= i < table.start and filled(table.head[i])]
-    above = {index: _spread(table.head[index], table) for index in heading}
     if decisions.header is False:
-        table.start = min(above, default=table.start)
+        table.start = min(heading, default=table.start)
         return
-    failed = [index for index, row in above.items() if _is_failed_data(row, table)]
-    names_at = _names_row(table, above, failed, wanted, is_promised=bool(decisions.header))
+    above = {index: _spread(table.head[index], table) for index in heading}
+    failed = [index for index in above if _is_failed_data(above[index], table)]
+    # 5-HT or a date looks like a failed value, and is a name only in the top row.
+    odd = [index for index in heading[:1] if all(map(_could_name, filter(None, above[index])))]
+    reaching = [index for index in above if decisions.header or _reaches(above[index], table)]
+    sound = [i for i in reaching if i not in failed]
+    rows = sound or [i for i in reaching if i in odd or decisions.header]
+    names_at = max(rows, key=lambda i: (*_merit(above[i], table, wanted), i), default=None)
     named = names_at is not None and all(cell_at(above[names_at], c) for c in table.measured[1:])
     if not named and (decisions.header or _first_row_is_names(table, decisions.row_range)):
-        names_at, table.measured = (
-            table.start,
-            numeric_columns([*filter(is_data, table.sample[1:])]),
-        )
+        names_at, above[table.start] = table.start, table.head[table.start]
+        table.measured = numeric_columns([*filter(is_data, table.sample[1:])])
     if names_at is None:
         table.start = min(failed, default=table.start)
         return
-    table.names_at, table.names, start = (
-        names_at,
-        above.get(names_at, table.head[names_at]),
-        names_at + 1,
-    )
+    table.names_at, table.names, last = names_at, above[names_at], names_at
     for index in (index for index in above if index > names_at):
         if not table.units and _is_units(above[index], table):
             table.units = above[index]
         elif not _is_subheading(above[index], table.names, index in failed):
             break
-        start = index + 1
-    table.start = start
+        last = index
+    table.start = last + 1
     _fit_names(table, decisions.row_names)
 
 
-def _names_row(
-    table: Table,
-    above: dict[int, Row],
-    failed: list[int],
-    wanted: Collection[str],
-    is_promised: bool,
-) -> int | None:
-    """Of the rows above the first value, the one with a `wanted` name, or else the most names."""
+def _reaches(row: Row, table: Table) -> bool:
+    """Whether it has a name over the values; or, as R has, for all columns but the first."""
+    return len(row) == table.width - 1 or any(_could_name(cell_at(row, c)) for c in table.measured)
 
-    def could_head(index: int) -> bool:
-        row = above[index]
-        # R leaves out the heading of its row names, so its names stand one column to the left.
-        reaches = len(row) == table.width - 1 or any(
-            _could_name(cell_at(row, c)) for c in table.measured
-        )
-        # 5-HT or a date looks like a failed value, and is a name only in the top row.
-        is_top = index == min(above) and all(map(_could_name, filter(None, row)))
-        return is_promised or (reaches and (index not in failed or is_top))
 
-    def merit(index: int) -> tuple[int, ...]:
-        row = above[index]
-        fits = table.sheet.separator != SPACES or table.width - len(row) in (0, 1)
-        names = len({row[column] for column in filled(row)})
-        # "about 12.5" is a worse name than the "Mass" above it.
-        plain = not any(_DESCRIPTION.search(c) or has_number(c.split()) for c in row)
-        is_units = _is_units(row, table)
-        return index not in failed, fits, names_any(row, wanted), names, not is_units, plain, index
-
-    return max(filter(could_head, above), key=merit, default=None)
+def _merit(row: Row, table: Table, wanted: Collection[str]) -> tuple[int, ...]:
+    """The header is the row that has a `wanted` name, or else the most names."""
+    fits = table.sheet.separator != SPACES or table.width - len(row) in (0, 1)
+    names = len({row[column] for column in filled(row)})
+    # "about 12.5" is a worse name than the "Mass" above it.
+    is_plain = not any(_DESCRIPTION.search(cell) or has_number(cell.split()) for cell in row)
+    return fits, names_any(row, wanted), names, not _is_units(row, table), is_plain
 
 
 def _could_name(cell: str) -> bool:
@@ -143,9 +125,8 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
 def _spread(names: Row, table: Table) -> Row:
     """Spaces part a date from its time, for which a header may have one name."""
     model, spread = table.head[table.start] if table.sheet.separator == SPACES else (), [*names]
-    times = [
-        c for c in range(1, len(model)) if words.is_time(model[c]) and words.is_moment(model[c - 1])
-    ]
+    times = [c for c, cell in enumerate(model) if c and words.is_time(cell)]
+    times = [column for column in times if words.is_moment(model[column - 1])]
     for column in times if len(names) + len(times) == table.width else ():
         spread.insert(column, "")
     return spread
