@@ -98,24 +98,30 @@ def _between(head: dict[int, Row], start: int, stop: int) -> list[Row]:
     return [row for index, row in head.items() if start <= index < stop]
 
 
+def _shapes(row: Row) -> set[tuple[int, str]]:
+    return {(column, words.shape(row[column])) for column in filled(row)}
+
+
 def _new_table(
     head: dict[int, Row], top: int, above: int, below: int, wanted: Collection[str]
 ) -> int | None:
     """Where another table begins between two rows of data: at a row of new names.
 
-    Failed measurements are words too, so the names need a further sign: a gap above them, a new
-    width, or one that was asked for.
+    Failed measurements are words too, so no cell may be like its neighbour in the data, and there
+    must be a further sign: a gap above the names, a new width, or a name that was asked for.
     """
     between = [index for index in head if above < index < below]
     gap = next((index for index in between if not filled(head[index])), below)
+    earlier, shapes = _between(head, top, above + 1), _shapes(head[above]) | _shapes(head[below])
     for index in between:
         names = sum(map(words.is_name, row := head[index]))
-        if 1 < names == len(filled(row)) and row not in (earlier := _between(head, top, above + 1)):
-            if index > gap and names >= len(filled(head[below])) - 1:
+        if names == len(filled(row)) > 0 and row not in earlier and not shapes & _shapes(row):
+            if names_any(row, wanted) and not any(names_any(each, wanted) for each in earlier):
+                return above + 1
+            if index > gap and names > max(len(filled(head[below])) - 2, 1):
                 return gap
             is_wider = names > max(len(filled(each)) for each in earlier)
             is_reshaped = names == len(row) == len(head[below]) and names not in map(len, earlier)
-            is_wanted = names_any(row, wanted) and not any(names_any(r, wanted) for r in earlier)
-            if is_wider or is_reshaped or is_wanted:
+            if is_wider or (is_reshaped and names > 1):
                 return above + 1
     return None

@@ -299,3 +299,19 @@ def test_a_subtotal_deep_in_a_long_file_is_not_read_as_a_value(tmp_path):
 def test_a_title_that_ends_in_a_number_is_not_a_table(tmp_path):
     (path := tmp_path / "aligned.txt").write_text("Trial 3\n\nid   x\na   1.5\nb   2.5\n")
     assert read_observations(path).values.tolist() == [1.5, 2.5]
+
+
+def test_a_failed_row_after_a_gap_does_not_start_another_table(read):
+    content = "id,x\nS1,1.5\n\nS2,broken\nS3,2.5\nS4,7\n"
+    with pytest.raises(InputError, match="B4"):
+        read(content, column="x")
+    assert read(content, column="x", skip_text=True).values.tolist() == [1.5, 2.5, 7]
+
+
+def test_a_lone_column_is_found_by_name_under_a_list_of_settings(read):
+    assert read("Gain\t21\n\nx\n1.5\n2.5\n7\n", column="x").values.tolist() == [1.5, 2.5, 7]
+
+
+def test_stray_quotation_marks_that_balance_do_not_swallow_a_row(read):
+    content = 'id,x,note\n5" pipe,1.5,"bent\nb,2.5,ok\nc,7,ok\n'
+    assert read(content, column="x").values.tolist() == [1.5, 2.5, 7]
