@@ -68,7 +68,7 @@ def _classify(scan: Scan, decisions: Decisions) -> dict[int, str]:
         states[rows[~np.isin(places, pair)]] = CODES[Reason.TEXT]
         rows = scan.where(VALUE)
     else:
-        summaries = summary_rows(scan)
+        summaries = summary_rows(scan, rows)
     if summaries and decisions.summary_rows != "keep":
         rows = rows[~np.isin(rows, [*summaries])]
     if rows.size:

@@ -13,31 +13,31 @@ from . import words
 from .numerals import has_number, is_number
 from .reading import Reason
 from .scan import CODES, EMPTY_ROW, VALUE, Scan
-from .sheet import Values, cell_at, filled
+from .sheet import RowNumbers, Values, cell_at, filled
 
 _MOST_FOOTER_ROWS, _MOST_CUT_OFF, _MOST_NOTES = 20, 8, 200
 _PATTERN_ROWS, _REACH_ROWS = 60, 10_000
 _NO_LABEL, _ANY_WORD = _VAGUE = "", "a"
 
 
-def summary_rows(scan: Scan) -> dict[int, str]:
-    """The label, if it has one, of each row whose value is a summary of others."""
-    count, uses = len(scan.where(VALUE)), Counter(scan.totals.values())
+def summary_rows(scan: Scan, rows: RowNumbers) -> dict[int, str]:
+    """The label, if it has one, of each of these rows whose value is a summary of others."""
+    uses = Counter(scan.totals.values())
     totals = [row for row in scan.totals if scan.states[row] == VALUE]
     # A label that most rows have is a category, such as a rating of "average".
-    found = {row: scan.totals[row] for row in totals if uses[scan.totals[row]] * 2 <= count}
+    found = {row: scan.totals[row] for row in totals if uses[scan.totals[row]] * 2 <= len(rows)}
     for total in [*found]:
         for step in (-1, 1):
             row = total + step
             while row not in found and words.is_statistic_label(label := _label(scan, row)):
                 found[row], row = label, row + step
-    return _footer(scan, found) | found
+    return _footer(scan, rows, found) | found
 
 
 def _label(scan: Scan, row: int) -> str:
     """The text before the value; or after it, or above it, where there is no room before."""
     cells, index = scan.sheet.row(row), scan.column.index
-    has_room = any(filled(each[:index]) for each in scan.column.table.sample[:3])
+    has_room = any(filled(scan.sheet.row(scan.column.table.start + i)[:index]) for i in range(3))
     after = cell_at(cells, index + 1).strip()  # A lone N there is a "no", not a count.
     is_label_after = not has_room and len(after) > 1 and not scan.column.is_aside(cells, index + 1)
     beside = [after] if is_label_after else cells[:index]
@@ -60,13 +60,12 @@ def _names_summary(label: str) -> bool:
     return words.is_total_label(label) or words.is_statistic_label(label)
 
 
-def _footer(scan: Scan, totals: dict[int, str]) -> dict[int, str]:
+def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, str]:
     """The longest run of last rows in which each has a sign of being no data, and the first two.
 
     A summary's name is two signs. A gap above the run, a new kind of label and a value far from
     the data are one each, unless the label continues a series or a total is still to come.
     """
-    rows = scan.where(VALUE)
     labels = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
     uses, values = Counter(labels.values()), scan.values[rows]
     unique = {row for row, label in labels.items() if label and uses[label] == 1}

@@ -72,7 +72,7 @@ class Scan:
         if self.sheet.separator == SPACES and NO_CELL in columns[width - 1]:
             short = _where(columns[width - 1], NO_CELL.__eq__)
             states[short] = np.where(states[short] == EMPTY_ROW, EMPTY_ROW, CODES[Reason.RAGGED])
-        if self.sheet.separator is not None and "#" in "".join(columns[0]):
+        if self.sheet.has_comments and "#" in "".join(columns[0]):
             states[_where(columns[0], words.is_comment)] = CODES[Reason.NOTE]
 
     def _state_of_text(self, cell: str) -> int:

@@ -28,12 +28,13 @@ class Stored(str):
 class Sheet:
     """`rows` makes a span of rows on demand, so that any is at hand while few take up memory.
 
-    `separator` is what parted the cells of text, or "" if nothing did. A workbook has None.
+    `separator` is what parted the cells of text, or "" if nothing did.
     """
 
     height: int
     rows: Callable[[range], list[Row]]
-    separator: str | None = None
+    separator: str = ""
+    has_comments: bool = False
     transposed: bool = False
     hidden_rows: Sequence[int] = ()
     percent_columns: Container[int] = ()

@@ -44,10 +44,7 @@ class Text:
         text = text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a")
         if _MARKUP.match(text):
             raise InputError(_("This is a web page or XML. Save it as xlsx from a spreadsheet."))
-        if text.count("\n") > MOST_VALUES + _SPARE_LINES:
-            message = _("The data have more than {limit:,} values, which is the limit.")
-            raise InputError(message.format(limit=MOST_VALUES))
-        return cls(text if text.endswith("\n") else text + "\n", pasted)
+        return cls(text, pasted)
 
     @classmethod
     def decoded(cls, data: bytes, encoding: str | None) -> "Text":
@@ -73,29 +70,31 @@ class Text:
 class _Lines(Sheet):
     """Text with one row a line. `width` is the usual number of cells, if spaces align them."""
 
-    separator: str
-
     def __init__(self, text: str, separator: str, width: int = 0) -> None:
-        self._bytes, self._width = text.encode(errors="replace"), width
-        ends = np.flatnonzero(np.frombuffer(self._bytes, np.uint8) == ord("\n"))
-        self._starts = np.append(0, ends + 1)
-        super().__init__(len(ends), self._split, separator)
+        self._bytes, self._width = f"\n{text}\n".encode(errors="replace"), width
+        is_break = np.frombuffer(self._bytes, np.uint8) == ord("\n")
+        if np.count_nonzero(is_break) > MOST_VALUES + _SPARE_LINES:
+            message = _("The data have more than {limit:,} values, which is the limit.")
+            raise InputError(message.format(limit=MOST_VALUES))
+        self._breaks = np.flatnonzero(is_break)
+        height = len(self._breaks) - 1 - text.endswith("\n")
+        super().__init__(height, self._split, separator, has_comments="#" in text)
 
     def columns(self, span: range) -> Columns:
         """Plain lines of equal width are split all at once, which is several times quicker."""
         text, separator = self._text(span), self.separator
         if not separator:
             return [text.split("\n")]
-        if _is_plain(text, separator):
-            marked = text.replace('"', "").replace("\n", f"{separator}\0{separator}")
-            cells = [*marked.split(None if separator == SPACES else separator), "\0"]
+        if text := _plain(text, separator):
+            marked = f"{text}{separator}\0".replace("\n", f"{separator}\0{separator}")
+            cells = marked.split(None if separator == SPACES else separator)
             width = cells.index("\0")
             if cells[width :: width + 1] == ["\0"] * len(span) and self._width in (0, width):
                 return [cells[column :: width + 1] for column in range(width)]
         return super().columns(span)
 
     def _text(self, span: range) -> str:
-        return self._bytes[self._starts[span.start] : self._starts[span.stop] - 1].decode()
+        return self._bytes[self._breaks[span.start] + 1 : self._breaks[span.stop]].decode()
 
     def _split(self, span: range) -> list[Row]:
         lines = self._text(span).split("\n")
@@ -110,20 +109,23 @@ class _Lines(Sheet):
         return rows if len(rows) == len(span) else [*map(self.row, span)]
 
 
-def _is_plain(text: str, separator: str) -> bool:
-    """Whether every separator parts cells, and every quotation mark merely surrounds one."""
+def _plain(text: str, separator: str) -> str:
+    """The text without quotation marks if then every separator parts cells, and otherwise ""."""
     if separator == SPACES:
-        return text.isascii() and not any(sign in text for sign in ('"', "(", "[", "#", ", "))
+        return text if text.isascii() and not any(s in text for s in (*'"([#', ", ")) else ""
     if '"' not in text:
-        return True
+        return text
     pieces = text.split('"')
     opened = text.count(f'{separator}"') + text.count('\n"') + text.startswith('"')
-    return opened * 2 == len(pieces) - 1 and separator not in "".join(pieces[1::2])
+    is_idle = opened * 2 == len(pieces) - 1 and separator not in "".join(pieces[1::2])
+    return "".join(pieces) if is_idle else ""
 
 
 def _one_line_a_row(text: str, separator: str) -> str:
     """The text with spaces for the line breaks within quoted cells. One column needs no quotes."""
-    if not separator or '"' not in text:
+    if '"' not in text:
+        return text
+    if not separator:
         return text.replace('"', "")
     quotes = text.encode(errors="replace").translate(None, _NEITHER_QUOTE_NOR_BREAK)
     if b'"' not in quotes.replace(b'""', b""):  # Every line closes the quotes that it opens.
