@@ -115,13 +115,12 @@ def _new_table(
     earlier, shapes = _between(head, top, above + 1), _shapes(head[above]) | _shapes(head[below])
     for index in between:
         names = sum(map(words.is_name, row := head[index]))
-        if names == len(filled(row)) > 0 and row not in earlier and not shapes & _shapes(row):
-            if names_any(row, wanted) and not any(names_any(each, wanted) for each in earlier):
-                return above + 1
-            if index > gap and names > max(len(filled(head[below])) - 2, 1):
+        if 1 < names == len(filled(row)) and row not in earlier and not shapes & _shapes(row):
+            if index > gap and names >= len(filled(head[below])) - 1:
                 return gap
             is_wider = names > max(len(filled(each)) for each in earlier)
             is_reshaped = names == len(row) == len(head[below]) and names not in map(len, earlier)
-            if is_wider or (is_reshaped and names > 1):
+            is_wanted = names_any(row, wanted) and not any(names_any(r, wanted) for r in earlier)
+            if is_wider or is_reshaped or is_wanted:
                 return above + 1
     return None

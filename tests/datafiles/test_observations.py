@@ -308,8 +308,8 @@ def test_a_failed_row_after_a_gap_does_not_start_another_table(read):
     assert read(content, column="x", skip_text=True).values.tolist() == [1.5, 2.5, 7]
 
 
-def test_a_lone_column_is_found_by_name_under_a_list_of_settings(read):
-    assert read("Gain\t21\n\nx\n1.5\n2.5\n7\n", column="x").values.tolist() == [1.5, 2.5, 7]
+def test_a_stray_word_that_is_also_the_columns_letter_starts_no_table(read):
+    assert read("x\n3\n8\na\n4\n", column="A", skip_text=True).values.tolist() == [3, 8, 4]
 
 
 def test_stray_quotation_marks_that_balance_do_not_swallow_a_row(read):

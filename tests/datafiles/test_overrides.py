@@ -37,6 +37,7 @@ def test_the_named_column_is_the_one_read(read, content, column):
         "plot,x\n1,1.5,7.5\n2,2.5,8.5\n",
         "id\tx\n1\t1.5\t7.5\n2\t2.5\t8.5\n",
         "m x\nA 1.5 7.5\nB 2.5 8.5",
+        "t,x\n0.1,1.5,7.5\n0.2,2.5,8.5\n",
     ],
 )
 def test_a_header_one_name_short_is_asked_about(read, content):
