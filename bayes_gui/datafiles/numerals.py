@@ -47,11 +47,14 @@ def readings(cell: str) -> dict[DecimalMark, float]:
     if isinstance(cell, Stored):
         return dict.fromkeys(_NUMERALS, float(cell))
     numeral = _without_symbol(cell)[0]
-    return {
-        mark: float(numeral.replace(match["group"] or " ", "").replace(",", "."))
-        for mark, pattern in _NUMERALS.items()
-        if (match := pattern.fullmatch(numeral))
-    }
+    found = {mark: _reading(numeral, mark) for mark in _NUMERALS}
+    return {mark: value for mark, value in found.items() if not math.isnan(value)}
+
+
+def _reading(numeral: str, mark: DecimalMark) -> float:
+    if not (match := _NUMERALS[mark].fullmatch(numeral)):
+        return math.nan
+    return float(numeral.replace(match["group"] or " ", "").replace(",", "."))
 
 
 def is_number(cell: str) -> bool:
@@ -105,20 +108,24 @@ class Notation:
 
     def doubts(self, cell: str) -> bool:
         """Whether the cell may have thousands, in a column that is not known to."""
-        is_unsure = _reads_two_ways(cell) and not self._has_thousands
-        return is_unsure and (not self._mark or _THOUSANDS[self._mark] in tidy(cell))
+        is_plain = self._has_thousands or (self._mark and _THOUSANDS[self._mark] not in tidy(cell))
+        return not is_plain and _reads_two_ways(cell)
 
     def value(self, cell: str) -> float:
         """The cell's finite value, or NaN."""
-        value = readings(cell).get(self._mark or "point", math.nan)
-        is_sound = math.isfinite(value) and _without_symbol(cell)[1] == self.symbol
-        return value if is_sound and not self.doubts(cell) else math.nan
+        if isinstance(cell, Stored):
+            return math.nan if self.symbol else float(cell)
+        numeral, symbol = _without_symbol(cell)
+        value = _reading(numeral, self._mark or "point")
+        is_sound = math.isfinite(value) and symbol == self.symbol and not self.doubts(cell)
+        return value if is_sound else math.nan
 
     def values(self, cells: Row) -> Values:
         """`value` of each cell, with the plain ones left to `float`, which is far quicker."""
         text = original = "\0".join(cells)
         if not self._mark and any(sign in text for sign in ".,．，"):
-            self._learn([*self._sample, *cells])  # So far there were whole numbers only, or doubt.
+            # So far there were whole numbers only, or doubt.
+            self._learn([cell for cell in (*self._sample, *cells) if not isinstance(cell, Stored)])
         # What `float` would wrongly accept is spoilt.
         for sign in "_" if self._mark == "point" else "_.":
             text = text.replace(sign, "?")

@@ -81,11 +81,12 @@ class Scan:
         return CODES[Reason.BLANK if words.is_missing(cell) else Reason.TEXT]
 
     def _find_totals(self, top: int, columns: Columns) -> None:
-        for place, cells in enumerate(columns):
-            if place != self.column.index and words.may_hold_total("".join(cells)):
-                for index in _where(cells, words.is_total_label):
-                    if not self.column.is_aside([each[index] for each in columns], place):
-                        self.totals[top + index] = cells[index].strip()
+        texts = {i: "".join(cells) for i, cells in enumerate(columns) if i != self.column.index}
+        for place in texts if words.may_hold_total("".join(texts.values())) else ():
+            cells = columns[place] if words.may_hold_total(texts[place]) else ()
+            for index in _where(cells, words.is_total_label):
+                if not self.column.is_aside([each[index] for each in columns], place):
+                    self.totals[top + index] = cells[index].strip()
 
 
 def _where(cells: Row, test: Callable[[str], object]) -> list[int]:
