@@ -46,9 +46,10 @@ def read(file: str | PathLike[str] | None = None, /, **options: Any) -> Experime
     refuse_unknown(options, every_setting(), reading.OPTIONS, ("example", "compare"))
     path = None if file is None else Path(file).expanduser()
     notes: list[str] = []
-    experiment, _display = gather(path, options, notes.append)
+    with reading.asking_for_keywords():
+        experiment, _display = gather(path, options, notes.append)
     for note in notes:
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(reading.in_keywords(note), stacklevel=2)
     return experiment
 
 

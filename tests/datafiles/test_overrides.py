@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import bayes_gui
 from bayes_gui.datafiles import Reason, Undecided
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.omissions import OMISSIONS
@@ -130,6 +131,31 @@ def test_the_flags_reach_the_reader(command):
     printed = command("run", "d.txt", "--column", "вес", *flags, "--format", "paragraph").stdout
     assert "codes for a missing value (1)" in printed
     assert "values outside the chosen rows (1)" in printed
+
+
+@pytest.mark.parametrize(
+    ("content", "advice", "answer"),
+    [
+        ("x,y\n1.5,2\n4,7\n", "with column=….", {"column": "x"}),
+        ("x\n1.5\n--by\n4\n", "“--by”, .* with skip_text=True.", {"skip_text": True}),
+        ("x\n1.5\n4\nTotal\n5.5\n", 'summary_rows="skip" or summary_rows="keep"', None),
+        ("2023\n1.5\n4\n", 'header="yes" or header="no"', {"header": "yes"}),
+        ("x\n1.5\n-999\n4\n999\n", r'=\[-999, 999\], .* missing="none"', {"missing": [-999, 999]}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Skipped")
+def test_python_is_told_the_keyword_that_answers(tmp_path, content, advice, answer):
+    (path := tmp_path / "d.csv").write_text(content)
+    with pytest.raises(Undecided, match=advice):
+        bayes_gui.read(path)
+    if answer:
+        assert [*bayes_gui.read(path, **answer).values] == [1.5, 4]
+
+
+def test_python_is_told_the_keyword_that_keeps_groups_apart(tmp_path):
+    (path := tmp_path / "d.csv").write_text("group,x\na,1.5\na,2\nb,7\nb,4\n")
+    with pytest.warns(UserWarning, match="with by=…"):
+        bayes_gui.read(path)
 
 
 def test_every_omission_is_some_reason():
