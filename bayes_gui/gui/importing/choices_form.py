@@ -176,7 +176,7 @@ class ChoicesForm(QWidget):
         siblings = column.siblings(readable) if column else []
         are_words = bool(column and column.is_worded)
         alike = [c for c in siblings if c.is_worded == are_words and c is not preview.by]
-        design = preview.choices.design if preview.by else None
+        design = preview.design
         applies = {
             MINUS: not are_words and design not in DIFFERENCES,
             VERSUS: design is None,
@@ -189,7 +189,7 @@ class ChoicesForm(QWidget):
 
     def _show_groups(self, preview: Preview) -> None:
         siblings = preview.column.siblings(preview.columns) if preview.column else []
-        comparison, design = preview.comparison, preview.choices.design if preview.by else None
+        comparison, design = preview.comparison, preview.design
         groups = [(excerpt(name), name) for name in preview.groups[:_MOST_LISTED_GROUPS]]
         self._offer_columns("by", [None, *siblings], preview.by)
         self._offer("group", groups, next(iter(comparison.groups), None))

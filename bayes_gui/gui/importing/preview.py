@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import lru_cache, partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -87,9 +88,16 @@ class Preview:
     doubts: list[Undecided] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
     reading: Reading | None = None
+    parts: list[slice] = field(default_factory=list)
+    """Where each group is among the reading's values."""
     summaries: list[Summary] = field(default_factory=list)
     stacks: list[Stacks] = field(default_factory=list)
     error: Exception | None = None
+
+    @property
+    def design(self) -> Design | None:
+        """What is made of the group column, if it is used."""
+        return self.choices.design if self.by else None
 
 
 class Previewer:
@@ -155,8 +163,9 @@ class Previewer:
             shown.groups = measured.groups.names
             shown.comparison = _comparison(choices, shown.groups, siblings)
         shown.reading = reading = measured.reading(shown.comparison)
-        ends = np.cumsum([size for _name, size in reading.groups[:-1]], dtype=np.intp)
-        groups = np.split(reading.values, ends)
+        ends = accumulate([size for _name, size in reading.groups] or [len(reading.values)])
+        shown.parts = [slice(*pair) for pair in pairwise([0, *ends])]
+        groups = [reading.values[part] for part in shown.parts]
         shown.summaries = [*map(summarise, groups)]
         shown.stacks = [Stacks.of(group, among=reading.values) for group in groups]
 

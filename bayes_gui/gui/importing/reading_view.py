@@ -1,7 +1,6 @@
 """What was read: its summary, a dot plot, and how much was left out."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 from bayes_gui.datafiles import Reading, Undecided
 from bayes_gui.datafiles.reading import excerpt, listing
 from bayes_gui.gui.controls import Note
-from bayes_gui.gui.importing.dot_plot import DotPlot, Stacks
+from bayes_gui.gui.importing.dot_plot import DotPlot
 from bayes_gui.gui.importing.preview import Preview
 from bayes_gui.models.data import Summary
 from bayes_gui.text.language import _
@@ -47,8 +46,8 @@ class ReadingView(QWidget):
         if reading and preview.stacks:
             self.plot.show_stacks(preview.stacks, [name for name, _size in reading.groups])
             self.title.setText(_title(reading))
-            self.summary.setText("\n".join(_summaries(reading, preview.summaries)))
-            lines = [*_left_out(reading), *_far_out(reading, preview.stacks), *reading.remarks]
+            self.summary.setText("\n".join(_summaries(reading, preview)))
+            lines = [*_left_out(reading), *_far_out(reading, preview), *reading.remarks]
             if pooled := reading.extras.get("pooled"):
                 lines.insert(0, _("The groups of “{column}” were pooled.").format(column=pooled))
             self.remarks.say("\n".join(lines))
@@ -68,11 +67,9 @@ def _title(reading: Reading) -> str:
     return _("Paired differences: ") + title if reading.extras.get("paired") else title
 
 
-def _summaries(reading: Reading, summaries: list[Summary]) -> Iterator[str]:
+def _summaries(reading: Reading, preview: Preview) -> Iterator[str]:
     """A line for each group."""
-    start = 0
-    for index, summary in enumerate(summaries):
-        part, start = slice(start, start + summary.n), start + summary.n
+    for index, (summary, part) in enumerate(zip(preview.summaries, preview.parts, strict=True)):
         line = " · ".join(_figures(reading, summary, part))
         yield f"{excerpt(reading.groups[index][0], 20)}:  {line}" if reading.groups else line
 
@@ -99,11 +96,9 @@ def _left_out(reading: Reading) -> list[str]:
     ]
 
 
-def _far_out(reading: Reading, groups: list[Stacks]) -> list[str]:
-    starts = accumulate((sum(stacks.counts) for stacks in groups), initial=0)
-    indices = [
-        start + i for each, start in zip(groups, starts, strict=False) for i in each.far_indices
-    ]
+def _far_out(reading: Reading, preview: Preview) -> list[str]:
+    groups = zip(preview.stacks, preview.parts, strict=True)
+    indices = [part.start + index for stacks, part in groups for index in stacks.far_indices]
     places = [
         _("{value:g} in row {row}").format(value=reading.values[index], row=reading.rows[index])
         for index in indices
