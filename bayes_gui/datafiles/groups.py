@@ -17,7 +17,7 @@ from .scan import VALUE, Scan
 from .sheet import RowNumbers, Values, cell_at
 
 _END_ROWS = 200
-_MOST_LIKELY_GROUPS = 12
+_MOST_LIKELY_GROUPS, _MOST_SPELLINGS = 12, 60
 
 
 @dataclass(frozen=True)
@@ -127,8 +127,10 @@ def likely_group_column(others: Sequence[Column], rows: RowNumbers) -> Column | 
     sample = [others[0].table.sheet.row(row) for row in ends] if others else []
     merits = {}
     for column in others:
-        labels = Labels()
-        places = labels.values([cell_at(row, column.index) for row in sample])
+        labels, cells = Labels(), [cell_at(row, column.index) for row in sample]
+        if len({*cells}) > _MOST_SPELLINGS:  # So that a table of many measurements is quick.
+            continue
+        places = labels.values(cells)
         if column.index < max(column.table.measured, default=0):  # To the right stand notes.
             _carry_down(places, np.arange(len(places)))
         labelled = places[~np.isnan(places)].tolist()
