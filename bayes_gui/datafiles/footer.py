@@ -63,27 +63,31 @@ def _names_summary(label: str) -> bool:
 def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, str]:
     """The longest run of last rows in which each has a sign of being no data, and the first two.
 
-    A summary's name is two signs. A gap above the run, a new kind of label and a value far from
-    the data are one each, unless the label continues a series or a total is still to come.
+    A summary's name is two signs, and so is being an afterthought. A gap above the run, a new kind
+    of label and a far value are one each, unless a series continues or a total is still to come.
     """
     labels = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
-    uses, values = Counter(labels.values()), scan.values[rows]
-    unique = {row for row, label in labels.items() if label and uses[label] == 1}
-    named = {*totals, *(row for row in unique if _names_summary(labels[row]))}
-    patterns = {row: _pattern(scan, row, labels[row], row in unique) for row in labels}
-    series = {each for each, n in Counter(patterns.values()).items() if n > 1} - {*_VAGUE}
+    uses, values, last = Counter(labels.values()), scan.values[rows], [*labels]
+    named = {*totals, *(r for r in last if uses[labels[r]] == 1 and _names_summary(labels[r]))}
+    patterns = {row: _pattern(scan, row, text, uses[text] == 1) for row, text in labels.items()}
+    fewest = 2 if len(uses) * 3 < len(last) * 2 else 3  # In a table of groups, two rows make one.
+    series = {each for each, n in Counter(patterns.values()).items() if n >= fewest} - {*_VAGUE}
+    gaps = [r for r in last[1:] if scan.states[r - 1] == EMPTY_ROW or words.is_rule(labels[r])]
+    afterthoughts = _afterthoughts(labels, gaps)
     for length in range(min(_MOST_FOOTER_ROWS, len(rows) - 1), 0, -1):
-        tail, data, signs = [*labels][-length:], values[:-length], []
-        usual = [patterns[row] for row in [*labels][:-length] if row not in totals]
+        tail, data, signs = last[-length:], values[:-length], []
+        usual = [patterns[row] for row in last[:-length] if row not in totals]
         has_pattern = sum(usual.count(each) == 1 for each in usual) * 3 <= len(usual)
-        is_gap = scan.states[tail[0] - 1] == EMPTY_ROW or words.is_rule(labels[tail[0]])
-        is_cut_off = is_gap and length <= min(_MOST_CUT_OFF, len(usual))
+        is_cut_off = tail[0] in gaps and length <= min(_MOST_CUT_OFF, len(usual) / 2 + 1)
         for place, row in enumerate(tail, start=len(data)):
-            is_new = has_pattern and patterns[row] not in usual
-            is_data = patterns[row] in series or (row < max(totals, default=0) and not is_new)
-            is_new |= is_cut_off and unique >= {*tail} and length * 3 <= len(rows)
-            is_far = length > 1 and _is_far(values[place], data)
-            signs.append(2 if row in named else 0 if is_data else is_cut_off + is_new + is_far)
+            is_totalled = row < max(totals, default=0)
+            if row in named or (tail == afterthoughts and not is_totalled):
+                signs.append(2)
+            elif patterns[row] in series or is_totalled:
+                signs.append(0)
+            else:
+                is_new = has_pattern and patterns[row] not in usual
+                signs.append(is_cut_off + is_new + (length > 1 and _is_far(values[place], data)))
             if (arithmetic := _sums_up(values[place:], data)) > 1 or row == tail[0]:
                 signs[-1] += arithmetic
             if signs[0] < 2 or not signs[-1]:
@@ -91,6 +95,14 @@ def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, s
         else:
             return {row: labels[row] if row in named else "" for row in tail}
     return {}
+
+
+def _afterthoughts(labels: dict[int, str], gaps: list[int]) -> list[int]:
+    """A few rows under the only gap, with labels not seen before, such as Room temperature."""
+    below = [row for row in labels if len(gaps) == 1 and row >= gaps[0]]
+    seen = {"", *(words.shape(labels[row]) for row in labels.keys() - below)}
+    are_new = seen.isdisjoint(words.shape(labels[row]) for row in below)
+    return below if are_new and len(below) <= min(_MOST_CUT_OFF, len(labels) / 3) else []
 
 
 def _is_far(value: float, data: Values) -> bool:

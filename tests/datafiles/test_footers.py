@@ -26,6 +26,7 @@ FOOTERS = {
     "another language": [("Среднее", MEAN), ("СКО", SD)],
     "another language, count first": [("Anzahl", 12), ("MW", MEAN), ("Stabw", SD)],
     "no labels": [("", MEAN), ("", SD)],
+    "a label that recurs after a gap": [("", ""), ("blank", 5.0), ("blank", 5.1), ("blank", 5.2)],
     "after a gap": [("", ""), ("Humidity", 40), ("Pressure", 1013)],
 }
 
@@ -52,7 +53,10 @@ def test_a_subtotal_drops_only_itself(read, labels, place, summaries):
     assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
 
 
-@pytest.mark.parametrize("footer", [[("s", SD), ("x̄", MEAN)], [("LOD", 0.01), ("LOQ", 0.03)]])
+@pytest.mark.parametrize(
+    "footer",
+    [[("s", SD), ("x̄", MEAN)], [("blank", 0.01), ("blank", 0.02)], [("LOD", 0.01), ("LOQ", 0.03)]],
+)
 def test_last_rows_unlike_the_data_in_label_and_value_are_a_footer(read, footer):
     content = table([*zip(LABELS["codes"], MASSES, strict=True), *footer])
     with pytest.raises(Undecided, match="B14"):
@@ -103,11 +107,10 @@ def test_plain_data_are_never_taken_for_a_footer(read, hundredths, labels):
     assert read(table(rows), column="mass").values.tolist() == pytest.approx(values, rel=1e-15)
 
 
-@pytest.mark.parametrize("labels", [["ctrl"] * 10 + ["drug"] * 2, [*"0123456789", "B1", "B2"]])
-def test_a_small_last_group_after_a_gap_is_data(read, labels):
-    rows = [*zip(labels, MASSES, strict=True)]
-    rows.insert(10, ("", ""))
-    assert read(table(rows), column="mass").values.tolist() == MASSES
+def test_groups_with_gaps_between_them_are_data(read):
+    rows = [*zip(["ctrl"] * 5 + ["low"] * 4 + ["high"] * 3, MASSES, strict=True)]
+    content = table([*rows[:5], ("", ""), *rows[5:9], ("", ""), *rows[9:]])
+    assert read(content, column="mass").values.tolist() == MASSES
 
 
 @pytest.mark.parametrize(
