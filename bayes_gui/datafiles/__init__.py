@@ -1,9 +1,9 @@
 """Measurements from people's files: the right values, or a question that names the cell.
 
 A source (`text`, `workbook`) gives sheets of cells. `tables` and `headers` find the tables in a
-sheet's first rows, and `columns` offers their columns. `scan` goes down one, `footer` picks out
-notes and totals, `doubts` applies the user's decisions, `groups` divides the rows, and `measure`
-gives the reading.
+sheet's first rows, and `columns` offers their columns. `scan` goes down one and gives each row a
+state, `footer` picks out notes and totals, `doubts` applies the user's decisions, `groups` divides
+the rows, and `measure` gives the reading.
 """
 
 from .decisions import Decisions, Undecided
