@@ -78,7 +78,7 @@ def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, s
         tail, data, signs = last[-length:], values[:-length], []
         usual = [patterns[row] for row in last[:-length] if row not in totals]
         has_pattern = sum(usual.count(each) == 1 for each in usual) * 3 <= len(usual)
-        is_cut_off = tail[0] in gaps and length <= min(_MOST_CUT_OFF, len(usual) / 2 + 1)
+        is_cut_off = tail[0] in gaps and length <= min(_MOST_CUT_OFF, len(usual) + 1)
         for place, row in enumerate(tail, start=len(data)):
             is_totalled = row < max(totals, default=0)
             if row in named or (tail == afterthoughts and not is_totalled):
