@@ -41,8 +41,10 @@ class Scan:
 
     def where(self, *states: int | Reason, among: Collection[int] | None = None) -> RowNumbers:
         codes = [CODES[state] if isinstance(state, Reason) else state for state in states]
-        rows = np.flatnonzero(reduce(np.logical_or, (self.states == code for code in codes)))
-        return rows if among is None else rows[np.isin(rows, [*among])]
+        if among is None:
+            return np.flatnonzero(reduce(np.logical_or, (self.states == code for code in codes)))
+        rows = np.array(sorted(row for row in among if row < len(self.states)), np.intp)
+        return rows[np.isin(self.states[rows], codes)]
 
     def address(self, row: int) -> str:
         return self.sheet.address(row, self.column.index)
