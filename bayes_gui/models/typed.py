@@ -20,6 +20,7 @@ VARIABLES = ("x", "y")
 _CELLS = {1: 4000, 2: 150}
 _WITHIN_CELLS = (0.4871, 0.5213)  # Off centre, and unequal, so that no point has x = 0 or x = y.
 _MATTERS = 35  # A density that is further than this below the top, in logs, does not.
+_LARGEST_LOG = 1e12  # A float has four decimals left there.
 _MOST_ZOOMS, _MOST_PEAKS, _PANELS = 12, 12, 14
 
 
@@ -34,7 +35,7 @@ class Landscape:
             self._axes, self._logs = self._scan(self.window)
             self._cell = np.diff(self.window)[:, 0] / _CELLS[len(bounds)]
             self._refuse_holes()
-            held = self._along_each_axis(self._logs > self._logs.max() - _MATTERS)
+            held = self._along_each_axis(self._logs >= self._logs.max() - _MATTERS)
             box = np.array([axis[count > 0][[0, -1]] for axis, count in held])
             box += np.outer(self._cell, [-2, 2])
             box = np.clip(box, self.bounds[:, :1], self.bounds[:, 1:])
@@ -42,6 +43,9 @@ class Landscape:
             if not shrunk.any() or (np.diff(box)[:, 0] < 1e-9 * np.abs(box).max(axis=1)).any():
                 break
         self._top = float(self._logs.max())
+        if abs(self._top) > _LARGEST_LOG:
+            message = _("The log density reaches {value}, where its shape is lost in rounding.")
+            raise InputError(message.format(value=significant(self._top)), "log_density")
 
     def log_density(self, *u: Floats) -> Floats:
         """Ignoring the bounds. Where the formula is undefined it is −inf."""

@@ -78,6 +78,8 @@ def test_outliers_are_noted_and_the_remedy_compares_heavy_tails():
         ({"log_density": "-log(x)", "bounds": "[0,1]"}, "log_density", "disagree"),
         ({"log_density": "9*sin(1e6*x)", "bounds": "[0,1]"}, "log_density", "disagree"),
         ({"log_density": "__import__('os')", "bounds": "[0,1]"}, "log_density", "no meaning"),
+        ({"log_density": "1e300*x", "bounds": "[0,1]"}, "log_density", "lost in rounding"),
+        ({"log_density": "-1e20 - x - y", "bounds": "[0,1] [0,1]"}, "log_density", "rounding"),
         ({"log_density": "2x", "bounds": "[0,1]"}, "log_density", "cannot be read"),
         ({"log_density": "-" * 200 + "x", "bounds": "[0,1]"}, "log_density", "levels deep"),
         ({"log_density": "x+" * 1000 + "x", "bounds": "[0,1]"}, "log_density", "characters"),
