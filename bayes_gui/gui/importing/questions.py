@@ -42,7 +42,7 @@ class Question:
 
 
 def questions_of(preview: Preview) -> Iterator[Question]:
-    for doubt in preview.doubts:
+    for doubt in _first_of_each_kind(preview.doubts):
         given = preview.choices.decisions.answer(doubt)
         prompt = _("Which column has no name?") if doubt.field == "row_names" else ""
         yield Question(f"{doubt.problem} {prompt}".strip(), doubt.field, _answers(doubt), given)
@@ -58,13 +58,22 @@ def questions_of(preview: Preview) -> Iterator[Question]:
             "{column} divides the rows into groups. Two groups are independent if they are of "
             "different subjects, and paired if each subject is in both."
         )
+        name = f"“{excerpt(column.heading)}”" if column.heading else column.label
         design = preview.choices.design
         given = design if preview.by or design is Design.POOLED else None
         answers = {_(each.value): each for each in Design}
-        yield Question(text.format(column=column.label), "design", answers, given)
+        yield Question(text.format(column=name), "design", answers, given)
     is_ungrouped = not preview.group_column or preview.choices.design is Design.POOLED
     if len(preview.alike) > 1 and is_ungrouped and preview.role != EXPOSURE:
         yield _wide_question(preview)
+
+
+def _first_of_each_kind(doubts: list[Undecided]) -> list[Undecided]:
+    """One answer serves every column that raises the same doubt."""
+    firsts: dict[object, Undecided] = {}
+    for doubt in doubts:
+        firsts.setdefault((doubt.field, doubt.options), doubt)
+    return list(firsts.values())
 
 
 def _wide_question(preview: Preview) -> Question:

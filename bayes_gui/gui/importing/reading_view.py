@@ -12,6 +12,7 @@ from bayes_gui.gui.importing.dot_plot import DotPlot
 from bayes_gui.gui.importing.preview import Preview
 from bayes_gui.models.data import Summary
 from bayes_gui.text.language import _
+from bayes_gui.text.numbers import with_unit
 
 
 class ReadingView(QWidget):
@@ -60,7 +61,7 @@ class ReadingView(QWidget):
 
 def _title(reading: Reading) -> str:
     name = reading.name or _("Values")
-    title = excerpt(f"{name} ({reading.unit})" if reading.unit else name, 80)
+    title = excerpt(with_unit(name, reading.unit), 80)
     if reading.is_difference:
         names = (excerpt(name, 20) for name, _size in reading.groups)
         return _("{0} − {1}, independent groups").format(*names)
@@ -76,7 +77,7 @@ def _summaries(reading: Reading, preview: Preview) -> Iterator[str]:
 
 def _figures(reading: Reading, summary: Summary, part: slice) -> list[str]:
     figures = [_("Count {count:,}").format(count=summary.n)]
-    if success := reading.extras.get("success"):
+    if success := _success(reading):
         successes = _("“{word}” {count:,} ({share:.1%})")
         count = int(reading.values[part].sum())
         return [*figures, successes.format(word=excerpt(success), count=count, share=summary.mean)]
@@ -87,6 +88,13 @@ def _figures(reading: Reading, summary: Summary, part: slice) -> list[str]:
     elif summary.sd is not None:
         figures.append(_("SD {sd:.6g}").format(sd=summary.sd))
     return figures
+
+
+def _success(reading: Reading) -> str:
+    """The word for a 1, if the values will be taken for outcomes."""
+    may_be = not reading.extras.keys() & {"model", "paired", "exposures"}
+    is_binary = may_be and ((reading.values == 0) | (reading.values == 1)).all()
+    return str(reading.extras.get("success") or ("1" if is_binary else ""))
 
 
 def _left_out(reading: Reading) -> list[str]:
