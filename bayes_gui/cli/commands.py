@@ -14,9 +14,9 @@ from typing import Any, NoReturn
 import click
 
 from bayes_gui.api.exporting import OPTIONS, Export, check_replaceable, compute
+from bayes_gui.cli.data_flags import choice
 from bayes_gui.cli.flags import (
     STANDARD_INPUT,
-    choice,
     declared,
     flag_of,
     gathered,

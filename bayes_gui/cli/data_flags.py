@@ -1,10 +1,11 @@
 """The flags that say how to read a data file."""
 
-from functools import partial
-
 import click
 
-_one_of = partial(click.Choice, case_sensitive=False)
+
+def choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
 
 OPTIONS = (
     click.option(
@@ -26,16 +27,16 @@ OPTIONS = (
     click.option("--rows", metavar="FIRST-LAST", help="The rows to read, such as 6-17."),
     click.option("--separator", help="A character, or tab, space or none. By default, detected."),
     click.option("--encoding", help="Such as utf-8 or cp1251. By default, detected."),
-    click.option("--decimal", type=_one_of(["point", "comma"]), help="The file's decimal mark."),
+    click.option("--decimal", type=choice("point", "comma"), help="The file's decimal mark."),
     click.option("--skip-text", is_flag=True, help="Skip text among the numbers."),
-    click.option("--summary-rows", type=_one_of(["skip", "keep"]), help="For Total or Mean rows."),
-    click.option("--header", type=_one_of(["yes", "no"]), help="Whether the file has a header."),
+    click.option("--summary-rows", type=choice("skip", "keep"), help="For Total or Mean rows."),
+    click.option("--header", type=choice("yes", "no"), help="Whether the file has a header."),
     click.option(
         "--row-names",
-        type=_one_of(["yes", "no"]),
+        type=choice("yes", "no"),
         help="Whether a header that is one name short leaves out the first column's.",
     ),
-    click.option("--hidden-rows", type=_one_of(["skip", "keep"]), help="For a workbook's."),
+    click.option("--hidden-rows", type=choice("skip", "keep"), help="For a workbook's."),
     click.option(
         "--missing",
         multiple=True,

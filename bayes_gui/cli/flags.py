@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 
 from bayes_gui.api.gathering import gather
 from bayes_gui.cli import data_flags
+from bayes_gui.cli.data_flags import choice
 from bayes_gui.experiment.compare import COMPARISONS
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment, every_setting
@@ -62,10 +63,6 @@ def with_options(*options: Any) -> Callable[[Command], Command]:
         return command
 
     return decorate
-
-
-def choice(*names: str) -> click.Choice[str]:
-    return click.Choice(names, case_sensitive=False)
 
 
 with_settings = with_options(

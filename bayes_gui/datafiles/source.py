@@ -7,7 +7,7 @@ from typing import Any
 
 from bayes_gui.declaration import each
 from bayes_gui.limits import MOST_BYTES
-from bayes_gui.text.errors import InputError
+from bayes_gui.text.errors import InputError, unread
 from bayes_gui.text.language import _
 
 from .columns import Column, candidates, find_columns
@@ -31,8 +31,7 @@ def open_source(source: Path | str, encoding: str | None = None) -> Source:
         with source.open("rb") as file:
             data = file.read(MOST_BYTES + 1)  # A pipe has no size to check.
     except OSError as error:
-        message = _("The file {path} could not be read: {cause}.")
-        raise InputError(message.format(path=source, cause=error.strerror)) from error
+        raise unread(source, error) from error
     check_size(len(data))
     return Workbook(data) if data.startswith(SIGNATURES) else Text.decoded(data, encoding)
 

@@ -18,11 +18,11 @@ from bayes_gui.models import MODELS
 from bayes_gui.models.choosing import USUAL, with_values_read
 from bayes_gui.report.observations import observations_csv
 from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import stamp, unread
+from bayes_gui.storage.atomic import stamp
 from bayes_gui.storage.lessons import Origin, example, neighbour
 from bayes_gui.storage.opening import is_saved, opening_view
 from bayes_gui.storage.recovery import SavedFile
-from bayes_gui.text.errors import InputError
+from bayes_gui.text.errors import InputError, unread
 from bayes_gui.text.language import _
 
 if TYPE_CHECKING:

@@ -109,8 +109,3 @@ def _unwritten(path: Path, error: OSError) -> InputError:
             name=path.name, reason=error.strerror or error
         )
     )
-
-
-def unread(name: object, error: Exception) -> InputError:
-    reason = error.strerror if isinstance(error, OSError) and error.strerror else error
-    return InputError(_("“{name}” could not be read: {reason}").format(name=name, reason=reason))

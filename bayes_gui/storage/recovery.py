@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.storage import saved
-from bayes_gui.storage.atomic import Stamp, stamp, unread
+from bayes_gui.storage.atomic import Stamp, stamp
+from bayes_gui.text.errors import unread
 
 
 class SavedFile(NamedTuple):

@@ -11,6 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.text.language import _
+from bayes_gui.views.chart import Axis
+from bayes_gui.views.ticks import ticks
 
 _BINS = 60
 _MARGIN = 28
@@ -53,7 +55,7 @@ class Stacks:
             np.flatnonzero(far)[:100].tolist(),
         )
 
-    def ticks(self) -> list[tuple[float, str]]:
+    def labels(self) -> list[tuple[float, str]]:
         """The place and the label of a few round numbers."""
         rough = self.high / 5 - self.low / 5
         size = max(abs(self.low), abs(self.high))
@@ -61,10 +63,7 @@ class Stacks:
             return [(0.5, f"{self.low:.15g}")]
         if rough < max(1e-14 * size, 1e-300):
             return [(0, repr(self.low)), (1, repr(self.high))]
-        power = 10.0 ** math.floor(math.log10(rough))
-        step = power * min((1, 2, 5, 10), key=lambda m: abs(math.log(m * power / rough)))
-        multiples = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        values = np.array(multiples, np.float64) * step
+        values = np.array(ticks(Axis("", self.low, self.high), most=7).values)
         places = _place(values, self.low, self.high)
         return [(float(at), f"{value:.15g}") for at, value in zip(places, values, strict=True)]
 
@@ -127,7 +126,7 @@ class DotPlot(QWidget):
         painter.setPen(self._faint(110))
         painter.drawLine(QPointF(area.left() - 12, base), QPointF(area.right() + 12, base))
         free_from = 0.0
-        for place, label in stacks.ticks():
+        for place, label in stacks.labels():
             x = area.left() + place * area.width()
             painter.setPen(self._faint(110))
             painter.drawLine(QPointF(x, base), QPointF(x, base + 4))
