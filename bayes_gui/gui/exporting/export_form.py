@@ -7,8 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from bayes_gui.experiment.display import Display
-from bayes_gui.gui.controls import Choice, Entry, Form, NumberEntry, describe
+from bayes_gui.gui.controls import Choice, describe
 from bayes_gui.gui.dialogs import preferences
+from bayes_gui.gui.entries import Entry, NumberEntry
+from bayes_gui.gui.form import Form
 from bayes_gui.render.export import Subject
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _

@@ -17,7 +17,8 @@ from bayes_gui.datafiles.measure import BESIDE, EXPOSURE, MINUS, ROLES, VERSUS
 from bayes_gui.datafiles.reading import excerpt
 from bayes_gui.datafiles.sheet import Cell
 from bayes_gui.datafiles.text import Text
-from bayes_gui.gui.controls import Entry, describe
+from bayes_gui.gui.controls import describe
+from bayes_gui.gui.entries import Entry
 from bayes_gui.gui.importing.preview import DIFFERENCES, Design, Preview, cell_of
 from bayes_gui.gui.importing.questions import ANSWERS
 from bayes_gui.gui.importing.reading_view import plain_label

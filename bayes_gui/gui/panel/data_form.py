@@ -7,16 +7,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from bayes_gui.experiment.compare import compare_only
 from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, every_setting
-from bayes_gui.gui.controls import (
-    Choice,
-    Note,
-    NumberEntry,
-    PausingBox,
-    ValueSlider,
-    button,
-    describe,
-    tick_box,
-)
+from bayes_gui.gui.controls import Choice, Note, ValueSlider, button, describe, tick_box
+from bayes_gui.gui.entries import NumberEntry, PausingBox
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.values_box import ValuesBox, as_read
 from bayes_gui.gui.state.draft import Draft

@@ -5,7 +5,8 @@ from typing import TypeVar
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.experiment.settings import every_setting
-from bayes_gui.gui.controls import Entry, Form, NumberEntry, PausingBox
+from bayes_gui.gui.entries import Entry, NumberEntry, PausingBox
+from bayes_gui.gui.form import Form
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.models.choosing import fields_of
 from bayes_gui.models.two_groups import SECOND

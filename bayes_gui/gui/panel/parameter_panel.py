@@ -5,7 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from bayes_gui.gui.controls import Entry, Section, ValueSlider
+from bayes_gui.gui.controls import ValueSlider
+from bayes_gui.gui.entries import Entry
+from bayes_gui.gui.form import Section
 from bayes_gui.gui.panel.data_form import DataForm
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.prior_form import PriorForm, SigmaPriorForm

@@ -6,7 +6,8 @@ from functools import partial
 from math import inf, isfinite
 
 from bayes_gui.declaration import checked
-from bayes_gui.gui.controls import Choice, NumberEntry, ValueSlider, button, describe, tick_box
+from bayes_gui.gui.controls import Choice, ValueSlider, button, describe, tick_box
+from bayes_gui.gui.entries import NumberEntry
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.prior_preview import PriorPreview
 from bayes_gui.gui.state.draft import Draft

@@ -5,7 +5,8 @@ from functools import partial
 from bayes_gui.experiment.compare import COMPARISONS, compare_only, differences
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.gui.controls import Choice, NumberEntry, tick_box
+from bayes_gui.gui.controls import Choice, tick_box
+from bayes_gui.gui.entries import NumberEntry
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.models import MODELS

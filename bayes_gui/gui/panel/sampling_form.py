@@ -3,7 +3,8 @@
 from functools import partial
 
 from bayes_gui.experiment.method_choice import AUTO, OPTIONS, MethodChoice
-from bayes_gui.gui.controls import Choice, Entry, NumberEntry, tick_box
+from bayes_gui.gui.controls import Choice, tick_box
+from bayes_gui.gui.entries import Entry, NumberEntry
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.inference.methods import METHODS

@@ -1,6 +1,6 @@
 """The box in which values are typed: numbers, or two words."""
 
-from bayes_gui.gui.controls import PausingBox, decimal_mark
+from bayes_gui.gui.entries import PausingBox, decimal_mark
 from bayes_gui.models.data import Values
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _

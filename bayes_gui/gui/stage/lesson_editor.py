@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QLabel, QLineEdit, QVBoxLayout, QWidget
 
 from bayes_gui.experiment.lesson import Lesson
-from bayes_gui.gui.controls import TYPING_PAUSE_MS, TextBox, describe, tick_box
+from bayes_gui.gui.controls import describe, tick_box
+from bayes_gui.gui.entries import TYPING_PAUSE_MS, TextBox
 from bayes_gui.gui.state.document import Document
 from bayes_gui.render.delay import Delay
 

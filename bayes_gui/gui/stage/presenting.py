@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QPalette, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSlider, QVBoxLayout, QWidget
 
 from bayes_gui.experiment.lesson import Lesson
-from bayes_gui.gui.controls import Entry, PausingBox, ValueSlider, button, describe
+from bayes_gui.gui.controls import ValueSlider, button, describe
+from bayes_gui.gui.entries import Entry, PausingBox
 from bayes_gui.gui.panel.parameter_panel import ParameterPanel
 from bayes_gui.gui.stage.lesson_steps import LessonSteps, as_html
 from bayes_gui.gui.state.document import Document
