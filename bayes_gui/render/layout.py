@@ -11,7 +11,8 @@ from PySide6.QtCore import QPointF, QRectF
 from bayes_gui.render import lettering
 from bayes_gui.render.lettering import LINE
 from bayes_gui.render.theme import font
-from bayes_gui.views.chart import Axis, Chart, Figure, Mark
+from bayes_gui.views.chart import Axis, Chart, Figure
+from bayes_gui.views.marks import Mark
 from bayes_gui.views.ticks import Ticks, ticks
 
 MARGIN, GAP, SWATCH, HEADING = 10.0, 16.0, 24.0, 15

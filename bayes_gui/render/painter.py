@@ -8,12 +8,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from bayes_gui.render import lettering
+from bayes_gui.render.frames import PlotFrames
 from bayes_gui.render.layout import MARGIN, NAME_LINE, SWATCH, Cell, Layout
 from bayes_gui.render.lettering import LINE, write
-from bayes_gui.render.marks import Marks
 from bayes_gui.render.shapes import Canvas
 from bayes_gui.render.theme import Theme, font, pen_of
-from bayes_gui.views.chart import Band, Bars, Chart, Dots, Figure, Mark, Moment, Rule
+from bayes_gui.views.chart import Chart, Figure, Moment
+from bayes_gui.views.marks import Band, Bars, Dots, Mark, Rule
 
 
 class FigurePainter:
@@ -22,7 +23,7 @@ class FigurePainter:
     def __init__(self, figure: Figure, layout: Layout, theme: Theme, grain: float) -> None:
         self.figure, self.layout, self.theme = figure, layout, theme
         self._plots = [
-            Marks(chart, Canvas(cell.area, chart.x, chart.y, theme, grain))
+            PlotFrames(chart, Canvas(cell.area, chart.x, chart.y, theme, grain))
             for chart, cell in zip(figure.charts, layout.cells, strict=True)
         ]
 

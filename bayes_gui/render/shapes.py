@@ -12,7 +12,8 @@ from bayes_gui.inference.arrays import Floats, Integers, Interval
 from bayes_gui.render import lettering, strokes
 from bayes_gui.render.lettering import LINE
 from bayes_gui.render.theme import Theme, font, pen_of
-from bayes_gui.views.chart import Axis, Band, Bars, Dots, Line, Mark, Path, Rule, Text
+from bayes_gui.views.chart import Axis
+from bayes_gui.views.marks import Band, Bars, Dots, Line, Mark, Path, Rule, Text
 
 EVERYWHERE: Interval = -inf, inf
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPen
 
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import language
-from bayes_gui.views.chart import Dots, Line, Mark, Path, Role, Rule
+from bayes_gui.views.marks import Dots, Line, Mark, Path, Role, Rule
 
 EM = 12
 

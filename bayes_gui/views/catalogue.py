@@ -32,8 +32,9 @@ from bayes_gui.views import (
     variance,
     weights,
 )
-from bayes_gui.views.chart import Caption, Chart, Figure, Moment, Role
+from bayes_gui.views.chart import Caption, Chart, Figure, Moment
 from bayes_gui.views.common import with_handles
+from bayes_gui.views.marks import Role
 from bayes_gui.views.view import View
 
 VIEWS = {

@@ -12,8 +12,9 @@ from bayes_gui.inference.trace import SHOWN, Moves, Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import to_precision, unbroken
 from bayes_gui.views import timeline
-from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Path, Role, Text
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import blank, bulk, ceiling, curve_points, joined, quantity_axis
+from bayes_gui.views.marks import Band, Dots, Line, Mark, Path, Role, Text
 from bayes_gui.views.view import View
 
 CHAIN_ROLES = (Role.CHAIN_1, Role.CHAIN_2, Role.CHAIN_3, Role.CHAIN_4)

@@ -14,7 +14,8 @@ from bayes_gui.inference.trace import Trace
 from bayes_gui.models.model import Model
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import shortest
-from bayes_gui.views.chart import Axis, Chart, Handle, Role, Rule
+from bayes_gui.views.chart import Axis, Chart, Handle
+from bayes_gui.views.marks import Role, Rule
 
 _HANDLES = {Role.TRUTH: "true_mean", Role.NULL: "null"}
 _SLIVER = 40

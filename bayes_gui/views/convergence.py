@@ -13,7 +13,7 @@ from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest
 from bayes_gui.views import overlay, timeline
-from bayes_gui.views.chart import Axis, Band, Chart, Line, Mark, Role, Rule
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import (
     quantity_axis,
     share_y,
@@ -22,6 +22,7 @@ from bayes_gui.views.common import (
     work_axis,
     work_points,
 )
+from bayes_gui.views.marks import Band, Line, Mark, Role, Rule
 from bayes_gui.views.view import View
 
 

@@ -14,8 +14,9 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline
-from bayes_gui.views.chart import Axis, Bars, Chart, Line, Mark, Role, Text
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import blank, misses
+from bayes_gui.views.marks import Bars, Line, Mark, Role, Text
 from bayes_gui.views.view import Controls, View
 
 _HEADROOM = 0.3  # Above each lane, for its percentage; as a share of the lane's height.

@@ -15,8 +15,9 @@ from bayes_gui.models.predictive import Replica
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline
-from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Role, Rule
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import scattered, shared_if_comparable
+from bayes_gui.views.marks import Band, Dots, Line, Mark, Role, Rule
 from bayes_gui.views.view import View
 
 _REPLICATES, _MOST_DOTS = 5, 300

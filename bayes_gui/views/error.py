@@ -12,8 +12,9 @@ from bayes_gui.inference.arrays import Integers
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.views import overlay
-from bayes_gui.views.chart import Axis, Chart, Line, Role
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import blank, share_y, work_axis, work_points
+from bayes_gui.views.marks import Line, Role
 from bayes_gui.views.view import View, about_sampling
 
 

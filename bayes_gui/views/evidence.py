@@ -17,9 +17,10 @@ from bayes_gui.experiment.studies.evidence import (
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import from_log
 from bayes_gui.views import timeline
-from bayes_gui.views.chart import Axis, Chart, Dots, Line, Mark, Role, Rule
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import blank
 from bayes_gui.views.factors import FactorAxis
+from bayes_gui.views.marks import Dots, Line, Mark, Role, Rule
 from bayes_gui.views.view import View
 
 _NEEDS = N_("This view needs a Bayes factor, and a proper prior that has a scale.")

@@ -8,7 +8,8 @@ import numpy as np
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.models.model import Model
 from bayes_gui.text.language import _
-from bayes_gui.views.chart import Axis, Mark, Role, Rule, Text
+from bayes_gui.views.chart import Axis
+from bayes_gui.views.marks import Mark, Role, Rule, Text
 
 _MOST_DECADES = 100  # Past this the factors may not fit a float, so their logarithms are plotted.
 

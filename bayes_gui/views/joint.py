@@ -14,8 +14,9 @@ from bayes_gui.inference.trace import SHOWN, Moves, Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.views import timeline
 from bayes_gui.views.chain import CHAIN_ROLES, divergences, move_marks, statistics
-from bayes_gui.views.chart import Axis, Chart, Dots, Mark, Path, Role, Text
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import blank, joined
+from bayes_gui.views.marks import Dots, Mark, Path, Role, Text
 from bayes_gui.views.view import View
 
 Moving = Callable[[int], list[Mark]]

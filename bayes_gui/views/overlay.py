@@ -8,8 +8,9 @@ import numpy as np
 from bayes_gui.experiment.display import X_RANGES, Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.text.language import N_
-from bayes_gui.views.chart import Axis, Chart, Line, Mark, Role, Rule
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import spanning
+from bayes_gui.views.marks import Line, Mark, Role, Rule
 from bayes_gui.views.view import Controls
 
 _APART = N_("Side by side")

@@ -18,7 +18,7 @@ from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import overlay
-from bayes_gui.views.chart import Axis, Band, Chart, Dots, Handle, Line, Mark, Role, Rule
+from bayes_gui.views.chart import Axis, Chart, Handle
 from bayes_gui.views.common import (
     bulk,
     ceiling,
@@ -30,6 +30,7 @@ from bayes_gui.views.common import (
     spanning,
     truth,
 )
+from bayes_gui.views.marks import Band, Dots, Line, Mark, Role, Rule
 from bayes_gui.views.view import Controls, View
 
 _MOST_DOTS = 400

@@ -7,8 +7,9 @@ from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
-from bayes_gui.views.chart import Axis, Chart, Dots, Line, Mark, Path, Role
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import joined, misses, null, quantity_axis, truth
+from bayes_gui.views.marks import Dots, Line, Mark, Path, Role
 from bayes_gui.views.view import View
 
 _ABOVE = 0.13  # The credible interval sits this far above its row, and the classical one below.

@@ -14,9 +14,10 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline
-from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Role, Rule, Text
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import blank, counting_axis, null, quantity_axis, scattered, truth
 from bayes_gui.views.factors import FactorAxis
+from bayes_gui.views.marks import Band, Dots, Line, Mark, Role, Rule, Text
 from bayes_gui.views.view import View
 
 _FADING = 6  # Earlier posteriors that still show.

@@ -13,8 +13,9 @@ from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import to_precision
 from bayes_gui.views import chain
-from bayes_gui.views.chart import Axis, Band, Chart, Dots, Line, Mark, Role, Text
+from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import blank, bulk, ceiling, curve_points, quantity_axis, work_axis
+from bayes_gui.views.marks import Band, Dots, Line, Mark, Role, Text
 from bayes_gui.views.view import View
 
 

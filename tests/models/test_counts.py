@@ -18,7 +18,7 @@ from bayes_gui.models.data import Noise
 from bayes_gui.models.priors import Prior
 from bayes_gui.report.formulas import formulas
 from bayes_gui.views import catalogue
-from bayes_gui.views.chart import Band
+from bayes_gui.views.marks import Band
 
 shapes = st.floats(-1.3, 3).map(lambda power: round(10**power, 3))
 

@@ -9,7 +9,7 @@ from bayes_gui.experiment.compare import compare_only
 from bayes_gui.experiment.runner import complete
 from bayes_gui.storage.lessons import example
 from bayes_gui.views import catalogue
-from bayes_gui.views.chart import Role
+from bayes_gui.views.marks import Role
 
 
 def lesson(name, /, **changes):

@@ -14,7 +14,7 @@ from bayes_gui.experiment.studies.batch import Batch
 from bayes_gui.inference.cancelling import never
 from bayes_gui.models.data import Noise
 from bayes_gui.views import catalogue
-from bayes_gui.views.chart import Role
+from bayes_gui.views.marks import Role
 
 GLOBE = {"values": "W L W W W L W L W", "success": "W"}
 SLEEP = [1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4]

@@ -13,8 +13,9 @@ from bayes_gui.render.shapes import Canvas
 from bayes_gui.render.theme import font
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import to_precision
-from bayes_gui.views.chart import Axis, Band, Line, Mark, Role
+from bayes_gui.views.chart import Axis
 from bayes_gui.views.common import within_range
+from bayes_gui.views.marks import Band, Line, Mark, Role
 
 
 class PriorPreview(QWidget):

@@ -11,7 +11,7 @@ from bayes_gui.render.shapes import Canvas, Shape
 from bayes_gui.views.chart import Chart, Moment
 
 
-class Marks:
+class PlotFrames:
     """A moving mark that a view gives again, as the same object, is known not to have moved."""
 
     def __init__(self, chart: Chart, canvas: Canvas) -> None:
