@@ -334,8 +334,8 @@ def test_one_outlier_in_a_million_is_painted_in_the_palettes_colours(qtbot):
 def test_any_range_of_values_has_an_axis(values):
     stacks = Stacks.of(np.array(values, np.float64))
     assert sum(stacks.counts) == len(values)
-    assert stacks.ticks()
-    assert all(-1e-9 <= place <= 1 + 1e-9 for place, label in stacks.ticks())
+    assert stacks.labels()
+    assert all(-1e-9 <= place <= 1 + 1e-9 for place, label in stacks.labels())
 
 
 VISITS = "id\tgroup\tx\na\tpre\t1.5\nb\tpre\t2\nc\tpre\t4\nc\tpost\t7\na\tpost\t2\nb\tpost\t6\n"
@@ -423,3 +423,17 @@ def test_columns_side_by_side_and_their_values_are_unticked_singly(opened, answe
 
 def test_columns_in_different_units_are_not_offered_as_groups(opened):
     assert not opened("mass (g)\tlength (cm)\n4.5\t3\n5\t4.5\n7\t9\n").questions.cards
+
+
+def test_a_footer_under_two_groups_is_asked_about_once(opened, answer):
+    dialog = opened("id\tpre\tpost\na\t1\t2\nb\t5\t7\nc\t3\t9\nTotal\t9\t18\n")
+    answer(dialog, "Independent difference", card=-1)
+
+    assert sum("Keep" in card.buttons for card in dialog.questions.cards) == 1
+    answer(dialog, "Leave out")
+    assert dialog.reading.values.tolist() == [1, 5, 3]
+    assert list(dialog.reading.extras["values2"]) == [2, 7, 9]
+
+
+def test_zeros_and_ones_are_summed_up_as_a_share(opened):
+    assert "3 (75.0%)" in opened("won\n1\n0\n1\n1\n").view.summary.text()
