@@ -431,8 +431,7 @@ def test_a_footer_under_two_groups_is_asked_about_once(opened, answer):
 
     assert sum("Keep" in card.buttons for card in dialog.questions.cards) == 1
     answer(dialog, "Leave out")
-    assert dialog.reading.values.tolist() == [1, 5, 3]
-    assert list(dialog.reading.extras["values2"]) == [2, 7, 9]
+    assert dialog.reading.values.tolist() == [1, 5, 3, 2, 7, 9]
 
 
 def test_zeros_and_ones_are_summed_up_as_a_share(opened):
