@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from math import inf
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
@@ -44,7 +43,7 @@ class PlotFrames:
         if self._growing:
             first, last = sorted([self._chart.reached(before), self._chart.reached(after)])
             left = min(shape.start_of_change(first) for shape in self._growing)
-            right = float(self._canvas.place(np.array([last]))[0, 0])
+            right = min(self._canvas.across(last), area.right())
             if left < inf:
                 parts.append(QRectF(left - 2, area.top(), max(right - left + 4, 0), area.height()))
         return [part & area for part in parts]

@@ -1,6 +1,7 @@
 """Marks as geometry on a sheet, thinned to what the device can show, and quick to paint in part."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from math import inf, log10
 
@@ -35,6 +36,7 @@ class Canvas:
         sizes = np.array([[area.width()], [-area.height()], [-area.height()]])
         corner = np.array([[area.left()], [area.bottom()], [area.bottom()]])
         self._mapping = np.array([lows, sizes / (highs - lows), corner])
+        self._across = self._mapping[:, 0, 0].tolist()
         self._far = _FAR * max(area.width(), area.height())
 
     def place(self, *rows: Floats) -> Floats:
@@ -48,6 +50,11 @@ class Canvas:
         points *= scales
         points += corner
         return points.clip(-self._far, self._far, out=points)
+
+    def across(self, x: float) -> float:
+        """One x on the sheet. Every frame asks, and an array would take ten times as long."""
+        low, scale, left = self._across
+        return float(left + scale * ((log10(max(x, 1e-300)) if self.x.log else x) - low))
 
     def shape(self, mark: Mark) -> "Shape":
         return _SHAPES[type(mark)](mark, self)
@@ -84,32 +91,34 @@ class _Curve(Shape):
     def __init__(self, mark: Line | Band, canvas: Canvas) -> None:
         super().__init__(mark, canvas)
         heights = (mark.low, mark.high) if isinstance(mark, Band) else (mark.y,)
-        self._whole, self._data_x = canvas.place(mark.x, *heights), mark.x
+        self._whole, data_x = canvas.place(mark.x, *heights), mark.x
         if np.isnan(self._whole.sum()):
             drawn = ~np.isnan(self._whole).any(axis=0)
-            self._whole, self._data_x = self._whole[:, drawn], mark.x[drawn]
-        self._points, self._kept = self._whole, np.arange(len(self._data_x))
-        if len(self._kept) > 2 * canvas.area.width() / canvas.grain:
-            self._kept = _extremes(self._whole, canvas.grain)
-            self._points = self._whole[:, self._kept]
+            self._whole, data_x = self._whole[:, drawn], mark.x[drawn]
+        self._points, kept = self._whole, np.arange(len(data_x))
+        if len(kept) > 2 * canvas.area.width() / canvas.grain:
+            kept = _extremes(self._whole, canvas.grain)
+            self._points = self._whole[:, kept]
+        # Every frame looks up single values, which `bisect` finds faster than numpy does.
+        self._data_x, self._sheet_x, self._kept = data_x.data, self._points[0].data, kept.data
 
     def paint(self, painter: QPainter, upto: float = inf, strip: Interval = EVERYWHERE) -> None:
         points = self._points if (upto, strip) == (inf, EVERYWHERE) else self._part(upto, strip)
         if not points.size:
             return
         if isinstance(self.mark, Band):
-            strokes.fill_between(painter, self._pen.color(), *points)
+            strokes.fill_between(painter, self._pen.color(), points)
         else:
             strokes.line(painter, self._pen, points)
 
     def start_of_change(self, since: float) -> float:
-        count = int(self._kept.searchsorted(self._data_x.searchsorted(since, "right")))
-        return float(self._points[0, max(count - 2, 0)]) if len(self._kept) else inf
+        count = bisect_left(self._kept, bisect_right(self._data_x, since))
+        return self._sheet_x[max(count - 2, 0)] if self._kept else inf
 
     def _part(self, upto: float, strip: Interval) -> Floats:
-        revealed = int(self._data_x.searchsorted(upto, "right"))
-        count = int(self._kept.searchsorted(revealed))
-        first, last = self._points[0].searchsorted(strip).tolist()
+        revealed = bisect_right(self._data_x, upto)
+        count = bisect_left(self._kept, revealed)
+        first, last = bisect_left(self._sheet_x, strip[0]), bisect_left(self._sheet_x, strip[1])
         points = self._points[:, max(first - 1, 0) : min(last + 1, count)]
         if count and last >= count and self._kept[count - 1] != revealed - 1:
             return np.concatenate([points, self._whole[:, revealed - 1 : revealed]], axis=1)

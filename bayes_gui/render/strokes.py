@@ -1,7 +1,7 @@
 """Arrays of points handed to Qt whole. Each has a row of x and a row of y, and is not empty."""
 
 import numpy as np
-from pyqtgraph.functions import arrayToQPolygonF
+from pyqtgraph.functions import arrayToQPolygonF, create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 from shiboken6 import wrapInstance
@@ -45,11 +45,15 @@ def broken_line(painter: QPainter, pen: QPen, points: Floats) -> None:
             line(painter, pen, points[:, start:end])
 
 
-def fill_between(painter: QPainter, colour: QColor, x: Floats, low: Floats, high: Floats) -> None:
+def fill_between(painter: QPainter, colour: QColor, points: Floats) -> None:
+    """`points` has the rows x, low and high."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
-    outline = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
-    painter.drawPolygon(arrayToQPolygonF(*outline))
+    count = points.shape[1]
+    polygon = create_qpolygonf(2 * count)
+    corners = ndarray_from_qpolygonf(polygon).T
+    corners[:, :count], corners[:, : count - 1 : -1] = points[:2], points[::2]
+    painter.drawPolygon(polygon)
 
 
 def _can_be_cut_up(painter: QPainter, pen: QPen) -> bool:
