@@ -11,7 +11,7 @@ from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.exporting.outputs import Outputs
-from bayes_gui.gui.job import Job, abandon_jobs
+from bayes_gui.gui.job import Job, abandon_jobs, awaited
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
 from bayes_gui.models import MODELS
@@ -211,9 +211,11 @@ class Commands(QObject):
         _remember(file.path)
 
     def _save(self, path: Path) -> bool:
-        text = saved.dumps(self._document.experiment, self._document.display)
+        experiment, display = self._document.experiment, self._document.display
+        text = awaited(lambda: saved.dumps(experiment, display))
         if not self._workspace.write(path, text.encode()):
             return False
-        self._document.mark_saved(SavedFile.now(path))
+        if self._document.experiment == experiment:  # A slow file may have opened meanwhile.
+            self._document.mark_saved(SavedFile.now(path))
         _remember(path)
         return True

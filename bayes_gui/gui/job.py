@@ -1,9 +1,13 @@
 """Work done off the window's thread."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QThread, Signal
 
+_Result = TypeVar("_Result")
+_FRAME_SECONDS = 1 / 60
 _abandoned: set["Job"] = set()
 """Held until they end, since Qt aborts the process if a running thread is destroyed."""
 
@@ -51,6 +55,15 @@ class Job(QThread):
             self.failed.emit(error)
         else:
             self.succeeded.emit(result)
+
+
+def awaited(work: Callable[[], _Result]) -> _Result:
+    """Its result. Meanwhile the window paints and plays on, and the user's input waits."""
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(work)
+        while wait([future], _FRAME_SECONDS).not_done:
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    return future.result()
 
 
 def join_jobs(owner: QObject) -> None:

@@ -3,6 +3,7 @@
 from threading import Event
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bayes_gui import Experiment
@@ -180,3 +181,18 @@ def test_too_long_a_name_gets_a_message(window, open_file, tmp_path, suffix):
 def test_the_first_window_leaves_room_for_its_title_bar(qtbot):
     qtbot.addWidget(first := MainWindow())
     assert first.height() <= first.screen().availableSize().height() - 40
+
+
+def test_a_slow_save_lets_the_window_go_on_and_vouches_only_for_what_it_wrote(
+    window, open_file, own_file, monkeypatch
+):
+    open_file(own_file)
+    window.draft.edit(null=5)
+    went_on, dumps = Event(), saved.dumps
+    monkeypatch.setattr(saved, "dumps", lambda *both: went_on.wait(5) and dumps(*both))
+    QTimer.singleShot(0, lambda: (window.draft.edit(null=6), went_on.set()))
+
+    assert window.commands.save()
+
+    assert saved.load(own_file)[0] == OWN.but(null=5)
+    assert window.isWindowModified()
