@@ -60,16 +60,16 @@ def conduct(
         key: question.findings(case, begun.steps[1:], cancelled) for key, case in distinct.items()
     }
     found: dict[object, list[Any]] = {key: [] for key in distinct}
-    shown = perf_counter()
+    due = perf_counter() + _SNAPSHOT_SECONDS / 3  # The window is waiting for the first.
     for step in range(1, len(begun.steps)):
         for key, source in sources.items():
             check(cancelled)
             if (finding := next(source, None)) is not None:
                 found[key].append(finding)
         final = step == len(begun.steps) - 1 or stopped()
-        if final or perf_counter() - shown > _SNAPSHOT_SECONDS:
+        if final or perf_counter() > due:
             findings = tuple(tuple(found[case.solution]) for case in cases)
             yield replace(begun, findings=findings, last=step, final=final)
-            shown = perf_counter()
+            due = perf_counter() + _SNAPSHOT_SECONDS
         if final:
             return
