@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import methodcaller
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -127,14 +128,15 @@ def stream(
     with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
         # Chains and short runs are mostly Python, which threads would only slow.
         alone = short or all(case.method.kind is Kind.CHAINS for case in cases)
+        each = map if alone else pool.map
         while working:
-            more = list((map if alone else pool.map)(advance, working))
+            more = list(each(advance, working))
             working = [] if stopped() else [t for t, go in zip(working, more, strict=True) if go]
             final = not working
             if final or not short or perf_counter() - began > _PATIENCE:
-                yield Run(
-                    experiment, cases, tuple(tracer.trace(final) for tracer in tracers), final
-                )
+                # Only the last traces have diagnostics, which are worth sharing out.
+                traces = (each if final else map)(methodcaller("trace", final), tracers)
+                yield Run(experiment, cases, tuple(traces), final)
 
 
 def complete(experiment: Experiment, threads: int | None = None) -> Run:

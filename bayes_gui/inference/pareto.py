@@ -34,8 +34,8 @@ def pareto_k(log_weights: Floats, length: int) -> float | None:
         return None
     points = 30 + isqrt(length)
     thetas = 1 / excess[-1] + (1 - np.sqrt(points / (np.arange(points) + 0.5))) / (3 * quartile)
-    # In slices, since the whole table for a billion draws would take 250 MB.
-    slices = np.array_split(thetas, 1 + points * length // 100_000)
+    # In slices that fit the processor's cache. For a billion draws the table would take 250 MB.
+    slices = np.array_split(thetas, 1 + points * length // 20_000)
     shapes = np.concatenate([np.log1p(-part[:, None] * excess).mean(axis=1) for part in slices])
     profile = length * (np.log(-thetas / shapes) - shapes - 1)
     theta = np.average(thetas, weights=np.exp(profile - profile.max()))
