@@ -15,6 +15,7 @@ from bayes_gui.experiment.method_choice import MethodChoice
 from bayes_gui.experiment.runner import stream
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.storage import saved
+from bayes_gui.storage.recovery import SavedFile
 from bayes_gui.views.catalogue import VIEWS, offered
 
 
@@ -68,6 +69,7 @@ def busy():
 _PEAK = """
 import sys
 from bayes_gui import Experiment, run
+from bayes_gui.storage.recovery import SavedFile
 run(Experiment(sizes=5, methods=sys.argv[1], copies=sys.argv[2], draws=sys.argv[3]))
 print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))
 """
@@ -141,6 +143,12 @@ def pauses():
         )
         for view in ("updating", "coverage", "evidence"):
             longest(view, lambda view=view: window.load(Experiment(), Display(view=view)))
+        with tempfile.TemporaryDirectory() as folder:
+            for size in (10**5, 10**6):
+                window.load(Experiment(**_problems(size)["mean"]), Display(view="posterior"))
+                settle(window)
+                window.document.mark_saved(SavedFile.now(Path(folder) / "large.toml"))
+                longest(f"a save of {size:,} values", window.commands.save)
 
 
 def doors():
