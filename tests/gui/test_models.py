@@ -227,3 +227,15 @@ def test_the_table_shows_only_whole_columns_and_can_reach_each(window, settle, w
         assert sum(map(table.columnWidth, shown)) <= table.viewport().width()
         reached |= {*shown}
     assert len(shown) < len(reached) == table.columnCount()
+
+
+def test_sigma_can_be_made_unknown_and_known_while_a_typo_holds_the_defaults_back(window):
+    window.draft.choose_model("rate")
+    window.draft.edit(draws="many")
+    window.draft.choose_model("mean")
+
+    window.panel.data.unknown.click()
+    window.draft.edit(draws=500)
+    assert window.document.experiment.settings()["sigma"] == "unknown"
+    window.panel.data.unknown.click()
+    assert window.document.experiment.settings()["sigma"] == 1

@@ -270,9 +270,9 @@ class DataForm(DraftForm):
             self.draft.edit(sigma=UNKNOWN if unknown else "", **known)
             self.sigma.setFocus()
         elif unknown:
-            self.draft.edit(sigma=UNKNOWN, true_sigma=settings["sigma"])
+            self.draft.edit(sigma=UNKNOWN, true_sigma=self._sigma())
         else:
-            self.draft.edit(sigma=settings["true_sigma"], true_sigma=1.0, **known)
+            self.draft.edit(sigma=settings.get("true_sigma", 1.0), true_sigma=1.0, **known)
 
     def _set_sampled(self, sampled: bool) -> None:
         self.draft.edit(
