@@ -1,5 +1,6 @@
 """Work done off the window's thread."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
@@ -59,11 +60,16 @@ class Job(QThread):
 
 def awaited(work: Callable[[], _Result]) -> _Result:
     """Its result. Meanwhile the window paints and plays on, and the user's input waits."""
-    with ThreadPoolExecutor(1) as pool:
-        future = pool.submit(work)
-        while wait([future], _FRAME_SECONDS).not_done:
-            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    return future.result()
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 10)  # A frame asks for the GIL back dozens of times.
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            future = pool.submit(work)
+            while wait([future], _FRAME_SECONDS).not_done:
+                QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        return future.result()
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def join_jobs(owner: QObject) -> None:
