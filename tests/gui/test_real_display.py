@@ -59,9 +59,9 @@ class Desktop:
 
         def reached():
             looks.append(ImageGrab.grab((320, 80, 1000, 600), xdisplay=self.display).tobytes())
-            return (
-                len(set(looks)) > 3 if moving else len(looks) >= 10 and len(set(looks[-10:])) == 1
-            )
+            if moving:
+                return len(set(looks)) > 8  # More than the stages of a window's opening.
+            return len(looks) >= 10 and len(set(looks[-10:])) == 1
 
         self.qtbot.waitUntil(reached, timeout=20_000)
 
@@ -75,10 +75,11 @@ def desktop(qtbot, tmp_path):
 def test_play_pause_edit_export_and_quit(qtbot, desktop, window, tmp_path):
     field = window.panel.data.entries["true_mean"]  # The same window, to find the field in.
     at = field.mapTo(window, field.rect().center())
-    app = desktop.launch("--example", "conjugate")
+    app = desktop.launch("--prior", "normal(0,1)", "--view", "posterior")
     desktop.wait_until(moving=True)
-    desktop.do("key", "space")
-    desktop.wait_until(moving=False)
+    for moving in (False, True, False):
+        desktop.do("key", "space")
+        desktop.wait_until(moving)
     desktop.do("mousemove", at.x(), at.y(), "click", "--repeat", 2, "--delay", 50, 1)
     desktop.do("key", "ctrl+a", "type", "7.5\r")
     desktop.wait_until(moving=False)
