@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from bayes_gui.text.language import set_language
 
+gc.set_threshold(20_000)  # A test session has a large heap, which is slow to go through.
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["LANGUAGE"] = "en"
 if os.name == "nt":  # There, Qt's offscreen platform finds no fonts by itself.

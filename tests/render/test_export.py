@@ -54,11 +54,13 @@ def pixels(path, width):
     return Image.open(io.BytesIO(data)).convert("RGB")
 
 
-def difference(a, b):
-    """The largest difference in any small neighbourhood, out of 255."""
-    box = (0, 0, min(a.width, b.width), min(a.height, b.height))
-    a, b = (np.asarray(each.crop(box).filter(ImageFilter.GaussianBlur(4)), int) for each in (a, b))
-    return np.abs(a - b).max()
+def differences(*images):
+    """From the first to each other: the largest in any small neighbourhood, out of 255."""
+    box = (0, 0, min(each.width for each in images), min(each.height for each in images))
+    first, *others = (
+        np.asarray(each.crop(box).filter(ImageFilter.GaussianBlur(4)), np.int16) for each in images
+    )
+    return [np.abs(first - other).max() for other in others]
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -70,10 +72,10 @@ def test_png_svg_and_pdf_show_the_same_picture(tmp_path, view):
     for suffix in (".png", ".svg", ".pdf"):
         export_still(shown, page, tmp_path / f"a{suffix}")
     export_still(shown, page.but(at=4), tmp_path / "earlier.png")
-    png, svg, pdf, earlier = (
-        pixels(tmp_path / n, 1600) for n in ("a.png", "a.svg", "a.pdf", "earlier.png")
+    svg, pdf, earlier = differences(
+        *(pixels(tmp_path / n, 1600) for n in ("a.png", "a.svg", "a.pdf", "earlier.png"))
     )
-    assert max(difference(png, svg), difference(png, pdf)) < 40 < difference(png, earlier)
+    assert max(svg, pdf) < 40 < earlier
 
 
 def test_a_headless_svg_as_the_first_act_has_every_curve_in_its_place(tmp_path):
