@@ -162,7 +162,7 @@ def test_the_dpi_changes_only_the_sharpness(tmp_path):
     for dpi in (200, 600):
         export_still(subject(), Page(width="180mm", dpi=dpi), tmp_path / f"{dpi}.png")
     coarse, fine = (pixels(tmp_path / f"{dpi}.png", 0) for dpi in (200, 600))
-    assert difference(coarse, fine.resize(coarse.size, Image.Resampling.BOX)) < 30
+    assert max(differences(coarse, fine.resize(coarse.size, Image.Resampling.BOX))) < 30
 
 
 def test_an_interval_ends_exactly_where_it_should(tmp_path):
@@ -243,7 +243,8 @@ def test_movies_play_from_the_first_draw_and_hold_the_last(tmp_path):
     FittedPage(shown, SMALL.but(width=801), counter=True).image().save(str(tmp_path / "end.png"))
     end = pixels(tmp_path / "end.png", 0)
     for first, last in ((frames[0][0], frames[-1][0]), (pictures[0], pictures[-3])):
-        assert difference(last, end) < 15 < 40 < difference(first, end)
+        from_last, from_first = differences(end, last, first)
+        assert from_last < 15 < 40 < from_first
 
 
 @pytest.mark.parametrize("suffix", [".gif", ".mp4"])
