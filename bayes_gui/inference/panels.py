@@ -37,13 +37,12 @@ def ladder(first: float, last: float, ratio: float) -> Floats:
 def mesh(bumps: Iterable[Bump], low: float, high: float) -> Floats:
     """Edges from `low` to `high`, in steps that widen away from each bump."""
     centres, widths, rungs = _ladders(bumps, low, high, ratio=1.5)
-    return np.unique(np.clip(np.append(centres + widths * rungs, [low, high]), low, high))
+    return _spanning(centres + widths * rungs, low, high)
 
 
 def outer_mesh(bumps: Iterable[Bump], low: float, high: float) -> Floats:
     """A sparser one for the first of two unknowns, where every node costs an integral."""
-    edges = _nearest_only(*_ladders(bumps, low, high, ratio=2))
-    return np.unique(np.clip(np.append(edges, [low, high]), low, high))
+    return _spanning(_nearest_only(*_ladders(bumps, low, high, ratio=2)), low, high)
 
 
 def meshes(
@@ -56,6 +55,10 @@ def meshes(
     parts = np.array(np.broadcast_arrays(*(np.atleast_1d(part) for b in bumps for part in b)))
     edges = _nearest_only(parts[0::2, :, None], parts[1::2, :, None], rungs)
     return np.sort(np.clip(np.hstack([*edges]), low, high))
+
+
+def _spanning(edges: Floats, low: float, high: float) -> Floats:
+    return np.unique(np.clip(np.append(edges, [low, high]), low, high))
 
 
 def _ladders(
