@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from bayes_gui.inference.arrays import Floats, Integers, Interval
+from bayes_gui.inference.arrays import Flags, Floats, Integers, Interval
 from bayes_gui.render import lettering, strokes
 from bayes_gui.render.lettering import LINE
 from bayes_gui.render.theme import Theme, font, pen_of
@@ -91,10 +91,9 @@ class _Curve(Shape):
     def __init__(self, mark: Line | Band, canvas: Canvas) -> None:
         super().__init__(mark, canvas)
         heights = (mark.low, mark.high) if isinstance(mark, Band) else (mark.y,)
-        self._whole, data_x = canvas.place(mark.x, *heights), mark.x
-        if np.isnan(self._whole.sum()):
-            drawn = ~np.isnan(self._whole).any(axis=0)
-            self._whole, data_x = self._whole[:, drawn], mark.x[drawn]
+        placed = canvas.place(mark.x, *heights)
+        drawn = _defined(placed)
+        self._whole, data_x = placed[:, drawn], mark.x[drawn]
         self._points, kept = self._whole, np.arange(len(data_x))
         if len(kept) > 2 * canvas.area.width() / canvas.grain:
             kept = _extremes(self._whole, canvas.grain)
@@ -130,8 +129,7 @@ class _Dots(Shape):
         super().__init__(mark, canvas)
         if len(mark.x):
             points = canvas.place(mark.x, mark.y)
-            if np.isnan(points.sum()):
-                points = points[:, ~np.isnan(points).any(axis=0)]
+            points = points[:, _defined(points)]
             many = points.shape[1] > _FEW_DOTS
             self._points = points[:, _distinct(points, canvas.grain)] if many else points
 
@@ -217,6 +215,11 @@ _SHAPES: dict[type[Mark], type[Shape]] = {
     Rule: _Rule,
     Text: _Words,
 }
+
+
+def _defined(points: Floats) -> Flags | slice:
+    """The points with no NaN. Usually that is all of them, and a slice spares a copy."""
+    return np.asarray(~np.isnan(points).any(axis=0)) if np.isnan(points.sum()) else slice(None)
 
 
 def _extremes(points: Floats, grain: float) -> Integers:
