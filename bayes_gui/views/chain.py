@@ -74,7 +74,7 @@ def chart(run: Run, case: Case, trace: Trace) -> Chart:
     baseline, bar = low + 0.05 * height, 0.6 * _LAGS_SHARE * height
     lag_places = first + width * (np.arange(_LAGS) + 0.5) / _LAGS
 
-    lags = Text(Role.AUTOCORRELATION, _("lags 0–29"), across=1, up=0)
+    lags = Text(Role.AUTOCORRELATION, _("lags 0–{last}").format(last=_LAGS - 1), across=1, up=0)
 
     def at(index: int) -> list[Mark]:
         done = int(progress[index])
