@@ -1,4 +1,4 @@
-"""Rows that are not measurements though they look it: subtotals, the footer, and notes.
+"""Rows that are not measurements though they look it: subtotals, the footer, settings and notes.
 
 A subtotal is a row labelled as one, with any statistics beside it. A footer starts at a summary
 row after which the data's pattern never resumes.
@@ -6,6 +6,7 @@ row after which the data's pattern never resumes.
 
 import re
 from collections import Counter
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -21,17 +22,21 @@ _NO_LABEL, _ANY_WORD = _VAGUE = "", "a"
 
 
 def summary_rows(scan: Scan, rows: RowNumbers) -> dict[int, str]:
-    """The label, if it has one, of each of these rows whose value is a summary of others."""
+    """The label, if it tells, of each of these rows whose value is no measurement."""
     uses = Counter(scan.totals.values())
     totals = [row for row in scan.totals if scan.states[row] == VALUE]
     # A label that most rows have is a category, such as a rating of "average".
     found = {row: scan.totals[row] for row in totals if uses[scan.totals[row]] * 2 <= len(rows)}
-    for total in [*found]:
-        for step in (-1, 1):
-            row = total + step
-            while row not in found and words.is_statistic_label(label := _label(scan, row)):
-                found[row], row = label, row + step
-    return _footer(scan, rows, found) | found
+    for total, step in product(found, (-1, 1)):
+        row = total + step
+        while row not in found and words.is_statistic_label(label := _label(scan, row)):
+            found[row], row = label, row + step
+    first = {row: _label(scan, row) for row in rows[_PATTERN_ROWS::-1].tolist()}
+    settings = _settings(scan, first)
+    rows = rows[len(settings) :]
+    last = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
+    found |= _set_apart(scan, last)
+    return settings | _footer(scan, rows, last, found) | found
 
 
 def _label(scan: Scan, row: int) -> str:
@@ -60,73 +65,87 @@ def _names_summary(label: str) -> bool:
     return words.is_total_label(label) or words.is_statistic_label(label)
 
 
-def _footer(scan: Scan, rows: RowNumbers, totals: dict[int, str]) -> dict[int, str]:
-    """The longest run of last rows in which each has a sign of being no data, and the first two.
+def _set_apart(scan: Scan, labels: dict[int, str]) -> dict[int, str]:
+    """A few rows beyond the only gap, with labels of their own, such as Room temperature."""
+    rows, shapes = [*labels], [*map(words.shape, labels.values())]
+    gaps = [i for i, pair in enumerate(pairwise(rows), 1) if scan.is_empty(max(pair) - 1)]
+    if len(gaps) != 1 or len(rows) - gaps[0] > min(_MOST_CUT_OFF, len(rows) / 3):
+        return {}
+    are_new = {"", *shapes[: gaps[0]]}.isdisjoint(shapes[gaps[0] :])
+    return {row: labels[row] for row in rows[gaps[0] :] if are_new}
 
-    A summary's name is two signs, and so is being an afterthought. A gap above the run, a new kind
-    of label and a far value are one each, unless a series continues or a total is still to come.
-    """
-    labels = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
-    uses, values, last = Counter(labels.values()), scan.values[rows], [*labels]
-    named = {*totals, *(r for r in last if uses[labels[r]] == 1 and _names_summary(labels[r]))}
+
+def _settings(scan: Scan, labels: dict[int, str]) -> dict[int, str]:
+    """Rows such as "Gain, 21" above the data, with no header between. `labels` run upwards."""
+    apart = _set_apart(scan, labels)
+    data = scan.values[[row for row in labels if row not in apart]]
+    is_odd = not scan.column.heading or any(_is_far(scan.values[row], data) for row in apart)
+    return apart if is_odd and len({*apart.values()}) == len(apart) else {}
+
+
+def _footer(
+    scan: Scan, rows: RowNumbers, labels: dict[int, str], totals: dict[int, str]
+) -> dict[int, str]:
+    """The longest run of last rows in which each has a sign of being no data, and the first two."""
+    uses, last = Counter(labels.values()), [*labels]
     patterns = {row: _pattern(scan, row, text, uses[text] == 1) for row, text in labels.items()}
-    fewest = 2 if len(uses) * 3 < len(last) * 2 else 3  # In a table of groups, two rows make one.
+    fewest = 2 if last and uses[labels[last[0]]] > 1 else 3  # Among groups, two rows make one.
     series = {each for each, n in Counter(patterns.values()).items() if n >= fewest} - {*_VAGUE}
-    gaps = [r for r in last[1:] if scan.states[r - 1] == EMPTY_ROW or words.is_rule(labels[r])]
-    afterthoughts = _afterthoughts(labels, gaps)
-    for length in range(min(_MOST_FOOTER_ROWS, len(rows) - 1), 0, -1):
-        tail, data, signs = last[-length:], values[:-length], []
-        usual = [patterns[row] for row in last[:-length] if row not in totals]
-        has_pattern = sum(usual.count(each) == 1 for each in usual) * 3 <= len(usual)
-        is_cut_off = tail[0] in gaps and length <= min(_MOST_CUT_OFF, len(usual) + 1)
-        for place, row in enumerate(tail, start=len(data)):
-            is_totalled = row < max(totals, default=0)
-            if row in named or (tail == afterthoughts and not is_totalled):
-                signs.append(2)
-            elif patterns[row] in series or is_totalled:
-                signs.append(0)
-            else:
-                is_new = has_pattern and patterns[row] not in usual
-                signs.append(is_cut_off + is_new + (length > 1 and _is_far(values[place], data)))
-            if (arithmetic := _sums_up(values[place:], data)) > 1 or row == tail[0]:
-                signs[-1] += arithmetic
-            if signs[0] < 2 or not signs[-1]:
-                break
-        else:
+    named = {*totals, *(r for r in last if uses[labels[r]] < 3 and _names_summary(labels[r]))}
+    rows, last_total = rows[~np.isin(rows, [*totals])], max(totals, default=0)
+    values = scan.values[rows]
+    for length in range(min(_MOST_FOOTER_ROWS, len(last) - 1), 0, -1):
+        tail, data = last[-length:], values[: rows.searchsorted(last[-length])]
+        usual = Counter(patterns[row] for row in last[:-length] if row not in totals)
+        has_pattern = [*usual.values()].count(1) * 3 <= usual.total()
+        is_numbered = any("0" in each and 3 < usual[each] == usual.total() for each in usual)
+        is_cut_off = scan.is_empty(tail[0] - 1) or words.is_rule(labels[tail[0]])
+        is_cut_off &= length <= min(_MOST_CUT_OFF, usual.total() + 1)
+        may_be_outlier = length == 1 and not (is_cut_off and len(data) > 4)
+        signs = _statistic_signs(scan.values[tail].tolist(), data)
+        for place, row in enumerate(tail):
+            if row in named:
+                signs[place] += 2
+            elif patterns[row] not in series and row > last_total:
+                signs[place] += is_cut_off + (has_pattern and patterns[row] not in usual)
+                signs[place] += is_numbered and patterns[row] == _ANY_WORD
+                signs[place] += not may_be_outlier and _is_far(scan.values[row], data)
+            elif signs[place] < 2:  # The data resume.
+                signs[place] = 0
+        if all(signs) and signs[0] > 1:
             return {row: labels[row] if row in named else "" for row in tail}
     return {}
 
 
-def _afterthoughts(labels: dict[int, str], gaps: list[int]) -> list[int]:
-    """A few rows under the only gap, with labels not seen before, such as Room temperature."""
-    below = [row for row in labels if len(gaps) == 1 and row >= gaps[0]]
-    seen = {"", *(words.shape(labels[row]) for row in labels.keys() - below)}
-    are_new = seen.isdisjoint(words.shape(labels[row]) for row in below)
-    return below if are_new and len(below) <= min(_MOST_CUT_OFF, len(labels) / 3) else []
-
-
 def _is_far(value: float, data: Values) -> bool:
     """Whether it is further from the latest data than they are wide."""
-    low, high = float(data[-_REACH_ROWS:].min()), float(data[-_REACH_ROWS:].max())
+    latest = data[-_REACH_ROWS:]
+    low, high = float(latest.min(initial=np.inf)), float(latest.max(initial=-np.inf))
     return len(data) > 2 and not 2 * low - high <= value <= 2 * high - low
 
 
-def _sums_up(tail: Values, data: Values) -> int:
-    """The signs that the tail starts with the data's sum or mean, or their count and then that.
+def _statistic_signs(tail: list[float], data: Values) -> list[int]:
+    """One for each value that is a statistic of the data, and two where chance would hardly do it.
 
-    Chance does that too, so it is two signs only in a last sum, or a mean to more digits.
+    That is so if it has more digits than they, is a sum above them all, or is followed by another.
     """
-    value, count = float(tail[0]), len(data)
-    if value == count and len(tail) > 1 and _sums_up(tail[1:], data):
-        return 2
-    with np.errstate(over="ignore", invalid="ignore"):
-        total = float(data.sum())
-    rounding = 0.5001 * 10.0 ** -_decimals(value) + 1e-9 * abs(value)
-    if count > 1 and abs(value - total / count) <= rounding:
-        return 1 + (count > 2 and _decimals(value) > max(map(_decimals, data[-100:].tolist())))
-    if count > 1 and abs(value - total) <= rounding:
-        return 1 + bool(len(tail) == 1 and np.count_nonzero(data) > 2 and value > data.max())
-    return 0
+    count, latest, signs = len(data), data[-_REACH_ROWS:], [0] * len(tail)
+    if count < 2:
+        return signs
+    with np.errstate(all="ignore"):
+        total, sd = float(data.sum()), float(latest.std(ddof=1))
+    digits, below = max(map(_decimals, data[-100:].tolist())), ""
+    for place, value in reversed([*enumerate(tail)]):
+        rounding = 0.5001 * 10.0 ** -_decimals(value) + 1e-9 * abs(value)
+        has_two_digits = abs(value) > 20 * rounding
+        known = {"count": count, "sum": total, "mean": total / count}
+        known |= {"SD": sd, "SE": sd / count**0.5} if has_two_digits else {}
+        if name := next((name for name in known if abs(value - known[name]) <= rounding), ""):
+            is_last_sum = name == "sum" and len(tail) == 1 and value > latest.max()
+            is_odd = np.count_nonzero(latest) > 2 and (is_last_sum or _decimals(value) > digits)
+            signs[place] = 1 + bool(is_odd or below not in ("", name, "count"))
+        below = name if has_two_digits else ""
+    return signs
 
 
 def _decimals(value: float) -> int:

@@ -46,6 +46,9 @@ class Scan:
         rows = np.array(sorted(row for row in among if row < len(self.states)), np.intp)
         return rows[np.isin(self.states[rows], codes)]
 
+    def is_empty(self, row: int) -> bool:
+        return bool(self.states[row] == EMPTY_ROW)
+
     def address(self, row: int) -> str:
         return self.sheet.address(row, self.column.index)
 

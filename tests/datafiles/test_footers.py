@@ -121,3 +121,53 @@ def test_a_footer_is_found_under_groups_and_after_a_second_gap(read, labels, foo
     rows = [*zip(LABELS[labels], MASSES, strict=True), *footer]
     rows.insert(6, ("", ""))
     assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
+
+
+@given(
+    st.lists(st.integers(100, 900), min_size=5, max_size=12, unique=True),
+    st.sampled_from([*LABELS.values(), [""] * 12]),
+    st.sampled_from(["mean SD", "n mean SD", "mean SD SE", "sum mean", "SD mean"]),
+    st.booleans(),
+)
+def test_statistics_are_a_footer_whatever_they_are_called(read, tenths, labels, kinds, is_labelled):
+    values = [number / 10 for number in tenths]
+    sd = statistics.stdev(values)
+    known = {"n": len(values), "sum": sum(values), "mean": statistics.mean(values), "SD": sd}
+    known["SE"] = sd / len(values) ** 0.5
+    unknown_words = ["Alef", "Bet", "Gimel"] if is_labelled else [""] * 3
+    footer = zip(unknown_words, (f"{known[kind]:.4f}" for kind in kinds.split()), strict=False)
+    content = table([*zip(labels, values, strict=False), *footer])
+    with pytest.raises(Undecided, match="--summary-rows"):
+        read(content, column="mass")
+    assert read(content, column="mass", summary_rows="skip").values.tolist() == values
+
+
+def test_a_footer_sums_up_the_data_without_their_subtotals(read):
+    rows = [*zip(NAMES, MASSES, strict=True), ("Alef", MEAN), ("Bet", SD)]
+    rows.insert(6, ("Subtotal", 30.6))
+    assert read(table(rows), summary_rows="skip").values.tolist() == MASSES
+
+
+@pytest.mark.parametrize(
+    ("content", "cell"),
+    [
+        ("Gain,5\n\n" + table(zip(NAMES, MASSES, strict=True)).removeprefix("id,mass\n"), "B1"),
+        (table([("Gain", 21), ("", ""), *zip(NAMES, MASSES, strict=True)]), "B2"),
+        (table([*zip(LABELS["codes"], MASSES, strict=True), ("blank", 5.0)]), "B14"),
+        (table([*(("", mass) for mass in MASSES), ("", ""), ("", 140)]), "B15"),
+        (
+            table([*zip(["Max", *NAMES[1:]], MASSES, strict=True), ("Min", 4.9), ("Max", 5.3)]),
+            "B14",
+        ),
+    ],
+    ids=["a setting", "a far setting", "a word under codes", "far under a gap", "Max twice"],
+)
+def test_a_row_that_stands_apart_at_either_end_is_asked_about(read, content, cell):
+    with pytest.raises(Undecided, match=f"{cell} .*--summary-rows"):
+        read(content)
+    assert read(content, summary_rows="skip").values.tolist() == MASSES
+
+
+@given(st.lists(st.integers(0, 1), min_size=4, max_size=30))
+def test_tosses_are_no_statistics_of_each_other(read, tosses):
+    assert read("x\n" + "\n".join(map(str, tosses))).values.tolist() == tosses
