@@ -1,20 +1,19 @@
 """The sheets of an xlsx, xls or ods file.
 
 calamine gives the cells' values. What those do not tell is searched for in the XML, which is not
-parsed, since a sheet may have a million rows.
+parsed, since a sheet may have a million rows. For xls, xlrd tells it.
 """
 
 import html
 import math
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from io import BytesIO
+from io import BytesIO, StringIO
 from typing import Any
-from xml.etree.ElementTree import ParseError, fromstring
-from zipfile import BadZipFile, ZipFile
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile
 
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -25,8 +24,6 @@ from .sheet import Sheet, Stored
 
 _ZIP, _OLE = SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MOST_CELLS = 30_000_000
-_DAMAGE = (BadZipFile, zlib.error, OSError, RuntimeError, ParseError, KeyError, EOFError)
-_LITERAL = re.compile(r'"[^"]*"|\\.')  # A format's quoted % is only text: it does not scale.
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 _HIDDEN_ROW = re.compile(rb'row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"')
 _UNCALCULATED = re.compile(
@@ -45,7 +42,7 @@ class Workbook:
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.sheet_names = tuple(sheet.name for sheet in sheets)
         self.visible_sheets = tuple(s.name for s in sheets if s.visible == SheetVisibleEnum.Visible)
-        self._loaded = cache(self._load)
+        self._data, self._loaded = data, cache(self._load)
 
     def sheet(self, name: str, decisions: Decisions) -> Sheet:
         with _damage_explained():
@@ -56,7 +53,10 @@ class Workbook:
         rows: list[list[Any]] = cells.to_python(skip_empty_area=False, preserve_errors=True)
         sheet = Sheet(len(rows), lambda span: [[*map(_text, rows[index])] for index in span])
         place = self._book.sheet_names.index(name)
-        if content := self._part("content.xml"):
+        if not self._archive:
+            place = self.sheet_names.index(name)  # xlrd does not count charts.
+            sheet.hidden_rows, sheet.percent_columns = _xls_markup(self._data, place)
+        elif content := self._part("content.xml"):
             xml = content.split(b"<table:table ")[place + 1]
             sheet.hidden_rows, sheet.percent_columns = _ods_markup(xml)
         elif self._part("xl/workbook.xml"):
@@ -92,7 +92,7 @@ def _percent_columns(xml: bytes, stylesheet: bytes) -> set[int]:
     formats = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.findall("{*}numFmts/*")}
     formats |= {"9": "0%", "10": "0.00%"}  # These are built in.
     used = [formats.get(style.get("numFmtId"), "") for style in styles.findall("{*}cellXfs/*")]
-    percent = b"|".join(b"%d" % i for i, code in enumerate(used) if "%" in _LITERAL.sub("", code))
+    percent = b"|".join(b"%d" % i for i, code in enumerate(used) if _is_percent(code))
     cell = rb'c r="([A-Z]+)\d+"[^>]* s="(?:%b)"(?: t="n")?>' % percent
     return {*map(_column_number, {*re.findall(cell, xml)})} if percent else set()
 
@@ -121,6 +121,24 @@ def _ods_markup(xml: bytes) -> tuple[list[int], set[int]]:
     return hidden, percent
 
 
+def _xls_markup(data: bytes, place: int) -> tuple[list[int], set[int]]:
+    """The hidden rows, and the columns with percentages."""
+    import xlrd
+
+    options = {"formatting_info": True, "on_demand": True, "ignore_workbook_corruption": True}
+    book = xlrd.open_workbook(file_contents=data, logfile=StringIO(), ragged_rows=True, **options)
+    sheet, codes = book.sheet_by_index(place), book.format_map
+    scales = [_is_percent(codes[style.format_key].format_str or "") for style in book.xf_list]
+    cells = (each for row in sheet.get_rows() for each in enumerate(row))
+    percent = {i for i, c in cells if c.ctype == xlrd.XL_CELL_NUMBER and scales[c.xf_index]}
+    return [row for row, layout in sheet.rowinfo_map.items() if layout.hidden], percent
+
+
+def _is_percent(format_code: str) -> bool:
+    """A quoted % is only text: it does not scale."""
+    return "%" in re.sub(r'"[^"]*"|\\.', "", format_code)
+
+
 def _column_number(letters: bytes) -> int:
     """0 for A, 26 for AA."""
     return sum((code - 64) * int(26**place) for place, code in enumerate(reversed(letters))) - 1
@@ -144,10 +162,10 @@ def _unpacked(data: bytes) -> ZipFile:
 
 @contextmanager
 def _damage_explained() -> Iterator[None]:
-    from python_calamine import CalamineError
-
     try:
         yield
-    except (CalamineError, *_DAMAGE) as error:
+    except InputError:
+        raise
+    except Exception as error:  # Four parsers raise errors of a dozen kinds on damaged bytes.
         message = _("The workbook is damaged, has a password, or is not xlsx, xls or ods.")
         raise InputError(message) from error

@@ -1,11 +1,14 @@
 import datetime
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 from bayes_gui.datafiles import read_observations
 from bayes_gui.text.errors import InputError
+
+OLD_FORMAT = Path(__file__).parents[1] / "fixtures" / "filtered.xls"
 
 
 @pytest.fixture
@@ -169,3 +172,13 @@ def test_an_open_document_tells_its_hidden_rows_and_percentages(tmp_path):
         archive.writestr("content.xml", f'<table:table table:name="a">{rows}</table:table>')
     result = read_observations(tmp_path / "data.ods", hidden_rows="skip")
     assert (result.values.tolist(), result.unit) == ([0.5, 0.5, 0.25], "")
+
+
+def test_an_xls_file_tells_its_hidden_rows_and_percentages():
+    with pytest.raises(InputError, match=r"A4 .*--hidden-rows"):
+        read_observations(OLD_FORMAT, column="share")
+    shares = read_observations(OLD_FORMAT, column="share", hidden_rows="skip")
+    assert (shares.values.tolist(), shares.unit) == ([0.125, 0.25], "")
+    doses = read_observations(OLD_FORMAT, column="dose", hidden_rows="keep")
+    assert (doses.values.tolist(), doses.unit) == ([1.5, 8, 2.5], "%")
+    assert read_observations(OLD_FORMAT, column="y").values.tolist() == [1, 2, 7]
