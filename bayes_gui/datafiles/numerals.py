@@ -26,7 +26,7 @@ _TO_ASCII = {
     **dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff")),
     ord("’"): ord("'"),
 }
-_SYMBOL = re.compile(r"^([+-]?)([$€£¥￥]) ?| ?([%‰$€£¥￥])$")
+_SYMBOL = re.compile(r"^([+-]?)([$€£¥￥]) ?|([%‰$€£¥￥])$")
 _THOUSANDS: dict[DecimalMark, str] = {"point": ",", "comma": "."}
 _NUMERALS = {
     mark: re.compile(
@@ -77,7 +77,8 @@ def _without_symbol(cell: str) -> tuple[str, str]:
     """The numeral, and the percent or currency sign beside it."""
     text = tidy(cell)
     if match := _SYMBOL.search(text):
-        return (match[1] or "") + text[: match.start()] + text[match.end() :], match[2] or match[3]
+        numeral = (match[1] or "") + text[: match.start()].rstrip() + text[match.end() :]
+        return numeral, match[2] or match[3]
     return text, ""
 
 
@@ -122,17 +123,18 @@ class Notation:
 
     def values(self, cells: Row) -> Values:
         """`value` of each cell, with the plain ones left to `float`, which is far quicker."""
-        text = original = "\0".join(cells)
+        text = original = "\0".join([*cells, ""])
         if not self._mark and any(sign in text for sign in ".,．，"):
             # So far there were whole numbers only, or doubt.
             self._learn([cell for cell in (*self._sample, *cells) if not isinstance(cell, Stored)])
         # What `float` would wrongly accept is spoilt.
         for sign in "_" if self._mark == "point" else "_.":
             text = text.replace(sign, "?")
+        if self.symbol:
+            text = text.replace("\0", "?\0").replace(f"{self.symbol}?\0", "\0")
         if self._mark == "comma":
-            text = f"{text}\0".replace(",\0", "?\0").replace(",", ".")[:-1]
-        plain = cells if text == original else text.split("\0")
-        values = np.full(len(cells), np.nan) if self.symbol else _floats(plain)
+            text = re.sub(r",(?!\d)", "?", text).replace(",", ".")
+        values = _floats(cells if text == original else text.split("\0")[:-1])
         rest = np.flatnonzero(~np.isfinite(values)).tolist()
         values[rest] = [*map(lru_cache(typed=True)(self.value), (cells[index] for index in rest))]
         return values

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bayes_gui.datafiles import read_observations
@@ -83,6 +83,8 @@ def test_what_was_written_is_read_back_exactly(tmp_path, values, style, title):
         Notation, st.lists(numerals), st.just([]), st.sampled_from([None, "point", "comma"])
     ),
 )
+@example(cells=["3, ", "2,5"], notation=Notation([], [], "comma"))
+@example(cells=["1.5%", "2  %", "3", "%", "4%%", "1_0%"], notation=Notation(["1%"], [], None))
 def test_the_quick_parser_agrees_with_the_careful_one(cells, notation):
     np.testing.assert_array_equal(notation.values(cells), [notation.value(cell) for cell in cells])
 
