@@ -1,6 +1,5 @@
 """Which of a column's values to leave out: as the user decided, or else to be asked."""
 
-import re
 from collections.abc import Collection, Iterator
 
 import numpy as np
@@ -9,17 +8,14 @@ from bayes_gui.text.language import _
 from bayes_gui.text.numbers import shortest
 
 from . import words
+from .codes import likely_codes
 from .decisions import NO_CODES, Decisions, Undecided
 from .footer import note_rows, summary_rows
 from .labels import Vocabulary
 from .numerals import is_number, readings
 from .reading import Reason, excerpt, listing
 from .scan import CODES, EMPTY_ROW, OUTSIDE, TWO_WAYS, VALUE, Scan
-from .sheet import RowNumbers, Values
-
-_CODE = re.compile(
-    r"-?(9{2,}[78]?(\.9+|\.25)?|8{3,}|7{3,})|-(1|9|88|77|9\.9+|32768)|-?9\.9\d*e\+?\d\d"
-)
+from .sheet import RowNumbers
 
 
 def settle(scan: Scan, decisions: Decisions, unticked: Collection[int]) -> Iterator[Undecided]:
@@ -85,7 +81,7 @@ def _settle_codes(scan: Scan, missing: Collection[str]) -> Iterator[Undecided]:
     if isinstance(scan.notation, Vocabulary):
         codes = [*map(scan.notation.place, given)]
     else:
-        if codes := _likely_codes(scan.values[is_value]):
+        if codes := likely_codes(scan.values[is_value]):
             options = [*map(shortest, codes)]
             problem = _("Cell {cell} holds “{text}”, which may stand for a missing value.")
             rows = np.flatnonzero(is_value & np.isin(scan.values, codes))
@@ -96,31 +92,6 @@ def _settle_codes(scan: Scan, missing: Collection[str]) -> Iterator[Undecided]:
     if keys := {words.folded(code) for code in given if not is_number(code)}:
         texts = scan.where(Reason.TEXT).tolist()
         scan.states[[r for r in texts if words.folded(scan.text(r)) in keys]] = CODES[Reason.CODE]
-
-
-def _likely_codes(values: Values) -> list[float]:
-    """Numbers such as -999 and 99, if they lie well clear of the others."""
-    extremes = (values.min(), values.max()) if values.size else ()
-    if not any(_CODE.fullmatch(shortest(value)) for value in extremes):
-        return []
-    distinct, counts = np.unique(values, return_counts=True)
-    ends = {*distinct[:5].tolist(), *distinct[-5:].tolist()}
-    suspects = [value for value in sorted(ends) if _CODE.fullmatch(shortest(value))]
-    rest = np.setdiff1d(distinct, suspects)
-    if not rest.size:
-        return [value for value in suspects if value <= -99]
-    low, high = float(rest[0]), float(rest[-1])
-    with np.errstate(over="ignore"):
-        widest_step = float(np.diff(rest).max(initial=0))
-
-    def is_code(value: float) -> bool:
-        gap, recurs = max(low - value, value - high), counts[distinct == value][0] > 1
-        if value == -1 and len(rest) < 2:
-            return False  # The two sides of a coin.
-        is_clear = gap > high - low or (recurs and gap > 3 * widest_step)
-        return is_clear or (value < -1 and low >= 0)
-
-    return [*filter(is_code, suspects)]
 
 
 def _text_problem(scan: Scan, row: int) -> str:

@@ -58,6 +58,12 @@ def test_a_header_one_name_short_is_asked_about(read, content):
         ([1, 2, -9, 5, 400], ["-9"]),
         ([0, 1, -9, 1, 0], ["-9"]),
         ([2, 3, 998, 999, 1], ["998", "999"]),
+        ([3, 4, 98, 2, 99, 5, 4, 3], ["98", "99"]),
+        ([3, 4, 8, 2, 9, 5, 4, 3, 1], ["8", "9"]),
+        ([3, 4, -2, 2, -1, 5, 4, 3, 1], ["-2", "-1"]),
+        ([3, 4, 88, 2, -66, 5, 4, 3, 1], ["-66", "88"]),
+        ([900, 5600, -1, 2300], ["-1"]),
+        ([12.5, -6999, 11.5], ["-6999"]),
     ],
 )
 def test_codes_for_a_missing_value_are_asked_about(read, values, codes):
@@ -71,7 +77,18 @@ def test_codes_for_a_missing_value_are_asked_about(read, values, codes):
 
 
 @pytest.mark.parametrize(
-    "values", [[72, 99, 85, 91], [-1, 1, 1, -1], [-1, 0, 2, 3, 1], [870, 999, 960], [-9, -4, 3, 5]]
+    "values",
+    [
+        [72, 99, 85, 91],
+        [-1, 1, 1, -1],
+        [-1, 0, 2, 3, 1],
+        [870, 999, 960],
+        [-9, -4, 3, 5],
+        [1, 2, 9],
+        [-2, -1, 1, 2] * 3,
+        [7, 9, 8, 6, 9, 8, 7, 9],
+        [97, 98, 99, 96] * 2,
+    ],
 )
 def test_a_number_among_its_like_is_no_code(read, values):
     assert read("x\n" + "\n".join(map(str, values))).values.tolist() == values
