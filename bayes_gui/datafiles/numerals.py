@@ -87,8 +87,11 @@ class Notation:
 
     spelt = staticmethod(shortest)
 
-    def __init__(self, sample: Row, neighbours: Iterable[str], mark: DecimalMark | None) -> None:
+    def __init__(
+        self, sample: Row, neighbours: Iterable[str], mark: DecimalMark | None, separator: str = ""
+    ) -> None:
         self._sample, self._nearby = [*filter(is_number, sample)], {*_proofs(neighbours)}
+        self._commas_are_likely = separator == ";"
         symbols = [_without_symbol(cell)[1] for cell in self._sample]
         self.symbol = max(sorted({*symbols}), key=symbols.count, default="")
         self._mark, self._has_thousands = mark, bool(mark)
@@ -102,9 +105,12 @@ class Notation:
             self._has_thousands = any(_THOUSANDS[mark] in cell for cell in sure)
         elif "," in (unsure := "".join(map(tidy, filter(_reads_two_ways, cells)))):
             self._mark = "comma" if self._nearby == {"comma"} else None
-        elif unsure:  # 1.234 has decimals, unless it stands beside 987 or decimal commas.
+        elif (
+            unsure
+        ):  # 1.234 has decimals, unless it stands beside 987, decimal commas or semicolons.
             beside_hundreds = any(re.fullmatch(r"\D*\d{3}\D*", cell) for cell in cells)
-            is_sure = "point" in self._nearby or not (self._nearby or beside_hundreds)
+            may_group = beside_hundreds or self._commas_are_likely
+            is_sure = "point" in self._nearby or not (self._nearby or may_group)
             self._mark = "point" if is_sure else None
 
     def doubts(self, cell: str) -> bool:

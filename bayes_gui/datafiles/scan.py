@@ -28,10 +28,8 @@ class Scan:
     def __init__(self, column: Column, decimal: DecimalMark | None) -> None:
         self.column, self.sheet = column, column.table.sheet
         neighbours = islice(chain(*column.table.sample), _NEIGHBOURS)
-        sample = column.sample
-        self.notation = (
-            Vocabulary(sample) if column.is_worded else Notation(sample, neighbours, decimal)
-        )
+        notation = Notation(column.sample, neighbours, decimal, self.sheet.separator)
+        self.notation = Vocabulary(column.sample) if column.is_worded else notation
         self.values = np.empty(self.sheet.height)
         self.states = np.full(self.sheet.height, OUTSIDE, np.uint8)
         self.totals: dict[int, str] = {}
@@ -61,11 +59,8 @@ class Scan:
         return {code: self.notation.spelt(code) for code in codes}
 
     def _read(self, rows: slice, columns: Columns) -> None:
-        cells, states, width = (
-            columns[self.column.index],
-            self.states[rows],
-            self.column.table.width,
-        )
+        cells, states = columns[self.column.index], self.states[rows]
+        width = self.column.table.width
         self.values[rows], states[:] = self.notation.values(cells), VALUE
         state_of = lru_cache(typed=True)(self._state_of_text)  # Such cells recur.
         for index in np.flatnonzero(np.isnan(self.values[rows])).tolist():
