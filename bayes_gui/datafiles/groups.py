@@ -64,7 +64,7 @@ class Groups:
         return {name: self.labelled[self._places == self._labels.place(name)] for name in names}
 
     def remarks(self, chosen: dict[str, RowNumbers]) -> list[str]:
-        """Signs of a slip in a label. Case can matter, as in the genotypes Aa and aa."""
+        """Signs of a slip in a label."""
         if len(self.labelled) == len(self.names):
             return [
                 _("Each group has one row. Type a count out of a total as a proportion's count.")

@@ -13,7 +13,8 @@ from .numerals import is_number
 from .sheet import Row, Values, cell_at
 from .words import folded, is_missing
 
-_MISSING_OR_WORD = ("-", "none", "missing")
+_MISSING_OR_WORD = ("-", "none", "missing", "null")
+_GENOTYPE = re.compile(r"(?i)(([a-z])/?\2)+")  # AA, Aa and aa are three.
 
 
 class Labels:
@@ -28,6 +29,8 @@ class Labels:
     @staticmethod
     def key(label: str) -> str:
         """Labels that differ only in case, spacing or an idle point (ctrl. and 1.0) are one."""
+        if _GENOTYPE.fullmatch(label.strip()):
+            return label.strip()
         return re.sub(r"\.0*$", "", folded(label).replace(" ", ""))
 
     def values(self, cells: Row) -> Values:

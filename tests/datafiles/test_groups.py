@@ -264,3 +264,10 @@ def test_a_forgotten_label_is_not_filled_in(read, rows):
 def test_a_label_on_a_subtotal_serves_the_rows_under_it(read):
     content = "g,item,x\na,Total,3.5\n,p,1.5\n,q,2\nb,Total,8\n,p,3\n,q,5\n"
     assert read(content, by="g", summary_rows="skip").groups == [("a", 2), ("b", 2)]
+
+
+@pytest.mark.parametrize("names", ["AA Aa aa", "AaBb aaBb aabb", "WT het null"])
+def test_genotypes_stay_apart(read, names):
+    content = "g,x\n" + "".join(f"{name},{i}.5\n" for i, name in enumerate(names.split() * 2))
+    assert read(content, by="g").groups == [(name, 2) for name in names.split()]
+    assert read(content, by="g", group=names.split()[2]).values.tolist() == [2.5, 5.5]
