@@ -21,6 +21,7 @@ from .sheet import Columns, Row, Sheet
 _SAMPLE_CHARACTERS, _SAMPLE_LINES = 1 << 16, 300
 _SPARE_LINES = 1000
 _MARKUP = re.compile(r"\s*(<[!?]?(doctype|html|head|body|meta|table|xml)\b|MIME-Version)", re.I)
+_LIST = re.compile(r"\s*+(?:\[|c\()([-+.,\deENAna\s]*+)[])]\s*")  # As Python or R writes one.
 # A header above digits tells a detector little, so it is given few encodings to choose from.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ENCODINGS = (*_UNICODE, "cp1252", "cp932", locale.getencoding())
@@ -44,7 +45,8 @@ class Text:
         text = text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a")
         if _MARKUP.match(text):
             raise InputError(_("This is a web page or XML. Save it as xlsx from a spreadsheet."))
-        return cls(text, pasted)
+        listed = _LIST.fullmatch(text)
+        return cls(listed[1] if listed else text, pasted)
 
     @classmethod
     def decoded(cls, data: bytes, encoding: str | None) -> "Text":

@@ -45,6 +45,8 @@ ORDINARY = {
     "a line break in a cell": 'note,x\n"a\nb",1.5\nc,2.25\nd,-7\n',
     "trailing separators": "id,x\na,1.5,\nb,2.25,\nc,-7,\n",
     "one row": "1.5, 2.25, -7\n",
+    "Python's list": "[1.5, 2.25, -7]\n",
+    "R's vector": "c(1.5, 2.25, NA, -7)",
     "one labelled row": "x\t1,5\t2,25\t-7\n",
     "one row of decimal commas": "1,5 2,25 -7\n",
     "a list of decimal commas": "1,5, 2,25, -7\n",
