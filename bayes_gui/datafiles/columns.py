@@ -27,7 +27,8 @@ class Column:
         heading = cell_at(self.table.names, self.index).removeprefix(words.COMMENT)
         self.heading = " ".join(heading.split())
         name, unit = words.name_and_unit(self.heading)
-        self.unit = words.bare_unit(cell_at(self.table.units, self.index)) or unit
+        self.unit = words.bare_unit(cell_at(self.table.units, self.index))
+        self.unit = self.unit or ("" if words.is_qualifier(unit) else unit)
         self.name = name if unit == self.unit else self.heading
         self.sample = [cell_at(row, self.index) for row in self.table.sample]
 

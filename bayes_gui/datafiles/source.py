@@ -17,7 +17,7 @@ from .measure import BESIDE, EXPOSURE, MINUS, VERSUS, Measurement
 from .reading import Reading, check_size, excerpt, listing
 from .sheet import letters
 from .text import Text
-from .words import folded
+from .words import folded, name_and_unit
 from .workbook import SIGNATURES, Workbook
 
 Source = Text | Workbook
@@ -124,7 +124,7 @@ def _named(columns: list[Column], name: str) -> list[Column]:
     key = folded(name)
     exact = [column for column in columns if column.heading == name.strip()]
     alike = [column for column in columns if folded(column.heading) == key]
-    return exact or alike or [column for column in columns if folded(column.name) == key]
+    return exact or alike or [c for c in columns if folded(name_and_unit(c.heading)[0]) == key]
 
 
 def _pick(columns: list[Column], name: str, field: str) -> Column:

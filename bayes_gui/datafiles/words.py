@@ -46,6 +46,9 @@ is_time = _matching(_TIME)
 is_moment = _matching(rf"(({_DATE}|{_TIME})([ T]+|$))+")
 is_rule = _matching(r"[-=_*+:| ]{4,}")
 is_unit = _matching(f"{_BRACKETED.pattern}|{_UNIT.pattern}", str.strip)
+is_qualifier = _matching(  # It stands in brackets after a name, but is no unit.
+    r"\d+([-–]\d+)?|n ?=.*|.*: .*|pre|post|before|after|(fe)?males?|control|treated", folded
+)
 is_corner_label = _matching(  # It usually heads a column of labels, and is seldom one of them.
     r"id|name|sample|subject|group|trial|run|date|time|試料", folded
 )

@@ -319,3 +319,9 @@ def test_a_stray_word_that_is_also_the_columns_letter_starts_no_table(read):
 def test_stray_quotation_marks_that_balance_do_not_swallow_a_row(read):
     content = 'id,x,note\n5" pipe,1.5,"bent\nb,2.5,ok\nc,7,ok\n'
     assert read(content, column="x").values.tolist() == [1.5, 2.5, 7]
+
+
+@pytest.mark.parametrize("aside", ["n=6", "2023", "1-5", "pre", "S/N: 1234"])
+def test_a_remark_in_brackets_is_part_of_the_name(read, aside):
+    result = read(f"id;Score ({aside})\na;1\nb;5\n", column="score")
+    assert (result.name, result.unit) == (f"Score ({aside})", "")
