@@ -11,13 +11,14 @@ from itertools import pairwise, product
 import numpy as np
 
 from . import words
+from .arithmetic import is_far, statistic_signs
 from .numerals import has_number, is_number
 from .reading import Reason
 from .scan import CODES, EMPTY_ROW, VALUE, Scan
-from .sheet import RowNumbers, Values, cell_at, filled
+from .sheet import RowNumbers, cell_at, filled
 
 _MOST_FOOTER_ROWS, _MOST_CUT_OFF, _MOST_NOTES = 20, 8, 200
-_PATTERN_ROWS, _REACH_ROWS = 60, 10_000
+_PATTERN_ROWS = 60
 _NO_LABEL, _ANY_WORD = _VAGUE = "", "a"
 
 
@@ -79,7 +80,7 @@ def _settings(scan: Scan, labels: dict[int, str]) -> dict[int, str]:
     """Rows such as "Gain, 21" above the data, with no header between. `labels` run upwards."""
     apart = _set_apart(scan, labels)
     data = scan.values[[row for row in labels if row not in apart]]
-    is_odd = not scan.column.heading or any(_is_far(scan.values[row], data) for row in apart)
+    is_odd = not scan.column.heading or any(is_far(scan.values[row], data) for row in apart)
     return apart if is_odd and len({*apart.values()}) == len(apart) else {}
 
 
@@ -102,54 +103,19 @@ def _footer(
         is_cut_off = scan.is_empty(tail[0] - 1) or words.is_rule(labels[tail[0]])
         is_cut_off &= length <= min(_MOST_CUT_OFF, usual.total() + 1)
         may_be_outlier = length == 1 and not (is_cut_off and len(data) > 4)
-        signs = _statistic_signs(scan.values[tail].tolist(), data)
+        signs = statistic_signs(scan.values[tail].tolist(), data)
         for place, row in enumerate(tail):
             if row in named:
                 signs[place] += 2
             elif patterns[row] not in series and row > last_total:
                 signs[place] += is_cut_off + (has_pattern and patterns[row] not in usual)
                 signs[place] += is_numbered and patterns[row] == _ANY_WORD
-                signs[place] += not may_be_outlier and _is_far(scan.values[row], data)
+                signs[place] += not may_be_outlier and is_far(scan.values[row], data)
             elif signs[place] < 2:  # The data resume.
                 signs[place] = 0
         if all(signs) and signs[0] > 1:
             return {row: labels[row] if row in named else "" for row in tail}
     return {}
-
-
-def _is_far(value: float, data: Values) -> bool:
-    """Whether it is further from the latest data than they are wide."""
-    latest = data[-_REACH_ROWS:]
-    low, high = float(latest.min(initial=np.inf)), float(latest.max(initial=-np.inf))
-    return len(data) > 2 and not 2 * low - high <= value <= 2 * high - low
-
-
-def _statistic_signs(tail: list[float], data: Values) -> list[int]:
-    """One for each value that is a statistic of the data, and two where chance would hardly do it.
-
-    That is so if it has more digits than they, is a sum above them all, or is followed by another.
-    """
-    count, latest, signs = len(data), data[-_REACH_ROWS:], [0] * len(tail)
-    if count < 2:
-        return signs
-    with np.errstate(all="ignore"):
-        total, sd = float(data.sum()), float(latest.std(ddof=1))
-    digits, below = max(map(_decimals, data[-100:].tolist())), ""
-    for place, value in reversed([*enumerate(tail)]):
-        rounding = 0.5001 * 10.0 ** -_decimals(value) + 1e-9 * abs(value)
-        has_two_digits = abs(value) > 20 * rounding
-        known = {"count": count, "sum": total, "mean": total / count}
-        known |= {"SD": sd, "SE": sd / count**0.5} if has_two_digits else {}
-        if name := next((name for name in known if abs(value - known[name]) <= rounding), ""):
-            is_last_sum = name == "sum" and len(tail) == 1 and value > latest.max()
-            is_odd = np.count_nonzero(latest) > 2 and (is_last_sum or _decimals(value) > digits)
-            signs[place] = 1 + bool(is_odd or below not in ("", name, "count"))
-        below = name if has_two_digits else ""
-    return signs
-
-
-def _decimals(value: float) -> int:
-    return len(np.format_float_positional(value, trim="-").partition(".")[2])
 
 
 def note_rows(scan: Scan, last_value: int) -> list[int]:

@@ -1,0 +1,42 @@
+"""What a value says of itself, whatever its label: that it sums up others, or lies far off."""
+
+import numpy as np
+
+from .sheet import Values
+
+_REACH_ROWS = 10_000
+
+
+def is_far(value: float, data: Values) -> bool:
+    """Whether it is further from the latest data than they are wide."""
+    latest = data[-_REACH_ROWS:]
+    low, high = float(latest.min(initial=np.inf)), float(latest.max(initial=-np.inf))
+    return len(data) > 2 and not 2 * low - high <= value <= 2 * high - low
+
+
+def statistic_signs(tail: list[float], data: Values) -> list[int]:
+    """One for each value that is a statistic of the data, and two where chance would hardly do it.
+
+    That is so if it has more digits than they, is a sum above them all, or is followed by another.
+    """
+    count, latest, signs = len(data), data[-_REACH_ROWS:], [0] * len(tail)
+    if count < 2:
+        return signs
+    with np.errstate(all="ignore"):
+        total, sd = float(data.sum()), float(latest.std(ddof=1))
+    digits, below = max(map(_decimals, data[-100:].tolist())), ""
+    for place, value in reversed([*enumerate(tail)]):
+        rounding = 0.5001 * 10.0 ** -_decimals(value) + 1e-9 * abs(value)
+        has_two_digits = abs(value) > 20 * rounding
+        known = {"count": count, "sum": total, "mean": total / count}
+        known |= {"SD": sd, "SE": sd / count**0.5} if has_two_digits else {}
+        if name := next((name for name in known if abs(value - known[name]) <= rounding), ""):
+            is_last_sum = name == "sum" and len(tail) == 1 and value > latest.max()
+            is_odd = np.count_nonzero(latest) > 2 and (is_last_sum or _decimals(value) > digits)
+            signs[place] = 1 + bool(is_odd or below not in ("", name, "count"))
+        below = name if has_two_digits else ""
+    return signs
+
+
+def _decimals(value: float) -> int:
+    return len(np.format_float_positional(value, trim="-").partition(".")[2])
