@@ -1,10 +1,11 @@
 """What a value says of itself, whatever its label: that it sums up others, or lies far off."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .sheet import Values
+from .sheet import RowNumbers, Values
 
-_REACH_ROWS = 10_000
+_REACH_ROWS, _MOST_REPLICATES, _TRIED_BLOCKS = 10_000, 24, 20
 
 
 def is_far(value: float, data: Values) -> bool:
@@ -36,6 +37,28 @@ def statistic_signs(tail: list[float], data: Values) -> list[int]:
             signs[place] = 1 + bool(is_odd or below not in ("", name, "count"))
         below = name if has_two_digits else ""
     return signs
+
+
+def block_summaries(values: Values) -> RowNumbers:
+    """The places of sums or means that head or end equal blocks of values, or head them all."""
+    sizes = [*range(3, min(_MOST_REPLICATES + 1, len(values) // 2) + 1), max(len(values), 4)]
+    for size in sizes if len(values) > 3 else ():
+        blocks = values[: len(values) // size * size].reshape(-1, size)
+        for place in (0, size - 1)[: len(blocks)]:
+            if _summarise(blocks[:_TRIED_BLOCKS], place).all():
+                return np.flatnonzero(_summarise(blocks, place)) * size + place
+    return np.empty(0, np.intp)
+
+
+def _summarise(blocks: Values, place: int) -> NDArray[np.bool_]:
+    """Whether each block has its sum there, to two digits, or its mean, to more than the rest."""
+    claimed, rest = blocks[:, place], np.delete(blocks, place, axis=1)
+    digits, usual = (max(map(_decimals, each.flat[:20].tolist())) for each in (claimed, rest))
+    rounding = 0.5001 * 10.0**-digits + 1e-9 * abs(claimed)
+    with np.errstate(all="ignore"):
+        is_sum = (abs(claimed - rest.sum(axis=1)) <= rounding) & (claimed > rest.max(axis=1))
+        is_mean = (abs(claimed - rest.mean(axis=1)) <= rounding) & (digits > usual)
+    return np.asarray((is_sum & (claimed > 20 * rounding)) | is_mean)
 
 
 def _decimals(value: float) -> int:

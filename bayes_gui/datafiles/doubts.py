@@ -42,7 +42,7 @@ def settle(scan: Scan, decisions: Decisions, unticked: Collection[int]) -> Itera
         problem = (
             _("Cell {cell} is labelled “{label}”, so it may not be a measurement.")
             if (label := summaries[rows[0]])
-            else _("Cell {cell} holds “{text}”, which may be a summary of the values above it.")
+            else _("Cell {cell} holds “{text}”, which may be a summary of other values.")
         )
         yield _doubt(problem, scan, rows, "summary_rows", label=excerpt(label))
         if decisions.summary_rows != "keep":

@@ -11,7 +11,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from . import words
-from .arithmetic import is_far, statistic_signs
+from .arithmetic import block_summaries, is_far, statistic_signs
 from .numerals import has_number, is_number
 from .reading import Reason
 from .scan import CODES, EMPTY_ROW, VALUE, Scan
@@ -31,7 +31,11 @@ def summary_rows(scan: Scan, rows: RowNumbers) -> dict[int, str]:
     for total, step in product(found, (-1, 1)):
         row = total + step
         while row not in found and words.is_statistic_label(label := _label(scan, row)):
+            if label == _label(scan, row + step):
+                break  # A group, such as SD for a standard diet.
             found[row], row = label, row + step
+    others = rows[~np.isin(rows, [*found])]
+    found |= dict.fromkeys(others[block_summaries(scan.values[others])].tolist(), "")
     first = {row: _label(scan, row) for row in rows[_PATTERN_ROWS::-1].tolist()}
     settings = _settings(scan, first)
     rows = rows[len(settings) :]

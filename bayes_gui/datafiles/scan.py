@@ -85,7 +85,8 @@ class Scan:
         for place in texts if words.may_hold_total("".join(texts.values())) else ():
             cells = columns[place] if words.may_hold_total(texts[place]) else ()
             for index in _where(cells, words.is_total_label):
-                if not self.column.is_aside([each[index] for each in columns], place):
+                is_remark = place > self.column.index > 0 and len(cells[index].split()) > 2
+                if not (is_remark or self.column.is_aside([c[index] for c in columns], place)):
                     self.totals[top + index] = cells[index].strip()
 
 

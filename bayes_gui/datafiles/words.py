@@ -19,9 +19,9 @@ _SYMBOL = (
 )
 _UNIT = re.compile(rf"{_SYMBOL}(?: ?[/·* ] ?{_SYMBOL}){{0,3}}")
 _BRACKETED = re.compile(r"[(\[（［]([^()\[\]（）［］]*)[)\]）］]$")
-_LONE_TOTALS = "summe|gesamt|mittelwert|durchschnitt|moyenne|somme|promedio|∑|計"
+_FOREIGN_TOTALS = "summe|gesamt|ergebnis|mittelwert|durchschnitt|moyenne|somme|promedio|総数|∑|計"
 # Every total's label holds one of these, which are far quicker to search for.
-_TOTAL_STEMS = ("total", "sum", "mean", "average", "avg", "平均", *_LONE_TOTALS.split("|"))
+_TOTAL_STEMS = ("total", "sum", "mean", "average", "avg", "平均", *_FOREIGN_TOTALS.split("|"))
 
 
 def folded(name: str) -> str:
@@ -58,13 +58,15 @@ is_group_heading = _matching(
     folded,
 )
 is_total_label = _matching(  # It marks a summary wherever it stands.
-    r"(grand |sub-?|overall )?(totals?|sum|mean|average|avg)\b.{0,30}|.{1,30} (total|mean|average)"
-    r"|.{0,8}(合計|小計|総計|平均値?)|" + _LONE_TOTALS,
+    r"(grand |sub-?|sous-|overall )?(totals?|sum|mean|average|avg)\b.{0,30}"
+    r"|.{1,30} (total|mean|average)"
+    rf"|.{{0,30}}([合小総集]計|平均値?)|(.{{1,30}} |gesamt|zwischen)?({_FOREIGN_TOTALS})",
     lambda cell: folded(cell).rstrip(":=. "),
 )
 is_statistic_label = _matching(  # It marks a summary at a table's foot. Elsewhere Max is a name.
     r"n|count|median|min(imum)?|max(imum)?|range|var(iance)?|s\.?[de]\.?m?\.?|%? ?(cv|rsd) ?%?"
     r"|(st|std|standard)\.? ?(dev|deviation|err|error)?(\.[sp]?)?|all|overall|iqr|(9\d ?% )?ci"
+    r"|mw|ø|stabw|standardabweichung|anzahl|spannweite|moy\.?|écart.type|médiane|étendue"
     r"|x[\u0304\u0305]|x-?bar|σ|標準偏差|標準誤差|中央値|最[大小]値?",
     lambda cell: name_and_unit(folded(cell).rstrip(":= "))[0],
 )

@@ -171,3 +171,45 @@ def test_a_row_that_stands_apart_at_either_end_is_asked_about(read, content, cel
 @given(st.lists(st.integers(0, 1), min_size=4, max_size=30))
 def test_tosses_are_no_statistics_of_each_other(read, tosses):
     assert read("x\n" + "\n".join(map(str, tosses))).values.tolist() == tosses
+
+
+@pytest.mark.parametrize(
+    ("each", "last"),
+    [("{} Ergebnis", "Gesamtergebnis"), ("Sous-total {}", "Total général"), ("{} 集計", "総計")],
+)
+def test_a_spreadsheets_subtotals_are_known_in_other_languages(read, each, last):
+    rows = [*zip(LABELS["groups"], MASSES, strict=True), (each.format("treated"), 30), (last, 61)]
+    rows.insert(6, (each.format("control"), 31))
+    assert read(table(rows), summary_rows="skip").values.tolist() == MASSES
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 6])
+@pytest.mark.parametrize("summary", [sum, statistics.mean])
+@pytest.mark.parametrize("is_first", [False, True])
+def test_a_summary_of_each_block_needs_no_label(read, size, summary, is_first):
+    rows = []
+    for start in range(0, len(MASSES), size):
+        block = MASSES[start : start + size]
+        block.insert(0 if is_first else size, round(summary(block), 6))
+        rows += [("", value) for value in block]
+    with pytest.raises(Undecided, match="--summary-rows"):
+        read(table(rows))
+    assert read(table(rows), summary_rows="skip").values.tolist() == MASSES
+
+
+def test_a_first_row_that_sums_the_rest_is_asked_about(read):
+    content = table([("Country", 171), *zip(NAMES, [23, 31, 27, 35, 29, 26], strict=False)])
+    with pytest.raises(Undecided, match="B2"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,x,note\n1,12.1,\n2,11.8,mean of two\n3,12.6,\n4,13,\nMean,12.4,\n",
+        "diet,x\nHFD,12.1\nSD,11.8\nSD,12.6\nSD,13\nMean,12.4\n",
+    ],
+    ids=["a remark", "a group"],
+)
+def test_data_that_only_mention_a_statistic_outlast_a_footer(read, content):
+    assert read(content, column="x", summary_rows="skip").values.tolist() == [12.1, 11.8, 12.6, 13]
