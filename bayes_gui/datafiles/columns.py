@@ -8,9 +8,9 @@ from bayes_gui.text.language import _
 
 from . import words
 from .decisions import Decisions
-from .headers import counts, read_header
+from .headers import read_header
 from .labels import Vocabulary
-from .numerals import is_number
+from .numerals import counts, is_number
 from .reading import excerpt
 from .sheet import Row, Sheet, cell_at, filled, letters
 from .tables import Table, find_tables, is_data

@@ -6,7 +6,7 @@ row after which the data's pattern never resumes.
 
 import re
 from collections import Counter
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 
 import numpy as np
 
@@ -82,7 +82,11 @@ def _set_apart(scan: Scan, labels: dict[int, str]) -> dict[int, str]:
 
 def _settings(scan: Scan, labels: dict[int, str]) -> dict[int, str]:
     """Rows such as "Gain, 21" above the data, with no header between. `labels` run upwards."""
-    apart = _set_apart(scan, labels)
+    numbered = [*takewhile(lambda row: _pattern(scan, row, labels[row], True) == "0", labels)]
+    worded = {row: labels[row] for row in [*labels][len(numbered) :]}
+    apart = _set_apart(scan, labels) or (
+        worded if len(numbered) > 3 and all(worded.values()) else {}
+    )
     data = scan.values[[row for row in labels if row not in apart]]
     is_odd = not scan.column.heading or any(is_far(scan.values[row], data) for row in apart)
     return apart if is_odd and len({*apart.values()}) == len(apart) else {}

@@ -7,7 +7,7 @@ from bayes_gui.text.language import _
 
 from . import words
 from .decisions import Decisions, Undecided
-from .numerals import has_number, is_number, tidy
+from .numerals import counts, has_number, is_number, readings, tidy
 from .reading import excerpt
 from .separator import SPACES
 from .sheet import Row, cell_at, filled
@@ -109,17 +109,31 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
         or (counts(numbers) and not first[0].strip() and all(row[0].strip() for row in rest))
     ):
         return True
-    below = [tidy(cell_at(row, column)) for row in rest for column in columns]
-    years = all(map(_YEAR.fullmatch, numbers)) and not any(map(_YEAR.fullmatch, below))
-    whole = len(numbers) > 1 and all(map(str.isdigit, numbers))
-    if not (years or whole) or any(c.isdigit() and (not years or len(c) == 4) for c in below):
-        return False
+    if not _could_be_names(numbers, [tidy(cell_at(row, c)) for row in rest for c in columns]):
+        shapes = {words.shape(row[0]) for row in rest}
+        is_corner = len(shapes) == 1 and "0" in min(shapes) and "0" not in words.shape(first[0])
+        if not (is_corner and len(rest) > 1 and _rise(numbers)):
+            return False
     if table.start not in chosen:
         return True
     cell = table.sheet.address(table.start, columns[0])
     problem = _("Cell {cell} holds “{text}”, in a row that could be names or values.")
     cells = {column: [table.start] for column in columns}
     raise Undecided(problem.format(cell=cell, text=excerpt(numbers[0])), "header", cells)
+
+
+def _could_be_names(numbers: list[str], below: list[str]) -> bool:
+    """Years above no years; or whole numbers, or the 0 that pandas writes, above fractions."""
+    if all(map(_YEAR.fullmatch, numbers)) and not any(map(_YEAR.fullmatch, below)):
+        return not any(cell.isdigit() and len(cell) == 4 for cell in below)
+    are_whole = all(map(str.isdigit, numbers)) and (len(numbers) > 1 or numbers == ["0"])
+    return are_whole and not any(map(str.isdigit, below))
+
+
+def _rise(numbers: list[str]) -> bool:
+    """As days and doses do."""
+    values = [min(readings(cell).values()) for cell in numbers]
+    return len(values) > 1 and values == sorted({*values})
 
 
 def _spread(names: Row, table: Table) -> Row:
@@ -163,8 +177,3 @@ def _has_row_names(table: Table, rows: list[Row]) -> bool:
     problem = _("From row {row} on there is one cell more than the header has names.")
     cells = {column: [table.start] for column in (0, table.width - 1)}
     raise Undecided(problem.format(row=table.start + 1), "row_names", cells)
-
-
-def counts(cells: list[str]) -> bool:
-    """Whether the cells count up from 0 or 1."""
-    return any(cells == [str(first + step) for step in range(len(cells))] for first in (0, 1))

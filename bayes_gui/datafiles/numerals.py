@@ -65,6 +65,11 @@ def has_number(cells: Iterable[str]) -> bool:
     return any(map(readings, cells))
 
 
+def counts(cells: list[str]) -> bool:
+    """Whether the cells count up from 0 or 1."""
+    return any(cells == [str(first + step) for step in range(len(cells))] for first in (0, 1))
+
+
 def _reads_two_ways(cell: str) -> bool:
     return len({*readings(cell).values()}) > 1
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from . import words
 from .labels import rows_of_outcomes
-from .numerals import has_number, is_number
+from .numerals import counts, has_number, is_number
 from .separator import MOST_STRAY_NUMBERS, SPACES
 from .sheet import NO_CELL, Columns, Row, Sheet, cell_at, filled
 
@@ -110,6 +110,9 @@ def _new_table(
     Failed measurements are words too, so no cell may be like its neighbour in the data, and there
     must be a further sign: a gap above the names, a new width, or a name that was asked for.
     """
+    numbers, corner = [*filter(is_number, head[below])], head[below][0].strip()
+    if counts(numbers) and len(numbers) > (5 if corner[:1].isalnum() else 2):
+        return above + 1  # The columns of a plate.
     between = [index for index in head if above < index < below]
     gap = next((index for index in between if not filled(head[index])), below)
     earlier, shapes = _between(head, top, above + 1), _shapes(head[above]) | _shapes(head[below])

@@ -189,3 +189,25 @@ def test_a_short_header_survives_its_encoding(read, heading, encoding):
     rng = random.Random(1)
     content = f"{heading}\n" + "".join(f"{rng.gauss(5, 1):.2f}\n" for _ in range(60))
     assert len(read(content, encoding, column=heading).values) == 60
+
+
+@pytest.mark.parametrize(
+    ("content", "values"),
+    [
+        ("Mouse,0,7\nM1,23,31\nM2,27,35\n", [31, 35]),
+        ("Tube,0.1,0.5\nT1,2.3,3.1\nT2,2.7,3.5\n", [3.1, 3.5]),
+        ("Flashes,,,25\n\n<>,1,2,3\nA,0.1,0.2,0.3\nB,0.6,0.7,0.8\n", [0.2, 0.7]),
+    ],
+    ids=["days", "doses", "wells"],
+)
+def test_a_header_of_numbers_is_asked_about(read, content, values):
+    with pytest.raises(Undecided, match="--header"):
+        read(content, column="C")
+    assert read(content, column="C", header=True).values.tolist() == values
+
+
+def test_settings_straight_above_numbered_rows_are_asked_about(read):
+    content = "Gain,21\nExposure,100\n1,12.1\n2,11.8\n3,12.6\n4,13\n"
+    with pytest.raises(Undecided, match="Exposure"):
+        read(content, column="B")
+    assert read(content, column="B", summary_rows="skip").values.tolist() == [12.1, 11.8, 12.6, 13]
