@@ -49,9 +49,8 @@ def _clear_end(distinct: Values, counts: NDArray[np.intp], most: int) -> list[fl
             is_clear = is_negative or gap > sum(steps) or (recurs and gap > 3 * max(steps))
         else:  # One digit is a code only beside ratings, or beside much larger numbers.
             are_ratings = len(steps) > 2 and {*steps} == {1} and min(rest[0], rest[-1]) == 1
-            is_clear = (are_ratings and recurs and gap > 2 - is_negative) or (
-                is_negative and gap > 20
-            )
+            is_clear = are_ratings and gap >= (3 - is_negative if recurs else len(steps))
+            is_clear |= is_negative and gap > 20
             is_clear |= codes == [-1] and gap > sum(steps) > 0
         if is_clear:
             return codes
