@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from bayes_gui.datafiles import Decisions, Reason
@@ -250,9 +250,11 @@ class SheetView(QTableView):
 
     def _fit_columns(self) -> None:
         usual, box = self.horizontalHeader().defaultSectionSize(), 2 * self.fontMetrics().height()
+        bold = self.font()  # As a cell in doubt is shown.
+        bold.setBold(True)
         for column in range(min(self.cells.columnCount(), _MEASURED_COLUMNS)):
             cells = (self.cells.index(row, column) for row in range(min(40, self.cells.rowCount())))
-            texts = (self.fontMetrics().horizontalAdvance(cell.data()) for cell in cells)
+            texts = (QFontMetrics(bold).horizontalAdvance(cell.data()) for cell in cells)
             self.setColumnWidth(column, min(max(usual, max(texts, default=0) + box), 2 * usual))
 
 
