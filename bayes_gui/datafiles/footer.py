@@ -84,9 +84,8 @@ def _settings(scan: Scan, labels: dict[int, str]) -> dict[int, str]:
     """Rows such as "Gain, 21" above the data, with no header between. `labels` run upwards."""
     numbered = [*takewhile(lambda row: _pattern(scan, row, labels[row], True) == "0", labels)]
     worded = {row: labels[row] for row in [*labels][len(numbered) :]}
-    apart = _set_apart(scan, labels) or (
-        worded if len(numbered) > 3 and all(worded.values()) else {}
-    )
+    are_few_words = len(numbered) > max(3, len(worded)) and all(worded.values())
+    apart = _set_apart(scan, labels) or (worded if are_few_words else {})
     data = scan.values[[row for row in labels if row not in apart]]
     is_odd = not scan.column.heading or any(is_far(scan.values[row], data) for row in apart)
     return apart if is_odd and len({*apart.values()}) == len(apart) else {}

@@ -103,8 +103,9 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
         return False
     columns = [column for column, cell in enumerate(first) if is_number(cell)]
     numbers = [tidy(first[column]) for column in columns]
+    named = [column for column in numeric_columns(rest) if words.is_name(cell_at(first, column))]
     if (
-        any(words.is_name(cell_at(first, column)) for column in numeric_columns(rest))
+        any(sum(words.is_name(cell_at(row, c)) for row in rest) * 5 < len(rest) for c in named)
         or (words.is_corner_label(first[0]) and first[0] != rest[0][0])
         or (counts(numbers) and not first[0].strip() and all(row[0].strip() for row in rest))
     ):

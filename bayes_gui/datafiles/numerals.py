@@ -110,9 +110,7 @@ class Notation:
             self._has_thousands = any(_THOUSANDS[mark] in cell for cell in sure)
         elif "," in (unsure := "".join(map(tidy, filter(_reads_two_ways, cells)))):
             self._mark = "comma" if self._nearby == {"comma"} else None
-        elif (
-            unsure
-        ):  # 1.234 has decimals, unless it stands beside 987, decimal commas or semicolons.
+        elif unsure:  # 1.234 has decimals, unless beside 987, decimal commas or semicolons.
             beside_hundreds = any(re.fullmatch(r"\D*\d{3}\D*", cell) for cell in cells)
             may_group = beside_hundreds or self._commas_are_likely
             is_sure = "point" in self._nearby or not (self._nearby or may_group)

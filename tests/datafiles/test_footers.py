@@ -213,3 +213,8 @@ def test_a_first_row_that_sums_the_rest_is_asked_about(read):
 )
 def test_data_that_only_mention_a_statistic_outlast_a_footer(read, content):
     assert read(content, column="x", summary_rows="skip").values.tolist() == [12.1, 11.8, 12.6, 13]
+
+
+def test_names_above_a_few_numbers_are_no_settings(read):
+    content = table(zip([*NAMES[:8], *"1234"], MASSES, strict=True)).removeprefix("id,mass\n")
+    assert read(content, column="B").values.tolist() == MASSES
