@@ -2,8 +2,8 @@
 
 A source (`text`, `workbook`) gives sheets of cells. `tables` and `headers` find the tables in a
 sheet's first rows, and `columns` offers their columns. `scan` goes down one and gives each row a
-state, `footer` picks out notes and totals, `doubts` applies the user's decisions, `groups` divides
-the rows, and `measure` gives the reading.
+state, `footer` and `codes` pick out what is no measurement, `doubts` applies the user's decisions,
+`groups` divides the rows, and `measure` gives the reading.
 """
 
 from .decisions import Decisions, Undecided
