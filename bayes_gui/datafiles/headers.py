@@ -3,9 +3,12 @@
 import re
 from collections.abc import Collection
 
+import numpy as np
+
 from bayes_gui.text.language import _
 
 from . import words
+from .arithmetic import is_far
 from .decisions import Decisions, Undecided
 from .numerals import counts, has_number, is_number, readings, tidy
 from .reading import excerpt
@@ -105,7 +108,7 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
     numbers = [tidy(first[column]) for column in columns]
     named = [column for column in numeric_columns(rest) if words.is_name(cell_at(first, column))]
     if (
-        any(sum(words.is_name(cell_at(row, c)) for row in rest) * 5 < len(rest) for c in named)
+        (named and _heads_numbers(named, first, rest))
         or (words.is_corner_label(first[0]) and first[0] != rest[0][0])
         or (counts(numbers) and not first[0].strip() and all(row[0].strip() for row in rest))
     ):
@@ -113,7 +116,7 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
     if not _could_be_names(numbers, [tidy(cell_at(row, c)) for row in rest for c in columns]):
         shapes = {words.shape(row[0]) for row in rest}
         is_corner = len(shapes) == 1 and "0" in min(shapes) and "0" not in words.shape(first[0])
-        if not (is_corner and len(rest) > 1 and _rise(numbers)):
+        if not (named or (is_corner and len(rest) > 1 and _rise(numbers))):
             return False
     if table.start not in chosen:
         return True
@@ -121,6 +124,14 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
     problem = _("Cell {cell} holds “{text}”, in a row that could be names or values.")
     cells = {column: [table.start] for column in columns}
     raise Undecided(problem.format(cell=cell, text=excerpt(numbers[0])), "header", cells)
+
+
+def _heads_numbers(named: list[int], first: Row, rest: list[Row]) -> bool:
+    """Whether a word above a column of numbers is its name, and no label as "ctrl" is."""
+    plain = max(([r for r in rest if not words.is_name(cell_at(r, c))] for c in named), key=len)
+    below = {c: _values([cell_at(row, c) for row in plain]) for c in numeric_columns([first])}
+    is_apart = any(is_far(_values([first[c]])[0], np.array(below[c])) for c in below)
+    return is_apart or len(plain) * 5 > len(rest) * 4
 
 
 def _could_be_names(numbers: list[str], below: list[str]) -> bool:
@@ -133,8 +144,11 @@ def _could_be_names(numbers: list[str], below: list[str]) -> bool:
 
 def _rise(numbers: list[str]) -> bool:
     """As days and doses do."""
-    values = [min(readings(cell).values()) for cell in numbers]
-    return len(values) > 1 and values == sorted({*values})
+    return len(values := _values(numbers)) > 1 and values == sorted({*values})
+
+
+def _values(cells: Row) -> list[float]:
+    return [min(marks.values()) for marks in map(readings, cells) if marks]
 
 
 def _spread(names: Row, table: Table) -> Row:

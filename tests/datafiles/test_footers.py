@@ -217,4 +217,6 @@ def test_data_that_only_mention_a_statistic_outlast_a_footer(read, content):
 
 def test_names_above_a_few_numbers_are_no_settings(read):
     content = table(zip([*NAMES[:8], *"1234"], MASSES, strict=True)).removeprefix("id,mass\n")
-    assert read(content, column="B").values.tolist() == MASSES
+    with pytest.raises(Undecided, match="--header"):
+        read(content, column="B")
+    assert read(content, column="B", header=False).values.tolist() == MASSES

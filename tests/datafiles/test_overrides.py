@@ -208,6 +208,17 @@ def test_a_header_of_numbers_is_asked_about(read, content, values):
     assert read(content, column="C", header=True).values.tolist() == values
 
 
+@pytest.mark.parametrize("names", ["1,2", "100,50", "450,600"])
+@pytest.mark.parametrize(
+    "labels", ["ctrl 1 5 10", "blank ctrl 1 5 10", "1 lost 5 10", "1 5 10 Max"]
+)
+def test_numbers_beside_a_name_are_a_header_though_some_labels_are_words(read, names, labels):
+    rows = [(label, 20 + i % 3, 30 - i % 3) for i, label in enumerate(labels.split())]
+    content = f"Dose,{names}\n" + "".join(f"{label},{b},{c}\n" for label, b, c in rows)
+    reading = read(content, column="B", summary_rows="keep")
+    assert (reading.name, reading.values.tolist()) == (names.split(",")[0], [b for _, b, _ in rows])
+
+
 def test_settings_straight_above_numbered_rows_are_asked_about(read):
     content = "Gain,21\nExposure,100\n1,12.1\n2,11.8\n3,12.6\n4,13\n"
     with pytest.raises(Undecided, match="Exposure"):
