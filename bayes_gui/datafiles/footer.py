@@ -28,9 +28,10 @@ def summary_rows(scan: Scan, rows: RowNumbers) -> dict[int, str]:
     totals = [row for row in scan.totals if scan.states[row] == VALUE]
     # A label that most rows have is a category, such as a rating of "average".
     found = {row: scan.totals[row] for row in totals if uses[scan.totals[row]] * 2 <= len(rows)}
+    found |= _like_the_grand_total(scan, rows)
     for total, step in product(found, (-1, 1)):
         row = total + step
-        while row not in found and words.is_statistic_label(label := _label(scan, row)):
+        while row not in found and _is_statistic(label := _label(scan, row), found[total]):
             if label == _label(scan, row + step):
                 break  # A group, such as SD for a standard diet.
             found[row], row = label, row + step
@@ -42,6 +43,20 @@ def summary_rows(scan: Scan, rows: RowNumbers) -> dict[int, str]:
     last = {row: _label(scan, row) for row in rows[-_PATTERN_ROWS:].tolist()}
     found |= _set_apart(scan, last)
     return settings | _footer(scan, rows, last, found) | found
+
+
+def _like_the_grand_total(scan: Scan, rows: RowNumbers) -> dict[int, str]:
+    """Subtotals such as "A Max", which could be data but for the "Grand Max" that ends them."""
+    kind = (label := _label(scan, rows.max(initial=-1))).removeprefix("Grand ")
+    blocks = scan.column.table.blocks() if kind != label and words.is_statistic_label(kind) else ()
+    cells = (each for span, block in blocks for c in block for each in enumerate(c, span.start))
+    return {row: cell for row, cell in cells if cell.endswith(f" {kind}")}
+
+
+def _is_statistic(label: str, total: str) -> bool:
+    """As SD is; or "A SD", beside the total "A Mean"."""
+    own = [word for word in label.split() if word not in total.split()]
+    return words.is_statistic_label(" ".join(own))
 
 
 def _label(scan: Scan, row: int) -> str:

@@ -197,6 +197,36 @@ def test_a_summary_of_each_block_needs_no_label(read, size, summary, is_first):
     assert read(table(rows), summary_rows="skip").values.tolist() == MASSES
 
 
+@pytest.mark.parametrize(
+    ("kind", "summary"),
+    [("Count", len), ("Max", max), ("Min", min), ("StdDev", statistics.stdev)],
+)
+def test_a_spreadsheets_subtotals_may_be_any_statistic(read, kind, summary):
+    rows = []
+    for group, values in {"A": MASSES[:5], "B": MASSES[5:]}.items():
+        rows += [*((group, value) for value in values), (f"{group} {kind}", summary(values))]
+    content = table([*rows, (f"Grand {kind}", summary(MASSES))])
+    with pytest.raises(Undecided, match=f"A {kind}"):
+        read(content, column="mass")
+    assert read(content, column="mass", summary_rows="skip").values.tolist() == MASSES
+
+
+@pytest.mark.parametrize("label", ["{group} {kind}", "{kind} of {group}", "{kind} ({group})"])
+def test_statistics_beside_a_subtotal_may_name_its_group(read, label):
+    rows = []
+    for group, values in {"Low dose": MASSES[:5], "High dose": MASSES[5:]}.items():
+        summaries = {"Mean": 5.1, "SD": 0.1, "n": len(values)}.items()
+        rows += [(group, value) for value in values]
+        rows += [(label.format(group=group, kind=kind), value) for kind, value in summaries]
+    assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
+
+
+def test_labels_that_end_in_a_statistic_are_data_without_a_grand_total(read):
+    labels = [f"{5 * number} min" for number in range(11)] + ["Grand Rapids"]
+    content = table(zip(labels[::-1], MASSES, strict=True))
+    assert read(content, column="mass").values.tolist() == MASSES
+
+
 def test_a_first_row_that_sums_the_rest_is_asked_about(read):
     content = table([("Country", 171), *zip(NAMES, [23, 31, 27, 35, 29, 26], strict=False)])
     with pytest.raises(Undecided, match="B2"):
