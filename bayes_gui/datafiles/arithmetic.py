@@ -19,6 +19,7 @@ def statistic_signs(tail: list[float], data: Values) -> list[int]:
     """One for each value that is a statistic of the data, and two where chance would hardly do it.
 
     That is so if it has more digits than they, is a sum above them all, or is followed by another.
+    Short of that, one that is also among the data has none.
     """
     count, latest, signs = len(data), data[-_REACH_ROWS:], [0] * len(tail)
     if count < 2:
@@ -34,7 +35,7 @@ def statistic_signs(tail: list[float], data: Values) -> list[int]:
         if name := next((name for name in known if abs(value - known[name]) <= rounding), ""):
             is_last_sum = name == "sum" and len(tail) == 1 and value > latest.max()
             is_odd = np.count_nonzero(latest) > 2 and (is_last_sum or _decimals(value) > digits)
-            signs[place] = 1 + bool(is_odd or below not in ("", name, "count"))
+            signs[place] = 2 if is_odd or below not in ("", name, "count") else value not in latest
         below = name if has_two_digits else ""
     return signs
 

@@ -227,6 +227,14 @@ def test_labels_that_end_in_a_statistic_are_data_without_a_grand_total(read):
     assert read(content, column="mass").values.tolist() == MASSES
 
 
+@given(st.lists(st.integers(7, 9), min_size=3, max_size=8), st.integers(1, 3))
+def test_a_value_like_the_others_outlasts_a_subtotal_though_it_is_their_mean(read, above, count):
+    values = [8, *above, *[8] * count]
+    rows = [*zip(NAMES, values, strict=False)]
+    rows.insert(-count, ("Subtotal", 8 + sum(above)))
+    assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == values
+
+
 def test_a_first_row_that_sums_the_rest_is_asked_about(read):
     content = table([("Country", 171), *zip(NAMES, [23, 31, 27, 35, 29, 26], strict=False)])
     with pytest.raises(Undecided, match="B2"):
