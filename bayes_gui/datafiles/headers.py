@@ -107,17 +107,23 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
     columns = [column for column, cell in enumerate(first) if is_number(cell)]
     numbers = [tidy(first[column]) for column in columns]
     named = [column for column in numeric_columns(rest) if words.is_name(cell_at(first, column))]
+    are_whole = all(map(str.isdigit, numbers))
     if (
-        (named and _heads_numbers(named, first, rest))
+        (named and (are_whole or _rise(numbers)) and _heads_numbers(named, first, rest))
         or (words.is_corner_label(first[0]) and first[0] != rest[0][0])
         or (counts(numbers) and not first[0].strip() and all(row[0].strip() for row in rest))
     ):
         return True
-    if not _could_be_names(numbers, [tidy(cell_at(row, c)) for row in rest for c in columns]):
-        shapes = {words.shape(row[0]) for row in rest}
-        is_corner = len(shapes) == 1 and "0" in min(shapes) and "0" not in words.shape(first[0])
-        if not (named or (is_corner and len(rest) > 1 and _rise(numbers))):
-            return False
+    shapes = {words.shape(row[0]) for row in rest}
+    is_corner = len(shapes) == 1 and "0" in min(shapes) and "0" not in words.shape(first[0])
+    is_new_label = words.is_name(first[0]) and words.shape(first[0]) not in shapes
+    if not (
+        named
+        or _could_be_names(numbers, [tidy(cell_at(row, c)) for row in rest for c in columns])
+        or (is_corner and len(rest) > 1 and _rise(numbers))
+        or (is_new_label and are_whole and all(_lie_apart(first, rest)))
+    ):
+        return False
     if table.start not in chosen:
         return True
     cell = table.sheet.address(table.start, columns[0])
@@ -129,9 +135,13 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
 def _heads_numbers(named: list[int], first: Row, rest: list[Row]) -> bool:
     """Whether a word above a column of numbers is its name, and no label as "ctrl" is."""
     plain = max(([r for r in rest if not words.is_name(cell_at(r, c))] for c in named), key=len)
-    below = {c: _values([cell_at(row, c) for row in plain]) for c in numeric_columns([first])}
-    is_apart = any(is_far(_values([first[c]])[0], np.array(below[c])) for c in below)
-    return is_apart or len(plain) * 5 > len(rest) * 4
+    return len(plain) * 5 > len(rest) * 4 or any(_lie_apart(first, plain))
+
+
+def _lie_apart(first: Row, rest: list[Row]) -> list[bool]:
+    """For each number in the first row, whether it is far from those under it."""
+    below = {c: _values([cell_at(row, c) for row in rest]) for c in numeric_columns([first])}
+    return [is_far(_values([first[c]])[0], np.array(below[c])) for c in below]
 
 
 def _could_be_names(numbers: list[str], below: list[str]) -> bool:

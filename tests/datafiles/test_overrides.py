@@ -199,8 +199,10 @@ def test_a_short_header_survives_its_encoding(read, heading, encoding):
         ("Mouse,0,7\nM1,23,31\nM2,27,35\n", [31, 35]),
         ("Tube,0.1,0.5\nT1,2.3,3.1\nT2,2.7,3.5\n", [3.1, 3.5]),
         ("Flashes,,,25\n\n<>,1,2,3\nA,0.1,0.2,0.3\nB,0.6,0.7,0.8\n", [0.2, 0.7]),
+        ("Mouse,Sex,450\nAnn,f,5.1\nBob,m,5.3\nCy,m,5.2\n", [5.1, 5.3, 5.2]),
+        ("Site,600,450\nfen,21,25\nfen,23,24\nmoor,22,27\n", [25, 24, 27]),
     ],
-    ids=["days", "doses", "wells"],
+    ids=["days", "doses", "wells", "a wavelength", "wavelengths"],
 )
 def test_a_header_of_numbers_is_asked_about(read, content, values):
     with pytest.raises(Undecided, match="--header"):
@@ -208,7 +210,7 @@ def test_a_header_of_numbers_is_asked_about(read, content, values):
     assert read(content, column="C", header=True).values.tolist() == values
 
 
-@pytest.mark.parametrize("names", ["1,2", "100,50", "450,600"])
+@pytest.mark.parametrize("names", ["1,2", "100,50", "450,600", "20,90"])
 @pytest.mark.parametrize(
     "labels", ["ctrl 1 5 10", "blank ctrl 1 5 10", "1 lost 5 10", "1 5 10 Max"]
 )
@@ -217,6 +219,14 @@ def test_numbers_beside_a_name_are_a_header_though_some_labels_are_words(read, n
     content = f"Dose,{names}\n" + "".join(f"{label},{b},{c}\n" for label, b, c in rows)
     reading = read(content, column="B", summary_rows="keep")
     assert (reading.name, reading.values.tolist()) == (names.split(",")[0], [b for _, b, _ in rows])
+
+
+def test_a_blank_above_doses_is_not_taken_for_their_header(read):
+    content = "blank,0.02\n5,0.15\n10,0.31\n15,0.44\n20,0.62\n"
+    with pytest.raises(Undecided, match="--header"):
+        read(content, column="B")
+    reading = read(content, column="B", header=False, summary_rows="keep")
+    assert reading.values.tolist() == [0.02, 0.15, 0.31, 0.44, 0.62]
 
 
 def test_settings_straight_above_numbered_rows_are_asked_about(read):
