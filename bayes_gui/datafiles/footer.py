@@ -48,7 +48,9 @@ def summary_rows(scan: Scan, rows: RowNumbers) -> dict[int, str]:
 def _like_the_grand_total(scan: Scan, rows: RowNumbers) -> dict[int, str]:
     """Subtotals such as "A Max", which could be data but for the "Grand Max" that ends them."""
     kind = (label := _label(scan, rows.max(initial=-1))).removeprefix("Grand ")
-    blocks = scan.column.table.blocks() if kind != label and words.is_statistic_label(kind) else ()
+    if kind == label or not words.is_statistic_label(kind):
+        return {}
+    blocks = scan.column.table.blocks()
     cells = (each for span, block in blocks for c in block for each in enumerate(c, span.start))
     return {row: cell for row, cell in cells if cell.endswith(f" {kind}")}
 

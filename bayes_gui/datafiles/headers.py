@@ -114,15 +114,7 @@ def _first_row_is_names(table: Table, chosen: range) -> bool:
         or (counts(numbers) and not first[0].strip() and all(row[0].strip() for row in rest))
     ):
         return True
-    shapes = {words.shape(row[0]) for row in rest}
-    is_corner = len(shapes) == 1 and "0" in min(shapes) and "0" not in words.shape(first[0])
-    is_new_label = words.is_name(first[0]) and words.shape(first[0]) not in shapes
-    if not (
-        named
-        or _could_be_names(numbers, [tidy(cell_at(row, c)) for row in rest for c in columns])
-        or (is_corner and len(rest) > 1 and _rise(numbers))
-        or (is_new_label and are_whole and all(_lie_apart(first, rest)))
-    ):
+    if not (named or _could_be_names(first, rest, columns, are_whole)):
         return False
     if table.start not in chosen:
         return True
@@ -144,12 +136,21 @@ def _lie_apart(first: Row, rest: list[Row]) -> list[bool]:
     return [is_far(_values([first[c]])[0], np.array(below[c])) for c in below]
 
 
-def _could_be_names(numbers: list[str], below: list[str]) -> bool:
-    """Years above no years; or whole numbers, or the 0 that pandas writes, above fractions."""
+def _could_be_names(first: Row, rest: list[Row], columns: list[int], are_whole: bool) -> bool:
+    """Whether the numbers in these columns of the first row are of another kind than the rest."""
+    numbers, corner = [tidy(first[column]) for column in columns], words.shape(first[0])
+    shapes = {words.shape(row[0]) for row in rest}
+    heads_a_series = len(shapes) == 1 and "0" in min(shapes) and "0" not in corner
+    if heads_a_series and len(rest) > 1 and _rise(numbers):
+        return True
+    is_new_label = words.is_name(first[0]) and corner not in shapes
+    if is_new_label and are_whole and all(_lie_apart(first, rest)):
+        return True
+    below = [tidy(cell_at(row, column)) for row in rest for column in columns]
     if all(map(_YEAR.fullmatch, numbers)) and not any(map(_YEAR.fullmatch, below)):
         return not any(cell.isdigit() and len(cell) == 4 for cell in below)
-    are_whole = all(map(str.isdigit, numbers)) and (len(numbers) > 1 or numbers == ["0"])
-    return are_whole and not any(map(str.isdigit, below))
+    # Whole numbers, or the 0 that pandas writes, above fractions.
+    return are_whole and (len(numbers) > 1 or numbers == ["0"]) and not any(map(str.isdigit, below))
 
 
 def _rise(numbers: list[str]) -> bool:

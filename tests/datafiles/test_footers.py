@@ -227,6 +227,11 @@ def test_labels_that_end_in_a_statistic_are_data_without_a_grand_total(read):
     assert read(content, column="mass").values.tolist() == MASSES
 
 
+def test_a_last_label_that_starts_with_grand_need_not_be_a_total(read):
+    content = table(zip([*NAMES[:10], "Cedar Rapids", "Grand Rapids"], MASSES, strict=True))
+    assert read(content, column="mass").values.tolist() == MASSES
+
+
 @given(st.lists(st.integers(7, 9), min_size=3, max_size=8), st.integers(1, 3))
 def test_a_value_like_the_others_outlasts_a_subtotal_though_it_is_their_mean(read, above, count):
     values = [8, *above, *[8] * count]
