@@ -47,7 +47,8 @@ def summary_rows(scan: Scan, rows: RowNumbers) -> dict[int, str]:
 
 def _like_the_grand_total(scan: Scan, rows: RowNumbers) -> dict[int, str]:
     """Subtotals such as "A Max", which could be data but for the "Grand Max" that ends them."""
-    kind = (label := _label(scan, rows.max(initial=-1))).removeprefix("Grand ")
+    label = _label(scan, rows.max(initial=-1))
+    kind = re.sub(r"^(?:Grand |Gesamt)(.)", lambda start: start[1].upper(), label)
     if kind == label or not words.is_statistic_label(kind):
         return {}
     blocks = scan.column.table.blocks()

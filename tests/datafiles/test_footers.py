@@ -221,6 +221,12 @@ def test_statistics_beside_a_subtotal_may_name_its_group(read, label):
     assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
 
 
+def test_counts_are_subtotals_in_german_too(read):
+    rows = [*(("A", mass) for mass in MASSES[:5]), ("A Anzahl", 5)]
+    rows += [*(("B", mass) for mass in MASSES[5:]), ("B Anzahl", 7), ("Gesamtanzahl", 12)]
+    assert read(table(rows), column="mass", summary_rows="skip").values.tolist() == MASSES
+
+
 def test_labels_that_end_in_a_statistic_are_data_without_a_grand_total(read):
     labels = [f"{5 * number} min" for number in range(11)] + ["Grand Rapids"]
     content = table(zip(labels[::-1], MASSES, strict=True))
