@@ -1,4 +1,5 @@
 import json
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +14,11 @@ from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import replacing
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-RELEASED = json.loads((FIXTURES / "format-1.json").read_text("utf-8"))
+RELEASED = {
+    f"{folder}/{name}": cases
+    for folder in ("format-1", "format-2")
+    for name, cases in json.loads((FIXTURES / f"{folder}.json").read_text("utf-8")).items()
+}
 TEXT = saved.dumps(Experiment(sizes=[5, 9], methods=["qmc", "prior"]), Display(view="error"))
 
 
@@ -45,13 +50,14 @@ def test_format_1_opens():
 
 
 @pytest.mark.parametrize("name", RELEASED)
-def test_files_saved_by_the_first_release_give_what_they_gave(command, name):
-    cases = json.loads(command("run", FIXTURES / "format-1" / name, "--json").stdout)["cases"]
+def test_files_saved_by_a_release_give_what_they_gave(command, name):
+    cases = json.loads(command("run", FIXTURES / name, "--json").stdout)["cases"]
+    within = 1e-9 if name.startswith("format-1") else 1e-6  # Two unknowns have fewer digits.
     for case, expected in zip(cases, RELEASED[name], strict=True):
         for key in expected.keys() - {"exact", "label"}:
             assert case[key] == expected[key]
         for key, value in expected["exact"].items():
-            assert case["exact"][key] == (value and pytest.approx(value, rel=1e-9))
+            assert case["exact"][key] == (value and pytest.approx(value, rel=within))
 
 
 def test_a_format_1_file_keeps_its_words_and_its_display():
@@ -62,6 +68,14 @@ def test_a_format_1_file_keeps_its_words_and_its_display():
         priors=["normal(5,1)", "flat[0,inf]"],
     )
     assert display == Display(view="summary", accuracy=0.001, hide="none")
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-2/*.toml")), ids=lambda p: p.name)
+def test_a_format_2_file_is_saved_again_with_all_that_it_held(path):
+    before, after = map(tomllib.loads, (path.read_text("utf-8"), saved.dumps(*saved.load(path))))
+    for table in before.keys() & {"experiment", "display", "lesson"}:
+        assert {key: after[table].get(key) for key in before[table]} == before[table]
+    assert after.get("noise") == before.get("noise")
 
 
 def test_a_newer_file_says_so():
