@@ -140,3 +140,20 @@ def test_a_fault_that_only_the_exact_answer_shows_is_told_apart():
     assert blind.headline == warned.headline == "Mean off by 1 SD"
     assert "the diagnostics see nothing" in blind.text
     assert "diagnostics" not in warned.text
+
+
+@pytest.mark.parametrize(
+    ("figure", "within", "beyond", "headline"),
+    [
+        ("r_hat", 1.09, 1.11, "Chains disagree"),
+        ("divergences", 20, 21, "Divergent moves: 21"),
+        ("ess", 50, 49, "Effective draws: only 49"),
+    ],
+)
+def test_each_diagnostic_raises_its_alarm_at_the_documented_limit(figure, within, beyond, headline):
+    (result,) = run(Experiment(sizes=5, methods="hmc"))
+    calm, alarmed = (
+        judge(replace(result.estimate, **{figure: value}), result.exact, METHODS["hmc"], 1000, True)
+        for value in (within, beyond)
+    )
+    assert (calm.tone, alarmed.tone, alarmed.headline) == ("good", "alarm", headline)

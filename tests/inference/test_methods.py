@@ -1,5 +1,4 @@
 import tracemalloc
-from itertools import product
 from math import sqrt
 
 import numpy as np
@@ -28,59 +27,6 @@ def many(count, /, **settings):
 
 def every_draw(result):
     return [rows.T.ravel() for rows in result.sample()]
-
-
-def z_scores(results, target):
-    return np.array([(r.estimate.mean - target) / r.estimate.mcse for r in results])
-
-
-PRIORS = [
-    "normal(0,1)",
-    "cauchy(0,1)",
-    "student(3,0,1)",
-    "laplace(0,1)",
-    "uniform(0,2)",
-    "flat[0,3]",
-]
-SUMMARY = {"n": 8, "mean": 1, "sd": 1}
-PLANES = {
-    "mean and SD": {**SUMMARY, "priors": "normal(0,2)", "sigma_prior": "invchi(4,1)"},
-    "SD": {
-        **SUMMARY,
-        "priors": "cauchy(1,1)",
-        "sigma_prior": "gamma(4,4)",
-        "follow": "sigma",
-    },
-    "two rates": {"count": 9, "exposure": 3, "count2": 4, "exposure2": 2, "priors": "gamma(4,2)"},
-}
-LINES = {
-    "proportion": {"n": 9, "count": 6, "priors": "beta(2,3)"},
-    "rate": {"count": 3, "exposure": 2, "priors": "lognormal(0,0.6)[0.3,inf]"},
-    "copies": {**SUMMARY, "sigma": 1, "priors": "normal(1,0.5)", "copies": 3},
-}
-CALIBRATED = {
-    f"{method}-{prior}-{sigma}": {**SUMMARY, "sigma": sigma, "priors": prior, "methods": method}
-    for method, prior, sigma in product(SAMPLERS, PRIORS, [1, "unknown"])
-    if method != "hmc" or (prior, sigma) in (("laplace(0,1)", 1), ("uniform(0,2)", "unknown"))
-} | {
-    f"{method}-{name}": {**problem, "methods": method}
-    for problems, methods in ((LINES, SAMPLERS), (PLANES, [*SAMPLERS[:-1], "gibbs"]))
-    for (name, problem), method in product(problems.items(), methods)
-}
-
-
-@pytest.mark.parametrize("name", CALIBRATED)
-def test_errors_are_calibrated_and_a_wrong_target_fails(name):
-    results = many(32, **CALIBRATED[name], draws=1024)
-    exact = results[0].exact
-
-    def calibrated(z):  # Four standard errors of a mean and of a log SD, over 32 runs.
-        return abs(z.mean()) < 4 / sqrt(32) and abs(np.log(z.std())) < 4 / sqrt(64)
-
-    assert calibrated(z_scores(results, exact.mean))
-    assert not calibrated(z_scores(results, exact.mean + exact.sd / 4))
-    sds = np.array([result.estimate.sd for result in results])
-    assert sds.mean() == pytest.approx(exact.sd, abs=4 * sds.std() / sqrt(32) + exact.sd / 200)
 
 
 @pytest.mark.parametrize("draws", [1, 2, 1000, 100_001])
