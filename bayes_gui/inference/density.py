@@ -6,15 +6,12 @@ from math import inf, isfinite
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump, ladder, mesh
 
-FAR = 1e7  # In reaches. Past this a density is zero or a pure power, whose integrals are known.
-
-
-def far_enough(decay: float) -> float:
-    """In reaches. Further out, a tail that falls like this power holds 1e-9 of the variance."""
-    return float(np.clip(10 ** (9 / max(decay - 4, 1)), 30, FAR))
+FAR = 1e7  # In reaches. Past this a density is nearly always zero or a pure power.
 
 
 class Density(ABC):
@@ -28,6 +25,7 @@ class Density(ABC):
     """All the structure lies within this distance of the origin."""
     decay: float = inf
     """The density of x falls like |x| to minus this power, so a variance needs more than 3."""
+    prior: Distribution | None = None
     cost: int = 1
     """Of a value, roughly in units of a Normal density's."""
 
@@ -46,6 +44,11 @@ class Density(ABC):
     def edges(self) -> Floats:
         """Where panels for an integral can start."""
         return mesh(self.modes, self.clip(-FAR * self.reach), self.clip(FAR * self.reach))
+
+    @property
+    def extent(self) -> Extent:
+        bumps = sorted(self.modes, key=lambda mode: abs(mode.centre))
+        return Extent(self.link, self.low, self.high, bumps, self.decay, self.prior)
 
     def clip(self, u: float) -> float:
         return min(max(u, self.low), self.high)

@@ -23,7 +23,7 @@ _MANY_DEGREES = 1000  # From here on a Student-t needs log1p, which takes twice 
 
 @dataclass(frozen=True, kw_only=True)
 class Distribution(ABC):
-    """A density of x. Its methods take and give offsets on `link`, and add no Jacobian."""
+    """A density of x. Its methods take and give offsets on `link`."""
 
     low: float = -inf
     high: float = inf
@@ -67,6 +67,18 @@ class Distribution(ABC):
     def conjugate(self, likelihood: "Distribution") -> "Distribution | None":
         """Its product with a likelihood and the link's Jacobian, if that is quicker as one."""
         return None
+
+    def log_offsets(self, u: Floats) -> Floats:
+        """As `log_ratio`, but of the offsets' density, and so with the link's Jacobian."""
+        logs = self.log_ratio(u)
+        if self.link.margin:
+            logs += self.link.log_slope(u)
+        return logs
+
+    def offsets_score(self, u: Floats) -> Floats:
+        """The slope of `log_offsets`."""
+        slope = self.score(u)
+        return slope + self.link.bend(u) if self.link.margin else slope
 
     @abstractmethod
     def log_ratio(self, u: Floats) -> Floats:

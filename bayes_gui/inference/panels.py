@@ -12,7 +12,6 @@ NODES, WEIGHTS = np.polynomial.legendre.leggauss(10)
 
 # Distances from a bump in its widths, at which a slice's first panels end.
 HEAVY_RUNGS = np.array([-4e4, -2e3, -200, -30, -8, -3, 0, 3, 8, 30, 200, 2e3, 4e4])
-LOG_SD_RUNGS = np.array([-4e4, -9, -3.5, -1, 2, 6, 14, 40, 4e4])  # Its density is lopsided.
 
 
 class Bump(NamedTuple):
@@ -40,9 +39,18 @@ def mesh(bumps: Iterable[Bump], low: float, high: float) -> Floats:
     return _spanning(centres + widths * rungs, low, high)
 
 
+def _apart(bumps: Iterable[Bump]) -> list[Bump]:
+    """Less those that are wide enough to span an earlier one, whose mesh then serves them too."""
+    kept: list[Bump] = []
+    for centre, width in bumps:
+        if all(width < max(abs(centre - at), across / 2) for at, across in kept):
+            kept.append(Bump(centre, width))
+    return kept
+
+
 def outer_mesh(bumps: Iterable[Bump], low: float, high: float) -> Floats:
     """A sparser one for the first of two unknowns, where every node costs an integral."""
-    return _spanning(_nearest_only(*_ladders(bumps, low, high, ratio=2)), low, high)
+    return _spanning(_nearest_only(*_ladders(_apart(bumps), low, high, ratio=2)), low, high)
 
 
 def meshes(

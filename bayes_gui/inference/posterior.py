@@ -22,6 +22,8 @@ _NEGLIGIBLE = 1e-7  # A share of the variance that the exact answer can do witho
 class Posterior(Density):
     """Its link is the narrowest that the two factors need, with its origin at the highest mode."""
 
+    prior: Distribution
+
     def __init__(
         self, prior: Distribution, likelihood: Distribution, scale: type[Link] = Link
     ) -> None:
@@ -56,18 +58,6 @@ class Posterior(Density):
     def log_density(self, u: Floats) -> Floats:
         return self.cut(u, self._uncut(u))
 
-    def log_prior(self, u: Floats) -> Floats:
-        """Of the offsets, ignoring the bounds."""
-        logs = self.prior.log_ratio(u)
-        if self.link.margin:
-            logs += self.link.log_slope(u)
-        return logs
-
-    def prior_score(self, u: Floats) -> Floats:
-        """The slope of `log_prior`."""
-        slope = self.prior.score(u)
-        return slope + self.link.bend(u) if self.link.margin else slope
-
     @property
     def main(self) -> Bump:
         """The highest mode."""
@@ -76,7 +66,7 @@ class Posterior(Density):
     def score(self, u: Floats) -> Floats:
         if self._product:
             return self._product.score(u)
-        slope = self.prior_score(u)
+        slope = self.prior.offsets_score(u)
         slope += self.likelihood.score(u)
         return slope
 
@@ -120,7 +110,7 @@ class Posterior(Density):
     def _uncut(self, u: Floats) -> Floats:
         if self._product:
             return self._product.log_ratio(u)
-        density = self.log_prior(u)
+        density = self.prior.log_offsets(u)
         density += self.likelihood.log_ratio(u)
         return density
 

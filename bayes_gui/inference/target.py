@@ -12,6 +12,7 @@ from numpy.random import Generator
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.density import Density
 from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import EDGE, Link
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
@@ -47,26 +48,20 @@ class Unknown(NamedTuple):
     high: float
 
 
-def stacked(first: Floats, second: Floats) -> Floats:
-    return np.array(np.broadcast_arrays(first, second))
+Ridge = tuple[Floats | float, Floats | float]
+"""A bump whose centre and width differ from slice to slice."""
 
 
 class Slices(NamedTuple):
     """A density of two unknowns, cut into slices at each value of the followed quantity."""
 
-    link: Link
-    bounds: tuple[float, float]
-    edges: Floats
-    """Where panels for the quantity can start, as offsets on the link."""
-    inner_edges: Callable[[Floats], Floats]
-    """Likewise within the slices at some offsets: a row for each."""
-    log_density: Callable[[Floats, Floats], Floats]
-    """At offsets and places in their slices, without `prior` and the link's Jacobian."""
-    position: Callable[[Floats, Floats], Floats] = stacked
-    """The same points as the target's positions."""
-    prior: Distribution | None = None
-    """The quantity's own prior, on the link."""
-    decay: float = inf
+    outer: Extent
+    inner: Extent
+    log_likelihood: Callable[[Floats, Floats], Floats]
+    """At outer offsets and places in their slices: the log density, less the extents' priors."""
+    values: Callable[[Floats, Floats], Floats]
+    """The unknowns at the same points, a row each."""
+    ridges: Callable[[Floats], list[Ridge]]
 
 
 class Target(ABC):
@@ -131,8 +126,47 @@ class Target(ABC):
 class Plane(Target):
     """A target of two unknowns."""
 
+    priors: tuple[Distribution | None, ...] = (None, None)
+    """On the unknowns' links, where None is flat."""
+    decay: float = inf
+    """The followed quantity's density falls like its size to minus this power."""
+
     @abstractmethod
-    def slices(self, fineness: float = 1) -> Slices: ...
+    def log_likelihood(self, first: Floats, second: Floats) -> Floats: ...
+
+    def log_density(self, u: Floats) -> Floats:
+        logs = self.log_likelihood(u[0], u[1])
+        for row, prior in zip(u, self.priors, strict=True):
+            if prior:
+                logs += prior.log_offsets(row)
+        return self.cut(u, logs)
+
+    def extent(self, axis: int) -> Extent:
+        (_symbol, link, low, high), prior = self.unknowns[axis], self.priors[axis]
+        bumps = [peak[axis] for peak in (*self.peaks(), *self.cover())]
+        for centre, width in prior.bumps() if prior else ():
+            bumps.append(Bump(min(max(centre, low), high), width))
+        return Extent(link, low, high, bumps, 0.0, prior)
+
+    def slices(self) -> Slices:
+        outer = self.followed or 0
+        order = -1 if outer else 1
+
+        def values(*places: Floats) -> Floats:
+            pairs = zip(self.unknowns, places[::order], strict=True)
+            return np.array([unknown.link.value(row) for unknown, row in pairs])
+
+        return Slices(
+            self.extent(outer)._replace(decay=self.decay),
+            self.extent(1 - outer),
+            lambda *places: self.log_likelihood(*places[::order]),
+            values,
+            self.ridges,
+        )
+
+    def ridges(self, outer: Floats) -> list[Ridge]:
+        """Where a slice has a second peak that moves. A single one is found without help."""
+        return []
 
     def cover(self) -> list[tuple[Bump, ...]]:
         """Bumps from which a first proposal can be mixed."""

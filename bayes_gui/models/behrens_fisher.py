@@ -7,24 +7,29 @@ from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution, Student
+from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import Link
-from bayes_gui.inference.panels import HEAVY_RUNGS, Bump, meshes
+from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Draws, Unknown, weighed
-from bayes_gui.models.nuisance import WithNuisance
+from bayes_gui.inference.target import Draws, Plane, Ridge, Unknown, weighed
 from bayes_gui.models.two_groups import DELTA
 
 
-class BehrensFisher(WithNuisance):
+class BehrensFisher(Plane):
     """The difference of two means, which has the prior, and the second mean, whose prior is flat.
     Each group's σ is integrated out of its likelihood."""
 
     def __init__(self, first: Student, second: Student, prior: Distribution) -> None:
         width, df = hypot(first.scale, second.scale), min(first.df, second.df)
-        rough = Posterior(prior, Student(first.loc - second.loc, width, df=df))
+        self.rough = rough = Posterior(prior, Student(first.loc - second.loc, width, df=df))
+        """The difference's posterior under an approximate likelihood, with the true tails."""
         self._first = first.on(Link(second.loc + rough.link.centre))
         self._second = second.on(Link(second.loc))
-        super().__init__(DELTA, rough, Unknown("μ₂", self._second.link, -inf, inf))
+        self.priors, self.decay = (rough.prior, None), rough.decay
+        self.unknowns = (
+            Unknown(DELTA, rough.link, rough.low, rough.high),
+            Unknown("μ₂", self._second.link, -inf, inf),
+        )
 
     def peaks(self) -> list[tuple[Bump, ...]]:
         return [(mode, self._shared(mode)) for mode in self.rough.modes]
@@ -32,9 +37,13 @@ class BehrensFisher(WithNuisance):
     def cover(self) -> list[tuple[Bump, ...]]:
         return [(bump, self._shared(bump)) for bump in self.rough.cover()]
 
-    def inner_edges(self, first: Floats) -> Floats:
-        bumps = (0.0, self._second.scale), (self._wanted(first), self._first.scale)
-        return meshes(bumps, -inf, inf, HEAVY_RUNGS)
+    def extent(self, axis: int) -> Extent:
+        extent = super().extent(axis)
+        return extent._replace(bumps=[Bump(0.0, self._second.scale)]) if axis else extent
+
+    def ridges(self, outer: Floats) -> list[Ridge]:
+        """The second group's likelihood stays in place, and the first's moves away from it."""
+        return [(self._wanted(outer), self._first.scale)]
 
     def from_likelihood(self, rng: Generator, count: int) -> Draws:
         link, second = self.rough.link, self._second.draw(rng, count)

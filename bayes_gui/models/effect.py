@@ -12,13 +12,12 @@ from bayes_gui.inference.distributions import Distribution, Normal
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.exact.nested import Nested
 from bayes_gui.inference.links import Log
-from bayes_gui.inference.panels import LOG_SD_RUNGS, Bump, meshes
+from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Traits, Unknown
+from bayes_gui.inference.target import Plane, Traits, Unknown
 from bayes_gui.models.data import Data
 from bayes_gui.models.measured import Measured, own_summary
 from bayes_gui.models.model import SIMULATED, VALUES
-from bayes_gui.models.nuisance import WithNuisance
 from bayes_gui.models.observed import own_values, simulation
 from bayes_gui.models.parts import Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Measurement
@@ -28,22 +27,26 @@ from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant
 
 
-class Standardised(WithNuisance):
+class Standardised(Plane):
     """δ and σ, given a difference of `d` sample SDs that is as precise as a mean of `n` values."""
 
     def __init__(self, d: float, sd: float, n: float, df: int, prior: Distribution) -> None:
         self._d, self._n, self._df = d, n, df
-        rough = Posterior(prior, Normal(d, sqrt(1 / n + d * d / (2 * df))))
+        self.rough = rough = Posterior(prior, Normal(d, sqrt(1 / n + d * d / (2 * df))))
+        """δ's posterior under an approximate likelihood."""
         log_sd = Log.at(sd)
-        sigma = Unknown("σ", log_sd, *log_sd.bounds(0, np.inf))
-        super().__init__("δ", rough, sigma)
-        self._at_origin = float(self._misfit(np.zeros(1), self._sigma_given(np.zeros(1))[0])[0])
+        self.priors = rough.prior, None
+        self.unknowns = (
+            Unknown("δ", rough.link, rough.low, rough.high),
+            Unknown("σ", log_sd, *log_sd.bounds(0, np.inf)),
+        )
+        self._at_origin = float(self._misfit(np.zeros(1), self._sigma_given(np.zeros(1)))[0])
 
     def log_likelihood(self, first: Floats, second: Floats) -> Floats:
         return self._at_origin - self._misfit(first, second)
 
     def peaks(self) -> list[tuple[Bump, ...]]:
-        centres = self._sigma_given(np.array([mode.centre for mode in self.rough.modes]))[0]
+        centres = self._sigma_given(np.array([mode.centre for mode in self.rough.modes]))
         width = (2 * self._df) ** -0.5
         return [
             (m, Bump(c, width)) for m, c in zip(self.rough.modes, centres.tolist(), strict=True)
@@ -63,22 +66,18 @@ class Standardised(WithNuisance):
         free = not (firm or prior.bounded or self.rough.link.margin)
         return free * self._d * np.expm1(np.clip(-second, -100, 100))
 
-    def inner_edges(self, first: Floats) -> Floats:
-        sigma = self.unknowns[1]
-        return meshes([self._sigma_given(first)], sigma.low, sigma.high, LOG_SD_RUNGS)
-
     def _misfit(self, delta: Floats, sigma: Floats) -> Floats:
         shrink: Floats = np.exp(np.minimum(-sigma, 100))
         distance: Floats = self.rough.link.beyond(delta, self._d * shrink)
         return (self._df + 1) * sigma + (self._df * shrink**2 + self._n * distance**2) / 2
 
-    def _sigma_given(self, delta: Floats) -> tuple[Floats, Floats]:
-        """The mode and width of log σ. Its reciprocal solves a quadratic."""
+    def _sigma_given(self, delta: Floats) -> Floats:
+        """The mode of log σ. Its reciprocal solves a quadratic."""
         a, c = self._df + self._n * self._d**2, self._df + 1
         b = self._n * self._d * self.rough.link.value(delta)
         root = np.sqrt(b * b + 4 * a * c) + np.abs(b)
         shrink = np.where(b > 0, root / (2 * a), 2 * c / root)
-        return -np.log(shrink), (a * shrink**2 + c) ** -0.5
+        return np.asarray(-np.log(shrink))
 
 
 class Effect(Measured):

@@ -9,8 +9,8 @@ from pydantic import model_validator
 from bayes_gui.declaration import SMALLEST, checked, each, one_of, parsed_by, setting
 from bayes_gui.inference.arrays import Interval
 from bayes_gui.inference.cancelling import Wish
+from bayes_gui.inference.exact import nested
 from bayes_gui.inference.exact.marginal import Marginal
-from bayes_gui.inference.exact.nested import Nested
 from bayes_gui.inference.target import Copies, Target, Traits
 from bayes_gui.models.data import Data, Noise
 from bayes_gui.models.model import Given, Model
@@ -22,7 +22,6 @@ from bayes_gui.text.expression import parse_expression, split_arguments
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import plain, shortest
 
-_FINER = 1.7  # Not a whole number, so that the two meshes share no nodes.
 _AGREEMENT = 1e-4  # In SDs, or as a probability.
 _VISIBLE = 0.005  # Of the mass.
 
@@ -119,7 +118,10 @@ class Formula(Model):
         return Traits(len(self.ranges), has_prior=False, drawable_likelihood=False)
 
     def target(self, data: Data, prior: Prior) -> Target:
-        landscape = Landscape(parse_expression(self.log_density or "", VARIABLES), self.ranges)
+        formula = parse_expression(self.log_density or "", VARIABLES)
+        return self._over(Landscape(formula, self.ranges))
+
+    def _over(self, landscape: Landscape) -> Target:
         if len(self.ranges) == 1:
             return Copies(TypedLine(landscape), "x")
         return TypedPlane(landscape, VARIABLES.index(self.follow))
@@ -129,13 +131,8 @@ class Formula(Model):
 
     def marginal(self, target: Target, cancelled: Wish) -> Marginal:
         """On two meshes, which must agree."""
-        typed = _typed(target)
-        coarse, fine = (
-            Nested(typed, cancelled, fineness)
-            if isinstance(typed, TypedPlane)
-            else Marginal.of(typed, cancelled, typed.edges(fineness))
-            for fineness in (1, _FINER)
-        )
+        finer = self._over(_typed(target).landscape.finer())
+        coarse, fine = (nested.marginal(each, cancelled) for each in (target, finer))
         if not (_agree(coarse, fine) and fine.unresolved < _AGREEMENT):
             raise InputError(
                 _(

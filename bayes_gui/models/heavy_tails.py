@@ -1,7 +1,7 @@
 """Student-t observations, which an outlier cannot drag far."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from math import sqrt
 
@@ -10,14 +10,14 @@ from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution
-from bayes_gui.inference.panels import Bump
+from bayes_gui.inference.panels import Bump, ladder
 from bayes_gui.models.data import Values
 from bayes_gui.models.location_scale import Scatter
 
 MOST_HEAVY_VALUES = 2000
 _CELLS = 40_000  # Of values by positions at a time, to stay in the cache.
 _FOLDS = 4
-_MOST_LANDMARKS = 5
+_STARTS, _MOST_ROUNDS = 5, 60
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,42 @@ class HeavyScatter(Scatter):
         return int(self.distinct[1].max())
 
     @cached_property
-    def landmarks(self) -> list[float]:
-        """Many values leave one mode, or modes so broad that refinement finds them."""
-        if self.n * self.df > 60:
+    def modes(self) -> list[Scatter]:
+        """By expectation–maximisation: from the plain mean and SD, and from around some values."""
+        (places, counts), n, df = self.distinct, self.n, self.df
+        if len(places) == 1:
+            return [self]
+        shares = (np.arange(_STARTS) + 0.5) / _STARTS
+        starts = np.quantile(self.values.array, shares, method="nearest") - self.centre
+        mu = np.append(starts, self._plain.centre - self.centre)
+        sigma = np.append(np.full(_STARTS, self.spread / _STARTS), self._plain.spread)
+        finest = np.diff(np.sort(places)).min() / 2  # Around tied values σ could shrink for ever.
+        for _round in range(_MOST_ROUNDS):
+            weights = counts[:, None] / (df + ((places[:, None] - mu) / sigma) ** 2)
+            weights /= weights.sum(axis=0)
+            mu, before = (weights * places[:, None]).sum(axis=0), sigma
+            sigma = np.sqrt((weights * (places[:, None] - mu) ** 2).sum(axis=0))
+            sigma = np.maximum(sigma, finest)
+            if np.abs(sigma / before - 1).max() < 0.03 / sqrt(n):
+                break
+        depths, found = self.misfit(mu, sigma**-2) + n * np.log(sigma), list[int]()
+        for at in np.argsort(depths):
+            if all(abs(mu[at] - mu[other]) > sigma[other] / sqrt(n) for other in found):
+                found.append(at)
+        return [Scatter(n, float(self.centre + mu[at]), float(sigma[at])) for at in found]
+
+    @property
+    def shoulders(self) -> list[Scatter]:
+        """Outliers can leave σ nearly free, from the spread of the rest up to that of them all."""
+        main, widest = self.modes[0], self._plain.spread
+        if not widest:
             return []
-        shares = (np.arange(_MOST_LANDMARKS) + 0.5) / _MOST_LANDMARKS
-        return list(np.unique(np.quantile(self.values.array, shares, method="nearest")).tolist())
+        stride = max(3, (widest / self.spread) ** (1 / 6))
+        return [replace(main, spread=each) for each in ladder(self.spread, widest, stride).tolist()]
+
+    @property
+    def _plain(self) -> Scatter:
+        return Scatter.of(self.values.summary)
 
     def misfit(self, distance: Floats, precision: Floats) -> Floats:
         distance, precision = np.broadcast_arrays(distance, precision / self.df)

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import EDGE, Link, Logit
-from bayes_gui.inference.panels import Bump, outer_mesh
+from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Copies, Draws, Plane, Slices, Unknown
+from bayes_gui.inference.target import Copies, Draws, Plane, Ridge, Slices, Unknown
 
-_STRIDES = np.array([-8, -3, 0, 3, 8])
-_ENDS = np.array([-EDGE, -100, -30, -8, 0, 8, 30, 100, EDGE])
 _TINY = 1e-300
 
 
@@ -35,8 +34,9 @@ class Independent(Plane):
     def quantity(self, u: Floats) -> Floats:
         return self.parts[0].link.change(u[0]) - self.parts[1].link.change(u[1])
 
-    def log_density(self, u: Floats) -> Floats:
-        return self.parts[0].log_density(u[0]) + self.parts[1].log_density(u[1])
+    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
+        """With the priors, since a conjugate product is quicker than its parts."""
+        return self.parts[0].log_density(first) + self.parts[1].log_density(second)
 
     def gradient(self, u: Floats) -> Floats:
         return np.array([part.score(row) for part, row in zip(self.parts, u, strict=True)])
@@ -53,16 +53,18 @@ class Independent(Plane):
     def from_prior(self, rng: Generator, count: int) -> Draws:
         return _together([Copies(part, "").from_prior(rng, count) for part in self.parts])
 
-    def slices(self, fineness: float = 1) -> Slices:
+    def slices(self) -> Slices:
         gaps = _Gaps(self)
-        bounds = -gaps.span, gaps.span
-        one_width = np.array([-1, 1])
-        width = hypot(*(np.ptp(_landmarks(p, p.modes, one_width)) / 2 for p in self.parts))
+        first, second = (
+            [_natural(part, mode) for mode in part.extent.bumps] for part in self.parts
+        )
+        bumps = [Bump(a - b, hypot(across, up)) for a, across in first for b, up in second]
         # Two densities that pile up at an edge give the difference a spike at 0.
         piled = min(max(mode.width for mode in part.modes) for part in self.parts) > 0.9
-        bumps = [Bump(self.centre, width), Bump(0.0, width * (1e-12 if piled else 1))]
-        edges = outer_mesh(bumps, *bounds)
-        return Slices(Link(), bounds, edges, gaps.inner_edges, gaps.log_density, gaps.position)
+        bumps.append(Bump(0.0, bumps[0].width * (1e-12 if piled else 1)))
+        outer = Extent(Link(), -gaps.span, gaps.span, bumps)
+        inner = Extent(Logit(), -EDGE, EDGE, [Bump(0.0, 3.0)], decay=0)
+        return Slices(outer, inner, gaps.log_density, gaps.values, gaps.ridges)
 
 
 class _Gaps:
@@ -73,9 +75,8 @@ class _Gaps:
         self._target, self._parts = target, target.parts
         self._low, ceiling = self._parts[0].prior.low, self._parts[0].prior.high
         if ceiling == inf:  # A Poisson likelihood has long since died away here.
-            ceiling = 10 * max(
-                _landmarks(part, part.cover(), np.array([4])).max() for part in self._parts
-            )
+            bumps = (_natural(part, bump) for part in self._parts for bump in part.cover())
+            ceiling = max(10 * centre + 500 * width for centre, width in bumps)
         self.span = float(ceiling - self._low)
 
     def position(self, gap: Floats, t: Floats) -> Floats:
@@ -96,13 +97,19 @@ class _Gaps:
         stretch = (self.span - np.abs(gap)) * _share(t) * _share(-t)
         return np.asarray(self._target.log_density(u) - slopes + np.log(stretch + _TINY))
 
-    def inner_edges(self, gap: Floats) -> Floats:
-        gap = gap[:, None]
-        leads = zip(self._parts, _leads(gap), strict=True)
-        smaller = np.hstack([_landmarks(part, part.modes, _STRIDES) - lead for part, lead in leads])
-        room = np.maximum(self.span - np.abs(gap), 1e-16 * self.span)
-        share = np.clip((smaller - self._low) / room, 1e-100, 1 - 1e-16)
-        return np.sort(np.hstack([np.log(share / (1 - share)), np.tile(_ENDS, (len(gap), 1))]))
+    def values(self, gap: Floats, t: Floats) -> Floats:
+        rows = zip(self._parts, self.position(gap, t), strict=True)
+        return np.array([part.link.value(row) for part, row in rows])
+
+    def ridges(self, gap: Floats) -> list[Ridge]:
+        """Where either of the two is at a mode of its own."""
+        room, ridges = np.maximum(self.span - np.abs(gap), 1e-16 * self.span), list[Ridge]()
+        for part, lead in zip(self._parts, _leads(gap), strict=True):
+            for centre, width in (_natural(part, mode) for mode in part.modes):
+                inset = np.minimum(width / room, 0.5)
+                share = np.clip((centre - lead - self._low) / room, inset, 1 - inset - 1e-16)
+                ridges.append((np.log(share / (1 - share)), inset / (share * (1 - share))))
+        return ridges
 
 
 def _leads(gap: Floats) -> tuple[Floats, Floats]:
@@ -114,10 +121,11 @@ def _share(t: Floats) -> Floats:
     return Logit().value(t)
 
 
-def _landmarks(part: Posterior, bumps: list[Bump], strides: Floats) -> Floats:
-    """Values so many widths from each of some of its bumps."""
-    offsets = [centre + min(width, 1) * strides for centre, width in bumps]
-    return part.link.value(np.clip(np.concatenate(offsets), part.low, part.high))
+def _natural(part: Posterior, bump: Bump) -> Bump:
+    """In the unknown's own units."""
+    offsets = bump.centre + min(bump.width, 1) * np.arange(-1, 2)
+    below, centre, above = part.link.change(np.clip(offsets, part.low, part.high)).tolist()
+    return Bump(part.link.centre + centre, max((above - below) / 2, _TINY))
 
 
 def _together(parts: list[Draws]) -> Draws:

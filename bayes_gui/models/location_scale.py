@@ -8,13 +8,12 @@ import numpy as np
 from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.density import far_enough
 from bayes_gui.inference.distributions import Distribution, Flat, Normal, Student
 from bayes_gui.inference.links import Link, Log
-from bayes_gui.inference.panels import HEAVY_RUNGS, LOG_SD_RUNGS, Bump, meshes, outer_mesh
+from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.positive import Gamma, InverseChi
 from bayes_gui.inference.posterior import Posterior, improper
-from bayes_gui.inference.target import Conditional, Draws, Plane, Slices, Unknown, stacked, weighed
+from bayes_gui.inference.target import Conditional, Draws, Plane, Unknown, weighed
 from bayes_gui.models.data import Summary
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -42,8 +41,14 @@ class Scatter:
         return 1 if self.spread else self.n
 
     @cached_property
-    def landmarks(self) -> list[float]:
-        """Other places where μ could have a mode."""
+    def modes(self) -> "list[Scatter]":
+        """Normal observations that would give much the same likelihood around each of its modes,
+        the highest first."""
+        return [self]
+
+    @property
+    def shoulders(self) -> "list[Scatter]":
+        """Likewise for where it may have mass, and no mode."""
         return []
 
     def squares(self, distance: Floats | float) -> Floats | float:
@@ -60,8 +65,9 @@ class LocationScale(Plane):
         self, data: Scatter, prior: Distribution, sigma_prior: Distribution, followed: int
     ) -> None:
         self.data, self.followed, self.cost = data, followed, 2 * data.cost
-        self._decays = decays(data, prior, sigma_prior)
-        self._mu, self._sigma = _rough(data, prior, sigma_prior)
+        self.decay = decays(data, prior, sigma_prior)[followed]
+        self._mu, self._sigma = _rough(data.modes[0], prior, sigma_prior)
+        self.priors = self._mu.prior, self._sigma.prior
         self._sigma.low = max(self._sigma.low, _SMALLEST_SIGMA)
         self.unknowns = tuple(
             Unknown(symbol, rough.link, rough.low, rough.high)
@@ -71,16 +77,12 @@ class LocationScale(Plane):
         self._precision = self._sigma.link.centre**-2
         self._at_origin = data.misfit(np.array([self._distance]), np.array([self._precision]))[0]
 
-    def log_likelihood(self, mu: Floats, sigma: Floats) -> Floats:
+    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
+        mu, sigma = first, second
         misfit = self.data.misfit(
             self._distance + self._mu.link.change(mu), self._precisions(sigma)
         )
         return np.asarray(self._at_origin - misfit - self.data.n * self._sigma.link.log_x(sigma))
-
-    def log_density(self, u: Floats) -> Floats:
-        logs = self.log_likelihood(u[0], u[1]) + self._mu.log_prior(u[0])
-        logs += self._sigma.log_prior(u[1])
-        return self.cut(u, logs)
 
     def gradient(self, u: Floats) -> Floats:
         if self.data.df < inf:
@@ -89,18 +91,18 @@ class LocationScale(Plane):
         distance, precision = self._distance + mu.change(u[0]), self._precisions(u[1])
         slopes = np.empty_like(u)
         np.multiply(distance * precision, -n * mu.slope(u[0]), out=slopes[0])
-        slopes[0] += self._mu.prior_score(u[0])
+        slopes[0] += self._mu.prior.offsets_score(u[0])
         across = self.data.squares(distance) * precision - n
         np.multiply(across, sigma.log_x_slope(u[1]), out=slopes[1])
-        slopes[1] += self._sigma.prior_score(u[1])
+        slopes[1] += self._sigma.prior.offsets_score(u[1])
         return slopes
 
     def peaks(self) -> list[tuple[Bump, ...]]:
         return self._peaks
 
     def cover(self) -> list[tuple[Bump, ...]]:
-        sigma = self._sigma.main
-        return [*self._peaks, *((bump, sigma) for bump in [*self._mu.factors, *self._landmarks])]
+        factors = ((bump, self._sigma.main) for bump in self._mu.factors)
+        return [*self._peaks, *factors, *map(self._near, self.data.shoulders)]
 
     def log_stretch(self, second: Floats) -> Floats | float:
         """μ's spread grows with σ, until the prior holds it in."""
@@ -111,36 +113,6 @@ class LocationScale(Plane):
         held = (self.data.n * self._precision) ** -1 / room**2
         return np.asarray(
             -np.log((np.exp(np.clip(-2 * second, -300, 300)) + held) / (1 + held)) / 2
-        )
-
-    def slices(self, fineness: float = 1) -> Slices:
-        outer, inner = (self._sigma, self._mu) if self.followed else (self._mu, self._sigma)
-
-        def ordered(at: Floats, within: Floats) -> tuple[Floats, Floats]:
-            return (within, at) if self.followed else (at, within)
-
-        def inner_edges(at: Floats) -> Floats:
-            moving = self._mu_given(at) if self.followed else [self._sigma_given(at)]
-            rungs = HEAVY_RUNGS if self.followed else LOG_SD_RUNGS
-            return meshes([*moving, *inner.prior.bumps()], inner.low, inner.high, rungs)
-
-        far = 1e3 if self.followed else outer.reach * far_enough(self.data.n)
-        # A prior so wide that it spans the mode needs no mesh of its own.
-        narrow = [
-            bump
-            for bump in outer.prior.bumps()
-            if bump.width < max(abs(bump.centre), outer.main.width)
-        ]
-        bumps = [*outer.modes, *narrow, *([] if self.followed else self._landmarks)]
-        return Slices(
-            outer.link,
-            (outer.low, outer.high),
-            outer_mesh(bumps, outer.clip(-far), outer.clip(far)),
-            inner_edges,
-            lambda at, within: self.log_likelihood(*ordered(at, within)) + inner.log_prior(within),
-            lambda at, within: stacked(*ordered(at, within)),
-            outer.prior,
-            self._decays[self.followed or 0],
         )
 
     def from_likelihood(self, rng: Generator, count: int) -> Draws:
@@ -181,30 +153,21 @@ class LocationScale(Plane):
 
     @cached_property
     def _peaks(self) -> list[tuple[Bump, ...]]:
-        sigma, modes = self._sigma.main, self._mu.modes
+        main, *others = self.data.modes
+        sigma, link = self._sigma.main, self._mu.link
         peaks: list[tuple[Bump, ...]] = [(self._mu.main, sigma)]
-        for mode in (mode for mode in modes if mode.centre):
-            centre, _width = self._sigma_given(np.array([mode.centre]))
-            peaks.append((mode, Bump(self._sigma.clip(float(centre[0])), sigma.width)))
-        return peaks
+        for mode in (mode for mode in self._mu.modes if mode.centre):
+            distance = float(link.value(np.array(mode.centre))) - main.centre
+            peaks.append((mode, self._sigma_near(sqrt(main.squares(distance) / main.n))))
+        return [*peaks, *map(self._near, others)]
 
-    @cached_property
-    def _landmarks(self) -> list[Bump]:
-        link, width = self._mu.link, self._mu.main.width
-        return [Bump(self._mu.clip(link.bump(x, width).centre), width) for x in self.data.landmarks]
+    def _near(self, guide: Scatter) -> tuple[Bump, ...]:
+        centre, width = self._mu.link.bump(guide.centre, guide.spread / sqrt(guide.n))
+        return Bump(self._mu.clip(centre), width), self._sigma_near(guide.spread)
 
-    def _sigma_given(self, mu: Floats) -> tuple[Floats, float]:
-        distance, link = self._distance + self._mu.link.change(mu), self._sigma.link
-        typical = np.sqrt(self.data.squares(distance) / self.data.n)
-        centres = np.clip(link.offset(typical), -300, min(self._sigma.high, 300))
-        # Student-t observations tell less of σ than Normal ones.
-        return centres, sqrt((1 + 3 / max(self.data.df, 1)) / (2 * self.data.n))
-
-    def _mu_given(self, sigma: Floats) -> list[tuple[float, Floats]]:
-        link, growth = self._mu.link, np.exp(np.clip(self._sigma.link.log_x(sigma), -300, 300))
-        width = self._sigma.link.centre / sqrt(self.data.n)
-        bumps = (link.bump(x, width) for x in [self.data.centre, *self.data.landmarks])
-        return [(centre, width * growth) for centre, width in bumps]
+    def _sigma_near(self, spread: float) -> Bump:
+        centre = float(self._sigma.link.offset(np.array(spread)))
+        return Bump(self._sigma.clip(max(centre, -300)), self._sigma.main.width)
 
 
 def decays(data: Scatter, prior: Distribution, sigma_prior: Distribution) -> tuple[float, float]:

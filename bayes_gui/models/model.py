@@ -217,10 +217,11 @@ class Model(Settings, ABC):
     def marginal(self, target: Target, cancelled: Wish) -> Marginal:
         found = nested.marginal(target, cancelled)
         if not found.unresolved <= _MOST_UNRESOLVED:
-            raise InputError(
-                _("This posterior has spikes too sharp to integrate. Try a firmer prior."),
-                "priors",
+            message = _(
+                "The exact answer failed its own check, so none is given. The posterior has a "
+                "spike too sharp or a tail too long to integrate. Try another prior."
             )
+            raise InputError(message, "priors")
         return found
 
     def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:

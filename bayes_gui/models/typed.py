@@ -1,6 +1,7 @@
 """The target of a typed log density: a scan finds where its mass is, and that it is defined."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from math import inf, sqrt
 
@@ -8,9 +9,10 @@ import numpy as np
 
 from bayes_gui.inference.arrays import Flags, Floats, Interval
 from bayes_gui.inference.density import Density
+from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump
-from bayes_gui.inference.target import Plane, Slices, Unknown, stacked
+from bayes_gui.inference.target import Plane, Unknown
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import Expression
 from bayes_gui.text.language import _
@@ -29,7 +31,7 @@ class Landscape:
 
     def __init__(self, formula: Expression, bounds: Sequence[Interval]) -> None:
         self._formula, self.bounds, self._top = formula, np.array(bounds), 0.0
-        self.window = self.bounds.copy()
+        self._fineness, self.window = 1.0, self.bounds.copy()
         """The box that holds all the mass."""
         for _zoom in range(_MOST_ZOOMS):
             self._axes, self._logs = self._scan(self.window)
@@ -56,12 +58,18 @@ class Landscape:
             logs[~(logs < inf)] = -inf
         return logs
 
-    def edges(self, axis: int, fineness: float, panels: int = _PANELS) -> Floats:
-        count = round(panels * fineness) + 1
+    def edges(self, axis: int, panels: int = _PANELS) -> Floats:
+        count = round(panels * self._fineness) + 1
         whole, window = self.bounds[axis], self.window[axis]
         outside = np.linspace(whole[0], whole[1], count)
         outside = outside[(outside < window[0]) | (outside > window[1])]
         return np.unique([*outside, *np.linspace(window[0], window[1], count)])
+
+    def finer(self) -> "Landscape":
+        """With edges that share no nodes with this one's."""
+        other = copy(self)
+        other._fineness = 1.7
+        return other
 
     def overall(self) -> tuple[Bump, ...]:
         """The mean and SD along each axis."""
@@ -169,8 +177,8 @@ class TypedLine(Density):
     def cover(self) -> list[Bump]:
         return [*self.modes, self._overall]
 
-    def edges(self, fineness: float = 1) -> Floats:
-        return self.landscape.edges(0, fineness, panels=60)
+    def edges(self) -> Floats:
+        return self.landscape.edges(0, panels=60)
 
 
 class TypedPlane(Plane):
@@ -190,8 +198,8 @@ class TypedPlane(Plane):
             for at in landscape.summits()
         ]
 
-    def log_density(self, u: Floats) -> Floats:
-        return self.cut(u, self.landscape.log_density(*u))
+    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
+        return self.landscape.log_density(first, second)
 
     def peaks(self) -> list[tuple[Bump, ...]]:
         return self._peaks
@@ -199,18 +207,5 @@ class TypedPlane(Plane):
     def cover(self) -> list[tuple[Bump, ...]]:
         return [*self._peaks, *[self._overall] * len(self._peaks)]
 
-    def slices(self, fineness: float = 1) -> Slices:
-        outer = self.followed or 0
-        inner = self.landscape.edges(1 - outer, fineness)
-
-        def ordered(at: Floats, within: Floats) -> tuple[Floats, Floats]:
-            return (within, at) if outer else (at, within)
-
-        return Slices(
-            Link(),
-            (self.unknowns[outer].low, self.unknowns[outer].high),
-            self.landscape.edges(outer, fineness),
-            lambda at: np.tile(inner, (len(at), 1)),
-            lambda at, within: self.landscape.log_density(*ordered(at, within)),
-            lambda at, within: stacked(*ordered(at, within)),
-        )
+    def extent(self, axis: int) -> Extent:
+        return super().extent(axis)._replace(cuts=self.landscape.edges(axis))

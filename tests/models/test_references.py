@@ -11,9 +11,9 @@ from bayes_gui import Experiment, run
 from bayes_gui.experiment.cases import build_cases
 
 REFERENCE = Path(__file__).parents[1] / "reference"
-MODELS, PUBLISHED = (
+MODELS, OUTLIERS, PUBLISHED = (
     json.loads((REFERENCE / name).read_text("utf-8"))
-    for name in ("models.json", "published-models.json")
+    for name in ("models.json", "outliers.json", "published-models.json")
 )
 
 
@@ -26,7 +26,7 @@ def by_name(row):
     return row["name"]
 
 
-@pytest.mark.parametrize("row", MODELS, ids=by_name)
+@pytest.mark.parametrize("row", MODELS + OUTLIERS, ids=by_name)
 def test_the_exact_answer_matches_and_auto_converges_on_it(row):
     draws = 10_000 if row["kind"] == "formula" else 1000
     results, expected = run(problem(row, repeats=8, draws=draws)), row["exact"]

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Floats, Interval, capped_exp
+from bayes_gui.inference.arrays import Floats, Integers, Interval, capped_exp
 from bayes_gui.inference.cancelling import Wish, never
 from bayes_gui.inference.density import Density
 from bayes_gui.inference.distributions import Distribution, Peaked
 from bayes_gui.inference.exact.refine import Panels, refine
+from bayes_gui.inference.exact.survey import survey
+from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import EDGE, Link
-from bayes_gui.inference.panels import panels
+from bayes_gui.inference.panels import Bump, panels
 from bayes_gui.inference.posterior import Posterior
 
 TOLERANCE = 1e-7
@@ -35,15 +37,16 @@ class Marginal:
         self,
         table: Panels,
         log_density: Callable[[Floats], Floats],
-        link: Link,
-        bounds: Interval,
-        decay: float,
+        extent: Extent,
+        lost: float = 0.0,
         mode: float | None = None,
     ) -> None:
         """`log_density` is that of the offsets, of which `table` holds a sample."""
-        self.table, self._bounds, self._known_mode = table, np.array(bounds), mode
-        self.link, self.decay, self._log_density = link, decay, log_density
-        self.unresolved = float(table.unresolved[0])
+        link, decay = extent.link, extent.decay
+        self.table, self._bounds = table, np.array([extent.low, extent.high])
+        self.link, self.decay, self._log_density, self._known_mode = link, decay, log_density, mode
+        self.unresolved = float(table.unresolved[0] + lost)
+        """The share of the mass, or of the variance, that the integral cannot vouch for."""
         self._edges, self._unit = np.append(table.lows, table.highs[-1]), table.log_totals[0]
         masses, ends = table.shares, self._edges[[0, -1]]
         # A mesh with no bound ends so far out that what lies beyond is a pure power.
@@ -62,14 +65,16 @@ class Marginal:
         """The log of the natural density at the nodes, up to a constant."""
 
     @classmethod
-    def of(
-        cls, density: Density, cancelled: Wish = never, edges: Floats | None = None
-    ) -> "Marginal":
-        edges = density.edges() if edges is None else edges
-        table = refine(lambda _rows, u: density.log_density(u), edges[None], TOLERANCE, cancelled)
+    def of(cls, density: Density, cancelled: Wish = never) -> "Marginal":
+        def log_density(_rows: Integers, u: Floats) -> Floats:
+            return density.log_density(u)
+
+        extent = density.extent
+        found = survey(log_density, density.edges()[None], extent, stride=3)
+        table = refine(log_density, found.edges, TOLERANCE, cancelled)
         at_its_mode = isinstance(density, Posterior) and not density.link.margin
-        bounds, mode = (density.low, density.high), density.link.centre if at_its_mode else None
-        return cls(table, density.log_density, density.link, bounds, density.decay, mode)
+        mode = density.link.centre if at_its_mode else None
+        return cls(table, density.log_density, extent, found.lost[0], mode)
 
     @cached_property
     def values(self) -> Floats:
@@ -218,10 +223,9 @@ def _integrate(distribution: Distribution) -> Marginal:
         return Marginal.of(Posterior.of(distribution))
     # Every data set has a likelihood of the same shape.
     link, table = Link(distribution.loc), _integrate(distribution.standard).table
-    log_ratio, decay = distribution.on(link).log_ratio, distribution.decay
-    return Marginal(
-        table.scaled(distribution.scale), log_ratio, link, (-inf, inf), decay, link.origin
-    )
+    extent = Extent(link, -inf, inf, [Bump(0.0, distribution.scale)], distribution.decay)
+    scaled = table.scaled(distribution.scale)
+    return Marginal(scaled, distribution.on(link).log_ratio, extent, mode=link.origin)
 
 
 def central_interval(distribution: Distribution, level: float) -> Interval:

@@ -1,35 +1,43 @@
 """The marginal of a target: directly for one unknown, and slice by slice for two.
 
-The inner rule is placed and refined afresh in each slice. One grid for all would miss the neck of
-a funnel, which is what the posterior of a mean and an SD is.
+Each slice is surveyed and refined afresh. One grid for all would miss the neck of a funnel, which
+is what the posterior of a mean and an SD is.
 """
 
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
+from math import log
 
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats, Integers
-from bayes_gui.inference.cancelling import Wish, never
+from bayes_gui.inference.cancelling import Wish, check, never
 from bayes_gui.inference.exact.marginal import TOLERANCE, Marginal
 from bayes_gui.inference.exact.refine import Panels, refine
-from bayes_gui.inference.target import Copies, Plane, Target
+from bayes_gui.inference.exact.survey import survey
+from bayes_gui.inference.panels import HEAVY_RUNGS, meshes, outer_mesh
+from bayes_gui.inference.target import Copies, Plane, Slices, Target
 
 _INNER_TOLERANCE = 1e-4
-_MOST_ADDED_OUTSIDE, _MOST_ADDED_A_SLICE = 400, 60
+_MOST_ADDED, _MOST_ADDED_A_SLICE = 400, 100
+_SCANNED = 1000  # Times as far as the bumps reach, whether or not there seems to be anything.
 
 
 class Nested(Marginal):
-    def __init__(self, target: Plane, cancelled: Wish = never, fineness: float = 1) -> None:
-        self.slices = slices = target.slices(fineness)
-        self._links, self._cancelled = [unknown.link for unknown in target.unknowns], cancelled
+    def __init__(self, slices: Slices, cancelled: Wish = never) -> None:
+        self._slices, self._cancelled = slices, cancelled
         self._seen: list[tuple[Floats, Panels]] = []
-        table = refine(
-            self._log_outer, slices.edges[None], TOLERANCE, cancelled, _MOST_ADDED_OUTSIDE
+        inner = slices.inner
+        self._inner_edges = (
+            np.unique(meshes(inner.bumps, inner.low, inner.high, HEAVY_RUNGS))
+            if inner.cuts is None
+            else inner.cuts
         )
-        super().__init__(table, table.interpolate, slices.link, slices.bounds, slices.decay)
+        table, lost = self._integrate_outer()
+        super().__init__(table, table.interpolate, slices.outer, lost)
         self._cancelled = never
-        for outer, inner in self._seen:
-            self.unresolved += float((self._masses_at(outer) * inner.unresolved).sum())
+        for at, within in self._seen:
+            self.unresolved += float((self._masses_at(at) * within.unresolved).sum())
 
     @cached_property
     def joint(self) -> tuple[Floats, Floats]:
@@ -40,31 +48,64 @@ class Nested(Marginal):
             held = shares > 1e-14
             parts.append((outer[inner.rows[held.nonzero()[0]]], inner.nodes[held], shares[held]))
         at, within, masses = map(np.concatenate, zip(*parts, strict=True))
-        u = self.slices.position(at, within)
-        return np.array([link.value(row) for link, row in zip(self._links, u, strict=True)]), masses
+        return self._slices.values(at, within), masses
 
     def log_likelihood(self, outer: Floats) -> Floats:
-        """Of the quantity, with the other unknown integrated out."""
-        return self._integrate(outer).log_totals
+        """Of the quantity, with the other unknown integrated out. NaN where that fails."""
+        inner = self._integrate(outer)
+        return np.where(inner.unresolved < _INNER_TOLERANCE, inner.log_totals, np.nan)
 
     def _masses_at(self, outer: Floats) -> Floats:
         """Slices were integrated in batches. Those that refinement then dropped have none."""
         at = np.minimum(self.offsets.searchsorted(outer), len(self.offsets) - 1)
         return np.where(self.offsets[at] == outer, self.masses[at], 0)
 
-    def _integrate(self, outer: Floats) -> Panels:
-        def log_density(rows: Integers, inner: Floats) -> Floats:
-            with np.errstate(over="ignore"):
-                return self.slices.log_density(outer[rows], inner)
+    def _integrate_outer(self) -> tuple[Panels, float]:
+        """And the share that lies beyond its panels."""
+        outer = self._slices.outer
+        refined = partial(
+            refine, self._log_outer, cancelled=self._cancelled, most_added=_MOST_ADDED
+        )
+        if outer.cuts is not None:
+            return refined(outer.cuts[None], TOLERANCE), 0.0
+        reach = max(abs(centre) + width for centre, width in outer.bumps)
+        far, stride = (reach + log(_SCANNED), 1.3) if outer.link.margin else (reach * _SCANNED, 2)
+        start = outer_mesh(outer.bumps, max(-far, outer.low), min(far, outer.high))
+        found = survey(self._log_outer, start[None], outer, stride)
+        self._seen.clear()
+        shares = found.masses / found.masses.sum()
+        variance = max((shares * outer.link.change(found.edges) ** 2).sum(), 1e-300)
 
-        edges = self.slices.inner_edges(outer)
-        return refine(log_density, edges, _INNER_TOLERANCE, self._cancelled, _MOST_ADDED_A_SLICE)
+        def leverage(u: Floats) -> Floats:
+            """A distant shoulder can hold little of the mass and most of the variance."""
+            return np.asarray(1 + outer.link.change(u) ** 2 / variance * (outer.moments == 2))
+
+        return refined(found.trimmed(), TOLERANCE, leverage=leverage), found.lost[0]
+
+    def _integrate(self, outer: Floats) -> Panels:
+        slices, inner = self._slices, self._slices.inner
+
+        def log_density(rows: Integers, within: Floats) -> Floats:
+            with np.errstate(over="ignore"):
+                logs = slices.log_likelihood(outer[rows], within)
+                return logs + inner.prior.log_offsets(within) if inner.prior else logs
+
+        check(self._cancelled)
+        edges, lost = np.tile(self._inner_edges, (len(outer), 1)), np.zeros(len(outer))
+        if ridges := slices.ridges(outer):
+            edges = np.sort(np.hstack([edges, meshes(ridges, inner.low, inner.high, HEAVY_RUNGS)]))
+        if inner.cuts is None:
+            found = survey(log_density, edges, inner, stride=10)
+            edges, lost = found.trimmed(), found.lost
+        table = refine(log_density, edges, _INNER_TOLERANCE, self._cancelled, _MOST_ADDED_A_SLICE)
+        return replace(table, unresolved=table.unresolved + lost)
 
     def _log_outer(self, _rows: Integers, outer: Floats) -> Floats:
-        inner = self._integrate(outer.ravel())
+        inner, prior = self._integrate(outer.ravel()), self._slices.outer.prior
         self._seen.append((outer.ravel(), inner))
-        logs = inner.log_totals.reshape(outer.shape) + self.slices.link.log_slope(outer)
-        return logs + self.slices.prior.log_ratio(outer) if self.slices.prior else logs
+        logs = inner.log_totals.reshape(outer.shape)
+        with np.errstate(over="ignore"):
+            return logs + prior.log_offsets(outer) if prior else logs
 
 
 def marginal(target: Target, cancelled: Wish = never) -> Marginal:
@@ -72,4 +113,4 @@ def marginal(target: Target, cancelled: Wish = never) -> Marginal:
     if isinstance(target, Copies):
         return Marginal.of(target.density, cancelled)
     assert isinstance(target, Plane)
-    return Nested(target, cancelled)
+    return Nested(target.slices(), cancelled)

@@ -114,11 +114,12 @@ def refine(
     tolerance: float,
     cancelled: Wish = never,
     most_added: int = _MOST_ADDED_A_ROW,
+    leverage: Callable[[Floats], Floats] | None = None,
 ) -> Panels:
     """`edges` has a row for each density.
 
     A panel is smooth once its misfit, times its width, is within `tolerance` of its density's mass.
-    The error of its integral is far smaller still.
+    The error of its integral is far smaller still. `leverage` multiplies the misfit at a place.
     """
 
     def assess(rows: Integers, lows: Floats, highs: Floats) -> list[_Assessed]:
@@ -138,7 +139,8 @@ def refine(
         np.maximum.at(tops, rows, log_mass)
         masses = np.exp(log_mass - tops[rows])
         totals = np.maximum(np.bincount(rows, masses, count), 1)
-        rough = log_misfit - tops[rows] > np.log(tolerance * totals)[rows]
+        levers = leverage((lows + highs) / 2) if leverage else 1
+        rough = log_misfit - tops[rows] > np.log(tolerance * totals[rows] / levers)
         split = rough & (highs - lows > 64 * np.spacing(np.maximum(-lows, highs)))
         room -= int(split.sum())
         if not split.any() or room < 0 or halvings == _MOST_HALVINGS:
@@ -151,7 +153,7 @@ def refine(
         )
         table = _Assessed.joined((column.compress(~split, axis=-1) for column in table), *halves)
     order = np.argsort(lows) if count == 1 else slice(None)
-    unresolved = np.bincount(rows, masses * rough, count) / totals
+    unresolved = np.bincount(rows, masses * levers * rough, count) / totals
     log_totals = tops + np.log(totals)
     return Panels(rows[order], lows[order], highs[order], logs.T[order], log_totals, unresolved)
 
