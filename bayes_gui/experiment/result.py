@@ -10,6 +10,7 @@ from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.verdict import Estimate, Verdict, judge
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.exact.answer import Exact
+from bayes_gui.inference.method import Kind
 from bayes_gui.inference.trace import Trace
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -61,6 +62,10 @@ class Result:
             acceptance=trace.details.acceptance if final else None,
             divergences=trace.details.divergences if final else None,
         )
+        solution, drew = case.solution, case.method.kind is not Kind.APPROXIMATION
+        misplaced = (
+            solution.misplaced(trace.histogram(index, solution.bins)) if final and drew else 0
+        )
         return cls(
             label=case.label,
             model=case.experiment.model,
@@ -73,7 +78,7 @@ class Result:
             draws=draws,
             estimate=estimate,
             exact=exact,
-            verdict=judge(estimate, exact, case.method, draws, final),
+            verdict=judge(estimate, exact, case.method, draws, final, misplaced),
             case=case,
             trace=trace,
         )

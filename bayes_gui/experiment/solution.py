@@ -159,6 +159,16 @@ class Solution:
         number = 32 if marginal.mode in marginal.support else (high - low) / max(finest, 1e-300)
         return Bins(float(low), float(high), int(np.clip(number, 24, 96)))
 
+    def misplaced(self, histogram: Floats) -> float:
+        """Kolmogorov's distance, from the shares of some draws in `bins`."""
+        marginal, (low, high, number) = self.marginal, self.bins
+        x = marginal.changes + (marginal.link.centre - self.target.centre)
+        # A spike can sit on an edge, and be rounded to either side of it.
+        edges = np.linspace(low, high, number + 1) + 1e-6 * (high - low) * np.array([[-1], [1]])
+        least, most = np.interp(edges, x, np.cumsum(marginal.masses) - marginal.masses / 2, 0, 1)
+        drawn = np.cumsum(histogram)[:-1]
+        return float(np.maximum(least - drawn, drawn - most).max())
+
     @cached_property
     def surface(self) -> Surface:
         """Over the bulk of two unknowns, or of two copies."""

@@ -1,7 +1,7 @@
 """Whether an estimate can be trusted, judged against the exact answer, in plain words."""
 
 from dataclasses import dataclass
-from math import ulp
+from math import sqrt, ulp
 from typing import Literal, NamedTuple
 
 from bayes_gui.inference import pareto
@@ -15,6 +15,8 @@ _FEWEST_EFFECTIVE = 50
 _LARGEST_R_HAT = 1.1
 _MOST_DIVERGENT = 0.02
 _NEGLIGIBLE = 0.01  # In posterior SDs. A smaller miss changes no conclusion.
+_LEAST_MISPLACED = 0.03
+_KOLMOGOROV = 3.0  # Independent draws pass 2 once in 1,500 runs. Uneven weights need more room.
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,10 @@ class _Fault(NamedTuple):
 _TOO_FEW = Verdict("neutral", N_("Too few to judge"))
 
 
-def judge(estimate: Estimate, exact: Exact, method: Method, draws: int, final: bool) -> Verdict:
+def judge(
+    estimate: Estimate, exact: Exact, method: Method, draws: int, final: bool, misplaced: float = 0
+) -> Verdict:
+    """`misplaced` is the greatest gap between the draws' and the exact distribution function."""
     if exact.sd is None or exact.mean is None:
         return Verdict(
             "neutral",
@@ -88,7 +93,7 @@ def judge(estimate: Estimate, exact: Exact, method: Method, draws: int, final: b
             round(gap, 6),
         )
     miss, warning = _miss(estimate, exact.mean, exact.sd), _warning(estimate, draws)
-    fault = miss or warning
+    fault = miss or warning or _misshape(misplaced, min(estimate.ess or 0, draws))
     if fault is None:
         return Verdict("good", N_("Converged")) if draws >= _FEWEST_TO_JUDGE else _TOO_FEW
     if not final and draws < _FEWEST_TO_JUDGE:
@@ -111,6 +116,13 @@ def _miss(estimate: Estimate, mean: float, sd: float) -> _Fault | None:
         return _Fault(N_("SD off by {x}%"), 100 * abs(estimate.sd / sd - 1))
     if miss > max(5 * (estimate.mcse or 0), _NEGLIGIBLE * sd):
         return _Fault(N_("Error understated"))
+    return None
+
+
+def _misshape(misplaced: float, effective: float) -> _Fault | None:
+    """A missed spike can leave the mean and the SD nearly right."""
+    if misplaced > _LEAST_MISPLACED and misplaced * sqrt(effective) > _KOLMOGOROV:
+        return _Fault(N_("{x}% of the mass misplaced"), 100 * misplaced, of_the_whole=True)
     return None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import product
 from math import inf, sqrt
 
 import numpy as np
@@ -11,7 +12,7 @@ from bayes_gui.inference.arrays import Flags, Floats, Interval
 from bayes_gui.inference.density import Density
 from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import Link
-from bayes_gui.inference.panels import Bump
+from bayes_gui.inference.panels import Bump, ladder
 from bayes_gui.inference.target import Plane, Unknown
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import Expression
@@ -91,6 +92,23 @@ class Landscape:
             found.append(places[0])
             places = places[(np.abs(places - places[0]) > 8 * self._cell).any(axis=1)]
         return found
+
+    def peak_at(self, summit: Floats) -> tuple[Bump, ...]:
+        """The top near a summit, and how far the log density takes to fall by ½ along each axis."""
+        pattern = np.array(list(product([0, -1, 1], repeat=len(summit)))).T
+        low, high = self.bounds.T[:, :, None]
+        for reach in 0.5 ** np.arange(1, 9):
+            tries = np.clip(summit[:, None] + reach * self._cell[:, None] * pattern, low, high)
+            summit = tries[:, self.log_density(*tries).argmax()]
+        top, bumps = self.log_density(*summit[:, None]), []
+        for axis, (centre, cell) in enumerate(zip(summit.tolist(), self._cell, strict=True)):
+            steps = ladder(cell / 100, cell * _CELLS[len(summit)] / 4, ratio=1.3)
+            line = [
+                centre + np.array([steps, -steps]) if i == axis else x for i, x in enumerate(summit)
+            ]
+            level = (self.log_density(*line) > top - 0.5).any(axis=0)
+            bumps.append(Bump(centre, float(steps[min(level.cumprod().sum(), len(steps) - 1)])))
+        return tuple(bumps)
 
     def share_cut_off(self) -> float:
         """The mass just outside the bounds, if the formula is defined there, over that inside."""
@@ -205,7 +223,12 @@ class TypedPlane(Plane):
         return self._peaks
 
     def cover(self) -> list[tuple[Bump, ...]]:
-        return [*self._peaks, *[self._overall] * len(self._peaks)]
+        return [*self._tops, *[self._overall] * len(self._tops)]
+
+    @cached_property
+    def _tops(self) -> list[tuple[Bump, ...]]:
+        return [self.landscape.peak_at(summit) for summit in self.landscape.summits()]
 
     def extent(self, axis: int) -> Extent:
-        return super().extent(axis)._replace(cuts=self.landscape.edges(axis))
+        _symbol, link, low, high = self.unknowns[axis]
+        return Extent(link, low, high, [self._overall[axis]], cuts=self.landscape.edges(axis))

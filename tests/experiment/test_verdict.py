@@ -1,6 +1,8 @@
 import json
+import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -157,3 +159,26 @@ def test_each_diagnostic_raises_its_alarm_at_the_documented_limit(figure, within
         for value in (within, beyond)
     )
     assert (calm.tone, alarmed.tone, alarmed.headline) == ("good", "alarm", headline)
+
+
+SPIKE = {
+    "log_density": "log(exp(-(x^2+y^2)/2)+400*exp(-((x-0.5)^2+y^2)/0.002))",
+    "bounds": "[-5,5] [-5,5]",
+}
+
+
+def test_auto_finds_a_spike_that_the_model_found():
+    share = 0.4 / 1.4  # The two Normals' masses are 2π and 400 × 2π × 0.001.
+    for result in run(Experiment(**SPIKE, repeats=8, seed=2)):
+        x, log_weights = (rows[0] for rows in result.sample())
+        within = np.average(abs(x - 0.5) < 0.1, weights=np.exp(log_weights - log_weights.max()))
+        assert within == pytest.approx(share + (1 - share) * 0.0703, abs=0.06)
+        assert result.reliable
+
+
+def test_draws_that_miss_a_spike_are_not_praised_although_their_mean_and_sd_are_near():
+    spike = "log(exp(-(x^2+y^2)/2)+4e4*exp(-(x^2+y^2)/2e-5))"  # It has 29% of the mass.
+    chains = {"methods": "gibbs(start=1,start2=1)", "draws": 2000}
+    (result,) = run(Experiment(log_density=spike, bounds="[-5,5] [-5,5]", **chains))
+    assert re.fullmatch("1[0-9]% of the mass misplaced", result.verdict.headline)
+    assert result.verdict.unnoticed and not result.reliable

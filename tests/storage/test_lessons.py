@@ -209,7 +209,8 @@ def test_burn_in():
 
 def test_gibbs():
     assert lesson("gibbs")[0].estimate.ess < 25
-    assert with_formula("gibbs", "0.95", "0")[0].estimate.ess > 100
+    free = example("gibbs")[0].log_density.replace("0.95", "0")
+    assert np.mean([r.estimate.ess for r in lesson("gibbs", log_density=free, repeats=8)]) > 100
 
 
 def test_banana():
