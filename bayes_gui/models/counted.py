@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import model_validator
 
 from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.exact.conflict import Pivots, in_conflict
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Traits
 from bayes_gui.models.data import Data
@@ -47,6 +48,12 @@ class Counted(Observed):
 
     @abstractmethod
     def likelihood(self, data: Data) -> Distribution: ...
+
+    @abstractmethod
+    def pivots(self, data: Data) -> Pivots: ...
+
+    def in_conflict(self, data: Data, prior: Prior) -> bool:
+        return in_conflict(self.belief(prior), self.likelihood(data), self.pivots(data))
 
     @abstractmethod
     def classical(self, data: Data, level: float) -> Classical: ...

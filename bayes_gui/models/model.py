@@ -22,7 +22,8 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.exact import nested
-from bayes_gui.inference.exact.answer import in_conflict, log_bayes_factor
+from bayes_gui.inference.exact.answer import log_bayes_factor
+from bayes_gui.inference.exact.conflict import in_conflict
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.target import Target, Traits
 from bayes_gui.models.data import Data, Noise
@@ -232,7 +233,7 @@ class Model(Settings, ABC):
 
     def in_conflict(self, data: Data, prior: Prior) -> bool:
         belief, likelihood = self.belief(prior), self.likelihood(data)
-        return belief is not None and likelihood is not None and in_conflict(belief, likelihood)
+        return bool(belief and likelihood and in_conflict(belief, likelihood, (likelihood,) * 2))
 
     def classical(self, data: Data, level: float) -> Classical | None:
         return None

@@ -10,6 +10,7 @@ from pydantic import model_validator
 
 from bayes_gui.declaration import Line, between, setting, whole_number
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.exact.conflict import Pivots
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.positive import Beta
 from bayes_gui.inference.target import Target
@@ -166,6 +167,10 @@ class Proportion(Counted):
 
     def likelihood(self, data: Data) -> Beta:
         return Beta(data.count + 1, data.exposure - data.count + 1)
+
+    def pivots(self, data: Data) -> Pivots:
+        k, rest = data.count, data.exposure - data.count
+        return Beta(k, rest + 1) if k else None, Beta(k + 1, rest) if rest else None
 
     def classical(self, data: Data, level: float) -> Classical:
         z, n, k = NormalDist().inv_cdf((1 + level) / 2), data.exposure, data.count

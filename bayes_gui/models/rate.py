@@ -108,10 +108,14 @@ class Rate(Counted):
     def likelihood(self, data: Data) -> Gamma:
         return Gamma(data.count + 1, data.exposure)
 
+    def pivots(self, data: Data) -> tuple[Gamma | None, Gamma]:
+        return Gamma(data.count, data.exposure) if data.count else None, self.likelihood(data)
+
     def classical(self, data: Data, level: float) -> Classical:
         """Garwood's."""
-        low = central_interval(Gamma(data.count, data.exposure), level)[0] if data.count else 0.0
-        high = central_interval(self.likelihood(data), level)[1]
+        lower, upper = self.pivots(data)
+        low = central_interval(lower, level)[0] if lower else 0.0
+        high = central_interval(upper, level)[1]
         return Classical(_("Exact Poisson interval"), (low, high), data.count / data.exposure)
 
     def predictive(self, data: Data, marginal: Marginal) -> Events:

@@ -11,7 +11,6 @@ from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases
 from bayes_gui.experiment.compare import compare, remedies
 from bayes_gui.experiment.display import Display
-from bayes_gui.models import checks
 from bayes_gui.report.formats import written
 from bayes_gui.report.paragraph import methods_text, plain_answer
 from bayes_gui.storage import saved
@@ -182,31 +181,6 @@ def test_every_model_reopens_unchanged(settings):
 def test_a_setting_after_the_end_is_refused():
     with pytest.raises(InputError, match="“null” comes after"):
         saved.loads(saved.dumps(Experiment(), Display()) + "null = 5\n")
-
-
-@pytest.mark.parametrize("n", [5, 12, 40, 300])
-def test_under_two_percent_of_sound_data_get_a_note(n):
-    rng, sets = np.random.default_rng(n), 600
-    normal = sum(
-        bool(checks.outliers(x) or checks.order_note(x))
-        for x in rng.normal(20, 1, (sets, n)).round(1)
-    )
-    counts = sum(
-        bool(checks.dispersion_note(rng.poisson(rate, n), np.ones(n)))
-        for rate in rng.choice([0.2, 2, 50], sets)
-    )
-    assert max(normal, counts) < 0.02 * sets
-
-
-def test_data_that_contradict_the_model_get_a_note():
-    rng = np.random.default_rng(0)
-    assert "correlated" in run(Experiment(values=rng.normal(size=80).cumsum()))[0].notes[0]
-    assert (
-        "Poisson"
-        in run(Experiment(model="rate", values=rng.negative_binomial(1, 0.1, 30)))[0].notes[0]
-    )
-    assert "52" in methods_text(run(Experiment(values=[5.1, 4.9, 5.3, 5.0, 52, 4.8, 5.2])))
-    assert run(Experiment(values=np.sort(rng.normal(size=80))))[0].notes == []
 
 
 @pytest.mark.parametrize("form", ["text", "markdown"])

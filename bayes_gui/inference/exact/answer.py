@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_gui.inference.arrays import Interval, capped_exp
+from bayes_gui.inference.arrays import Interval
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.exact.highest import Pieces, highest_density
 from bayes_gui.inference.exact.marginal import Marginal, integrate
@@ -105,20 +105,3 @@ def log_bayes_factor(
         at_null = likelihood.on(own).log_ratio(own.offset(at))[0] if inside else np.nan
     log_factor = log_evidence(marginal, prior) - float(at_null)
     return log_factor if isfinite(log_factor) and abs(log_factor) < 1e299 else None
-
-
-def in_conflict(prior: Distribution, likelihood: Distribution) -> bool:
-    """Whether the prior gave data this extreme under a 1% chance (Box's check)."""
-    if not prior.proper or not likelihood.proper:
-        return False
-    belief, data = integrate(prior), integrate(likelihood)
-    if data.link.margin:
-        # Counts can sit at an edge and be as likely as any, so here extreme means improbable.
-        inside = np.clip(data.values, 1e-300, np.nextafter(data.link.high, 0))
-        observed = 1.001 * (data.masses * belief.density(inside)).sum()
-        rarer = capped_exp(belief.log_density_at(belief.offsets)) <= observed
-        return bool(belief.masses[rarer].sum() < 0.01)
-    positions = belief.link.offset_from(data.link, data.offsets)
-    prior_below = np.interp(positions, belief.offsets, np.cumsum(belief.masses) - belief.masses / 2)
-    below = float((data.masses * prior_below).sum())
-    return min(below, 1 - below) < 0.005
