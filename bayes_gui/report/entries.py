@@ -10,6 +10,7 @@ from bayes_gui.text.numbers import (
     from_log,
     percent,
     probability,
+    rounded,
     shortest,
     significant,
     to_precision,
@@ -124,7 +125,8 @@ def _estimate(result: Result, accuracy: float | None) -> Rows:
     }
     if accuracy:
         heading = _("Draws for ±{error}").format(error=shortest(accuracy))
-        rows["needed"] = heading, significant(result.draws_needed(accuracy), 2)
+        needed = result.draws_needed(accuracy)
+        rows["needed"] = heading, significant(needed and rounded(needed, 2), 2)
     return rows
 
 

@@ -100,7 +100,7 @@ def power_of_ten(exponent: int) -> str:
 
 
 def to_precision(value: float | None, uncertainty: float | None) -> str:
-    """A value down to the second digit of its uncertainty."""
+    """A value down to the second digit of its uncertainty. No digit is replaced by a zero."""
     if value is None or not isfinite(value):
         return NOTHING
     if not uncertainty or not isfinite(uncertainty):
@@ -109,16 +109,18 @@ def to_precision(value: float | None, uncertainty: float | None) -> str:
     magnitude = floor(log10(size))
     last = max(floor(log10(rounded(uncertainty, 2))) - 1, magnitude - 15)
     if -5 <= magnitude < 15:
-        return f"{round(value, -last) + 0.0:,.{max(-last, 0)}f}".replace("-", "−")
+        decimals = max(-last, 0)
+        return f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")
     mantissa = round(value / 10.0**magnitude, magnitude - last) + 0.0
-    return f"{mantissa:.{max(magnitude - last, 0)}f}e{magnitude}".replace("-", "−")
+    text = f"{mantissa:.{max(magnitude - last, 0)}f}e{magnitude}"
+    return text.replace("-", "−") if mantissa else "0"
 
 
 def significant(value: float | None, digits: int = 3) -> str:
     if value is None or not isfinite(value):
         return NOTHING
-    value = rounded(value, digits)
-    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
+    whole = 10**digits <= abs(rounded(value, digits)) < 1e9
+    text = f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}"
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
 
 

@@ -6,7 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayes_gui import InputError
-from bayes_gui.text.numbers import from_log, parse_number, parse_values, shortest, to_precision
+from bayes_gui.text.numbers import (
+    from_log,
+    parse_number,
+    parse_values,
+    shortest,
+    significant,
+    to_precision,
+)
 from bayes_gui.views.page import Length
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
@@ -68,10 +75,19 @@ def test_a_pasted_table_is_not_one_list(gap, first):
         (2.87432, 0.016, "2.874"),
         (1.60108e-19, 9.5e-22, "1.6011e−19"),
         (-0.00001, 0.1, "0.00"),
+        (723.6, 140, "724"),
+        (0.0, 3e-6, "0"),
+        (-1e-20, 3e-6, "0"),
     ],
 )
 def test_digits_follow_the_uncertainty(value, error, text):
     assert to_precision(value, error) == text
+
+
+@given(st.floats(-1e8, 1e8), st.floats(1e-3, 1e9), st.integers(1, 6))
+def test_a_digit_before_the_point_is_never_replaced_by_a_zero(value, error, digits):
+    for text in (to_precision(value, error), significant(value, digits)):
+        assert parse_number(text) == pytest.approx(value, abs=0.5)
 
 
 def test_a_huge_bayes_factor_is_shown_sensibly():
