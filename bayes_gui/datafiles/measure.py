@@ -1,5 +1,6 @@
 """From a column, or several, to a reading; or to the questions that stand in the way."""
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -22,6 +23,7 @@ MINUS, EXPOSURE, VERSUS = ROLES = "minus", "exposure_column", "versus"
 BESIDE = "column"
 INDEPENDENT = VERSUS, BESIDE  # Each column is a group.
 _MATCHED = MINUS, EXPOSURE  # The second column's cells belong to the first's, row by row.
+_PERIOD = re.compile(r"(?i)((?:\w+[- _])?(?:year|month|week|day|hour|minute|second))s?")
 
 
 class Measurement:
@@ -115,6 +117,8 @@ class Measurement:
             if len(stated := [excerpt(unit) for unit in units if unit]) > 1:
                 remark = _("The columns have different units: {first} and {second}.")
                 reading.remarks.append(remark.format(first=stated[0], second=stated[1]))
+        if self._role == EXPOSURE:
+            reading.unit = f"{units[0]} {_per(self.scans[-1])}".strip()
         if self.group_column and not self.groups:
             reading.extras["pooled"] = self.group_column.heading or self.group_column.label
         return reading
@@ -194,6 +198,16 @@ def _check(chosen: Sequence[Column], role: str, by: Column | None) -> None:
     if len(chosen) > MOST_CASES:
         message = _("At most {most} columns fit side by side.")
         raise InputError(message.format(most=MOST_CASES), role)
+
+
+def _per(exposures: Scan) -> str:
+    """The unit of a rate."""
+    unit, name = _unit(exposures), exposures.column.name
+    if period := _PERIOD.fullmatch(unit or name):
+        unit = period[1].lower()
+    if unit:
+        return _("per {unit}").format(unit=unit)
+    return _("per unit of {name}").format(name=name) if name else ""
 
 
 def _unit(scan: Scan) -> str:

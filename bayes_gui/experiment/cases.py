@@ -104,7 +104,13 @@ class Case(Plan):
         """The label, except that the user's one data set is better told by its prior."""
         if self.experiment.varying or self.experiment.simulated:
             return self.label
-        return _("Prior: {prior}").format(prior=self.prior.label()) if self.model.families else ""
+        return _("Prior: {prior}").format(prior=self.prior_label) if self.model.families else ""
+
+    @property
+    def prior_label(self) -> str:
+        """Which says what it is on, if that is not the followed quantity."""
+        label, symbol = self.model.prior_label(self.prior), self.model.prior_symbol
+        return label if symbol == self.model.quantity.symbol else f"{symbol} ~ {label}"
 
     def _start(self, cancelled: Wish) -> Sampler | Tracer:
         experiment = self.experiment
@@ -126,7 +132,7 @@ class Case(Plan):
                     count=self.copies
                 )
             case "prior":
-                label = self.prior.label()
+                label = self.prior_label
                 return (
                     _("{prior}, from the data").format(prior=label)
                     if self.solution.from_data

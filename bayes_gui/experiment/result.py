@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayes_gui.experiment.cases import Case
+from bayes_gui.experiment.notes import notes
 from bayes_gui.experiment.verdict import Estimate, Verdict, judge
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.exact.answer import Exact
@@ -89,18 +90,7 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        """What the user should know of the data and the model."""
-        solution = self.case.solution
-        notes = [doubt.sentence for doubt in solution.doubts]
-        if solution.conflict:
-            notes.append(_("The prior and the data conflict: the prior made such data unlikely."))
-        if solution.from_data:
-            notes.append(_("A prior that was derived from the data has no Bayes factor."))
-        if solution.marginal.has_several_modes:
-            notes.append(
-                _("The posterior has more than one mode, so its mean describes it poorly.")
-            )
-        return notes
+        return notes(self.case.solution)
 
     def draws_needed(self, error: float) -> int | None:
         """For a Monte Carlo error this small, by the square-root law, which `qmc` beats."""

@@ -21,6 +21,7 @@ from bayes_gui.models.parts import Classical, Doubt
 from bayes_gui.models.predictive import Replica
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
+from bayes_gui.text.numbers import shortest
 
 _SURFACE_POINTS = 110
 _CHEAP = 4  # A target of up to this cost gives its surface in a few milliseconds.
@@ -79,6 +80,36 @@ class Solution:
             None if self.from_data else model.log_bayes_factor(self.data, self.prior, self.marginal)
         )
         return solve(self.marginal, self.level, model.tested, model.rope, factor, self._next)
+
+    def chance_above(self, value: float | None) -> float | None:
+        """None where the prior or the range forces it to be 0 or 1, which is then no result."""
+        low, high = self.marginal.support
+        inside = value is not None and low < value < high
+        return self.marginal.probability_above(value or 0.0) if inside else None
+
+    @cached_property
+    def side(self) -> int:
+        """1 if the posterior cannot lie below the null, −1 if not above it, and otherwise 0."""
+        null, (low, high) = self.model.tested, self.marginal.support
+        return 0 if null is None else (low >= null) - (high <= null)
+
+    @property
+    def allowed(self) -> str:
+        """That side, as in δ > 0."""
+        sign = ">" if self.side > 0 else "<"
+        return f"{self.model.quantity.symbol} {sign} {shortest(self.model.tested or 0)}"
+
+    @property
+    def tests_one_side(self) -> bool:
+        return bool(self.side and self.model.asks_about_null and self.exact.log_bf10 is not None)
+
+    @property
+    def contrary(self) -> bool:
+        """Whether the data lie on the side of the null that the prior rules out."""
+        model, estimate = self.model, self.model.estimate(self.data)
+        if estimate is None or model.tested is None or not model.minds_the_null:
+            return False
+        return self.side * (estimate - model.tested) < 0
 
     @cached_property
     def classical(self) -> Classical | None:

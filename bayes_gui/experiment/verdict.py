@@ -74,10 +74,10 @@ def judge(
     if exact.sd is None or exact.mean is None:
         return Verdict(
             "neutral",
-            N_("No mean exists") if exact.mean is None else N_("No SD exists"),
+            N_("No mean exists") if exact.mean is None else N_("The SD is infinite"),
             N_(
-                "With so few values and σ unknown, the posterior's tails are too heavy for an SD "
-                "(or, with two, a mean). Report the median and the interval, or give σ or a prior."
+                "The posterior's tails are too heavy for a finite SD. Report the median and the "
+                "interval, or use more values or a prior with lighter tails."
             ),
         )
     if method.kind is Kind.APPROXIMATION:

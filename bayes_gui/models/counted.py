@@ -13,6 +13,7 @@ from bayes_gui.models.data import Data
 from bayes_gui.models.observed import Observed
 from bayes_gui.models.parts import Classical
 from bayes_gui.models.priors import Prior
+from bayes_gui.text.language import _
 from bayes_gui.text.numbers import out_of_range, shortest
 
 
@@ -57,6 +58,10 @@ class Counted(Observed):
 
     @abstractmethod
     def classical(self, data: Data, level: float) -> Classical: ...
+
+    def unlike_the_classical(self, prior: Prior) -> list[str]:
+        inexact = _("with counts a classical interval can only approximate its level")
+        return [_("only the credible interval uses the prior"), inexact]
 
     def update(self, prior: Prior, family: str, *gains: float) -> list[str]:
         """The formulas of Bayes' rule, with the numbers if the prior is of the conjugate family."""

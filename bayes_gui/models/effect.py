@@ -129,6 +129,10 @@ class Effect(Measured):
         assert sd
         return Standardised((mean - self.limit) / sd, sd, n, n - 1, prior.distribution)
 
+    def estimate(self, data: Data) -> float:
+        _n, mean, sd = data.summary
+        return (mean - self.limit) / (sd or 1)
+
     def predictive(self, data: Data, marginal: Marginal) -> Measurement:
         assert isinstance(marginal, Nested)
         (delta, sigma), masses = marginal.joint
@@ -147,6 +151,7 @@ class Effect(Measured):
     def quantity(self) -> Quantity:
         noun = _("the paired effect size") if self.paired else _("the effect size")
         name = _("Paired effect size δ") if self.paired else _("Effect size δ")
+        name = f"{name}: {self.name}" if self.name else name
         return Quantity("delta", "δ", name, noun, _("True effect"))
 
     def sentences(self, data: Data) -> list[str]:
@@ -154,11 +159,16 @@ class Effect(Measured):
             "Observations were modelled as independent and Normal, with the effect size "
             "δ = (μ − {null})/σ and a prior on σ proportional to 1/σ."
         )
-        return [sentence.format(null=shortest(self.limit)), *self.about_the_data(data)]
+        named = _("The observations were of {name}.").format(name=self.observed_label)
+        return [
+            sentence.format(null=shortest(self.limit)),
+            *[named] * bool(self.name),
+            *self.about_the_data(data),
+        ]
 
     def formulas(self, data: Data, prior: Prior) -> list[str]:
-        n, mean, sd = data.summary
-        t = (mean - self.limit) / (sd or 1) * sqrt(n)
+        n = data.summary.n
+        t = self.estimate(data) * sqrt(n)
         return [
             f"x_i ~ Normal({shortest(self.limit)} + σ δ, σ),  σ ~ 1/σ",
             f"δ ~ p = {prior.label()}",

@@ -76,7 +76,7 @@ class Mean(Measured):
     )
 
     sigma: Annotated[float | Literal["unknown"], parsed_by(_sigma)] = setting(
-        1.0, N_("σ"), N_("The standard deviation of one observation, or “unknown”.")
+        1.0, N_("σ"), N_("The SD of one observation (with heavy tails, its scale), or “unknown”.")
     )
     sigma_prior: Annotated[
         str | None, parsed_by(lambda text: str(Prior.parse(str(text))), optional=True)
@@ -113,7 +113,7 @@ class Mean(Measured):
             raise InputError(_("An SD belongs to a summary, with n and the mean."), "sd")
         if self.sigma != UNKNOWN and (self.sigma_prior or self.follow == "sigma"):
             raise InputError(_("A σ that is known has no prior and no posterior."), "sigma")
-        if min(self.tails or [_NORMAL]) < _NORMAL:
+        if self._heaviest < _NORMAL:
             if self.values is None:
                 raise InputError(_("Heavy tails need the values themselves."), "tails")
             if max([size for _name, size in self.groups] or [self.size]) > MOST_HEAVY_VALUES:
@@ -141,6 +141,10 @@ class Mean(Measured):
         return self.tails[0] if self.tails else _NORMAL
 
     @property
+    def _heaviest(self) -> float:
+        return min(self.tails or [_NORMAL])
+
+    @property
     def samples_sigma(self) -> bool:
         needed = self.sigma_prior or self.df < _NORMAL or self.follow == "sigma"
         return self.sigma == UNKNOWN and bool(needed)
@@ -150,12 +154,13 @@ class Mean(Measured):
         return self.cut(Prior.parse(self.sigma_prior or "reciprocal"), 0, inf, "sigma_prior")
 
     def variants(self) -> list[tuple[str, Model]]:
-        if len(self.tails or ()) < 2:
+        """Each has its own tails first, and the others after them for the sake of its words."""
+        if len(tails := self.tails or ()) < 2:
             return super().variants()
         return [
-            (" · ".join(filter(None, [group, _tail_label(df)])), model.copied(tails=(df,)))
+            (" · ".join(filter(None, [group, _tail_label(df)])), model.copied(tails=(df, *tails)))
             for group, model in super().variants()
-            for df in self.tails or ()
+            for df in tails
         ]
 
     def with_every_unknown(self) -> Model:
@@ -225,8 +230,18 @@ class Mean(Measured):
         integrated = self.copied(sigma_prior=None, follow="mu")
         return bool(self.sigma != UNKNOWN or data.sd) and Model.in_conflict(integrated, data, prior)
 
+    def estimate(self, data: Data) -> float | None:
+        return data.sd if self.follow == "sigma" else data.mean
+
+    def unlike_the_classical(self, prior: Prior) -> list[str]:
+        reasons = super().unlike_the_classical(prior)
+        if self.sigma_prior not in (None, "reciprocal"):
+            reasons = [_("only the credible interval uses the priors")]
+        return reasons + [_("heavy tails give distant values less weight")] * (self.df < _NORMAL)
+
     def classical(self, data: Data, level: float) -> Classical | None:
-        if self.sigma == UNKNOWN and not data.sd:
+        of_a_scale = self.follow == "sigma" and self.df < _NORMAL
+        if of_a_scale or (self.sigma == UNKNOWN and not data.sd):
             return None
         n, mean, sd = data.summary
         if self.follow == "sigma":
@@ -272,7 +287,17 @@ class Mean(Measured):
         return located(own, self.units(), null)
 
     @property
+    def prior_symbol(self) -> str:
+        return "μ"
+
+    @property
     def quantity(self) -> Quantity:
+        if self.follow == "sigma" and self._heaviest < _NORMAL:
+            label = _("Scale of {name}").format(name=self.name) if self.name else _("Scale σ")
+            return Quantity("sigma", "σ", label, _("the scale"), low=0, unit=self.unit)
+        if self._heaviest <= 1:  # Such observations have no mean.
+            label = _("Centre of {name}").format(name=self.name) if self.name else _("Centre μ")
+            return Quantity("mu", "μ", label, _("the centre"), unit=self.unit)
         if self.follow == "sigma":
             label = _("SD of {name}").format(name=self.name) if self.name else _("SD σ")
             return Quantity("sigma", "σ", label, _("the SD"), _("True σ"), low=0, unit=self.unit)
@@ -284,7 +309,7 @@ class Mean(Measured):
 
     def sentences(self, data: Data) -> list[str]:
         subject = self.observed_label if self.name or self.unit else ""
-        law = _("Normal with mean μ")
+        law = _("Normal with mean μ and standard deviation σ")
         if self.df < _NORMAL:
             law = _("Student-t with {df} degrees of freedom, location μ and scale σ")
         model = (
@@ -295,9 +320,9 @@ class Mean(Measured):
         if self.sigma != UNKNOWN:
             spread = _("σ was taken as known, σ = {sigma}.").format(sigma=shortest(self.sigma))
         elif self.sigma_prior in (None, "reciprocal"):
-            spread = _("Their standard deviation σ was unknown, with a prior proportional to 1/σ.")
+            spread = _("σ was unknown, with a prior proportional to 1/σ.")
         else:
-            spread = _("σ was unknown, with a {prior} prior.").format(prior=self._sigma_label())
+            spread = _("σ was unknown, with the prior {prior}.").format(prior=self._sigma_label())
         law = law.format(df=shortest(self.df))
         return [model.format(name=subject, law=law), spread, *self.about_the_data(data)]
 
@@ -314,7 +339,8 @@ class Mean(Measured):
             f"N = {n:,},  x̄ = {shown}",
         ]
         if self.samples_sigma or self.df < _NORMAL:
-            return [*lines, f"L = Π {observed}(x_i | μ, σ)", "p(μ, σ | x) ∝ p(μ) p(σ) L"]
+            rule = "p(μ | x) ∝ p(μ) L" if known else "p(μ, σ | x) ∝ p(μ) p(σ) L"
+            return [*lines, f"L = Π {observed}(x_i | μ, σ)", rule]
         shape = law if known else f"t_{{{n - 1}}}"
         lines += [
             f"L = {shape}(x̄, {'σ' if known else 's'}/√N)",
@@ -332,7 +358,7 @@ class Mean(Measured):
 
     def _sigma_label(self) -> str:
         plain = self.sigma_prior in (None, "reciprocal")
-        return "1/σ" if plain else Prior.parse(self.sigma_prior or "").label()
+        return "1/σ" if plain else Prior.parse(self.sigma_prior or "").label_within(0, inf)
 
     def _scatter(self, data: Data) -> Scatter:
         if self.df == _NORMAL:

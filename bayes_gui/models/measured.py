@@ -91,8 +91,8 @@ class Measured(Observed):
         return self.n or len(self.values or ())
 
     @property
-    def asks_about_null(self) -> bool:
-        return self.null is not None or self.paired
+    def minds_the_null(self) -> bool:
+        return self.asks_about_null or self.paired
 
     @property
     def simulated_sigma(self) -> float:

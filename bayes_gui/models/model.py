@@ -61,6 +61,8 @@ class Model(Settings, ABC):
     default_null: ClassVar[float] = 0.0
     example: ClassVar[Given] = {}
     """What the panel starts from, for a model that cannot simulate its data."""
+    statistic: ClassVar[str] = N_("Sample mean")
+    next_value: ClassVar[str] = N_("Next value, {level}")
     numerical: ClassVar[bool] = False
     """Whether its exact answer rests on a search, which could miss something."""
 
@@ -137,8 +139,13 @@ class Model(Settings, ABC):
 
     @property
     def asks_about_null(self) -> bool:
-        """Whether a report should speak of it. Nobody wonders if a mass is above 0."""
+        """Whether someone wants it tested, and so wants a Bayes factor."""
         return self.null is not None
+
+    @property
+    def minds_the_null(self) -> bool:
+        """Whether a report should speak of it. Nobody wonders if a mass is above 0."""
+        return self.asks_about_null
 
     def variants(self) -> list[tuple[str, "Model"]]:
         """The problems to set side by side, each with what sets it apart."""
@@ -235,6 +242,14 @@ class Model(Settings, ABC):
         belief, likelihood = self.belief(prior), self.likelihood(data)
         return bool(belief and likelihood and in_conflict(belief, likelihood, (likelihood,) * 2))
 
+    def estimate(self, data: Data) -> float | None:
+        """The quantity as the data alone have it."""
+        return data.mean
+
+    def unlike_the_classical(self, prior: Prior) -> list[str]:
+        """Why the credible interval differs from the classical one, in clauses."""
+        return [] if prior == Prior("flat") else [_("only the credible interval uses the prior")]
+
     def classical(self, data: Data, level: float) -> Classical | None:
         return None
 
@@ -283,17 +298,17 @@ class Model(Settings, ABC):
 
     # Words.
 
-    def answer(self, estimate: str, interval: str, level: str, above: float | None) -> str:
-        """One plain sentence, without its full stop."""
-        sentence = _(
-            "{quantity} is about {estimate}, with {level} probability of lying from {interval}"
-        )
-        name = self.quantity.name
-        return sentence.format(quantity=name, estimate=estimate, level=level, interval=interval)
-
-    def ranking(self, above: float | None) -> str:
-        """Which of two groups is ahead, given the probability of lying above the null."""
+    def ranking(self, above_zero: float) -> str:
+        """Which of two groups is ahead, and how probably."""
         return ""
+
+    @property
+    def prior_symbol(self) -> str:
+        """What the prior is on."""
+        return self.quantity.symbol
+
+    def prior_label(self, prior: Prior) -> str:
+        return prior.label_within(*self.prior_range)
 
     @property
     @abstractmethod

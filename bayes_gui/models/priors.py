@@ -155,6 +155,16 @@ class Prior:
         text += f" [{bounds}" if bounds else ""
         return re.sub(r"-(?=[0-9∞])", "−", text.replace("inf", "∞"))
 
+    def label_within(self, low: float, high: float) -> str:
+        """As its unknown's range cuts it."""
+        own = self.distribution
+        if not self.arguments or (low <= own.low and own.high <= high):
+            return self.label()
+        low, high = max(low, own.low), min(high, own.high)
+        if self.named.get("loc") == low and high == inf:
+            return _("Half-{prior}").format(prior=replace(self, low=-inf).label())
+        return replace(self, low=low, high=high).label()
+
     def __str__(self) -> str:
         return self._text
 

@@ -255,7 +255,7 @@ class Proportion(Counted):
         failures = int(data.exposure) - data.count
         return [
             "k ~ Binomial(N, p)",
-            f"p ~ {prior.label()}",
+            f"p ~ {self.prior_label(prior)}",
             f"N = {data.n:,},  k = {data.count:,}",
             f"L = p^{{{data.count}}} (1 − p)^{{{failures}}}",
             *self.update(prior, "beta", data.count, failures),

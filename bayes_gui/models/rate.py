@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 from pydantic import model_validator
 
-from bayes_gui.declaration import SMALLEST, between, setting, whole_number
+from bayes_gui.declaration import SMALLEST, Line, between, setting, whole_number
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.exact.marginal import Marginal, central_interval
 from bayes_gui.inference.positive import Gamma
@@ -38,7 +38,10 @@ class Rate(Counted):
     prior_range = (0.0, inf)
     usual_prior = "gamma(0.5,0)"
     default_null = 1.0
+    statistic = N_("Observed rate")
+    next_value = N_("Count in the next unit, {level}")
 
+    unit: Line = setting("", N_("Unit"), N_("The rate's unit, such as “per year”."))
     true_mean: Annotated[float, between(0)] = setting(
         3.0, N_("True rate"), N_("The events expected in each simulated unit of exposure.")
     )
@@ -184,6 +187,7 @@ class Rate(Counted):
         simulated = _("The data were simulated with a true rate of {rate}.")
         return [
             sentence.format(name=self.name),
+            *[_("The unit of λ is “{unit}”.").format(unit=self.unit)] * bool(self.unit),
             *[simulated.format(rate=shortest(self.true_mean))] * self.simulated,
         ]
 
@@ -191,7 +195,7 @@ class Rate(Counted):
         exposure = significant(data.exposure, 6)
         return [
             "k ~ Poisson(λ T)",
-            f"λ ~ {prior.label()}",
+            f"λ ~ {self.prior_label(prior)}",
             f"T = {exposure},  k = {data.count:,}",
             f"L = λ^{{{data.count}}} exp(−{exposure} λ)",
             *self.update(prior, "gamma", data.count, data.exposure),

@@ -64,6 +64,13 @@ class TwoCounts(TwoGroups):
         ends = centre - hypot(below1, above2), centre + hypot(above1, below2)
         return Classical(_("Newcombe's interval"), ends, centre)
 
+    def unlike_the_classical(self, prior: Prior) -> list[str]:
+        return self.first.unlike_the_classical(prior)
+
+    @property
+    def prior_symbol(self) -> str:
+        return self.first.prior_symbol
+
     def hypotheses(self) -> tuple[str, str]:
         return _("each group has its own value"), _("they share one")
 

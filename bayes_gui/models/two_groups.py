@@ -11,8 +11,8 @@ from bayes_gui.models.observed import Observed
 from bayes_gui.models.parts import Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError, naming
-from bayes_gui.text.language import _
-from bayes_gui.text.numbers import probability, unbroken
+from bayes_gui.text.language import N_, _
+from bayes_gui.text.numbers import probability
 
 DELTA = "Δ"
 _OF_A_GROUP = ("values", "n", "mean", "sd", "count", "exposure", "exposures", "without")
@@ -25,6 +25,7 @@ class TwoGroups(Model):
     """Its settings are those of the first group, with the second's data under a suffix of 2."""
 
     sources: ClassVar[dict[str, Source]] = {}  # Each group checks its own.
+    statistic = N_("Sample difference")
 
     first: Annotated[Observed, AS_IT_IS]
     second: Annotated[Observed, AS_IT_IS]
@@ -69,7 +70,7 @@ class TwoGroups(Model):
         return self.first.source
 
     @property
-    def asks_about_null(self) -> bool:
+    def minds_the_null(self) -> bool:
         return True
 
     @property
@@ -136,21 +137,19 @@ class TwoGroups(Model):
     def suggestions(self, own: Prior) -> dict[str, Suggestion]:
         return self.first.suggestions(own)
 
-    def answer(self, estimate: str, interval: str, level: str, above: float | None) -> str:
-        if not (ranking := self.ranking(above)):
-            return super().answer(estimate, interval, level, above)
-        size, spread = map(
-            unbroken, (f"{self.quantity.symbol} ≈ {estimate}", f"({level}: {interval})")
+    def ranking(self, above_zero: float) -> str:
+        names = self.names if above_zero >= 0.5 else self.names[::-1]
+        return _("{noun} is higher in {0} than in {1} with probability {chance}").format(
+            *names, noun=self.compared, chance=probability(max(above_zero, 1 - above_zero))
         )
-        sentence = _("Independent groups: {ranking}; {size} {interval}")
-        return sentence.format(ranking=ranking, size=size, interval=spread)
 
-    def ranking(self, above: float | None) -> str:
-        if self.null or above is None:
-            return ""
-        names = self.names if above >= 0.5 else self.names[::-1]
-        chance = probability(max(above, 1 - above))
-        return _("{0} exceeds {1} with probability {chance}").format(*names, chance=chance)
+    @property
+    def compared(self) -> str:
+        """What each group has one of."""
+        return self.first.quantity.noun
+
+    def prior_label(self, prior: Prior) -> str:
+        return self.first.prior_label(prior)
 
     @property
     def observed_label(self) -> str:

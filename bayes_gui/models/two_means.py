@@ -23,7 +23,7 @@ from bayes_gui.models.suggestions import located
 from bayes_gui.models.two_groups import AS_IT_IS, DELTA, SECOND, TwoGroups
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import shortest, significant, to_precision
+from bayes_gui.text.numbers import probability, shortest, significant, to_precision
 
 
 class _TwoMeasured(TwoGroups):
@@ -114,6 +114,10 @@ class TwoMeans(_TwoMeasured):
             _("Welch's interval") if self._separate else name, interval, data.mean or 0.0
         )
 
+    def unlike_the_classical(self, prior: Prior) -> list[str]:
+        separate = _("the two allow differently for the uncertainty in the groups' separate σs")
+        return super().unlike_the_classical(prior) + [separate] * self._separate
+
     def units(self) -> tuple[float, float]:
         spread = self._pooled()[0] if self.first.sigma == UNKNOWN else self.first.sigma
         return round_units(self.data(0, None).mean or 0, spread)
@@ -162,17 +166,32 @@ class TwoGroupEffect(_TwoMeasured):
         return 0.0
 
     @property
+    def asks_about_null(self) -> bool:
+        return True
+
+    @property
     def draggable(self) -> tuple[str, ...]:
         return self.first.draggable
+
+    def estimate(self, data: Data) -> float:
+        return ((data.mean or 0) - (self.null or 0)) / self._pooled()[0]
+
+    @property
+    def compared(self) -> str:
+        return _("the mean")
+
+    def ranking(self, above_zero: float) -> str:
+        if not self.null:
+            return super().ranking(above_zero)
+        sentence = _("the difference of the means, {0} − {1}, is above {null} with probability {p}")
+        return sentence.format(*self.names, null=shortest(self.null), p=probability(above_zero))
 
     def traits(self, prior: Prior) -> Traits:
         return self.first.traits(prior)
 
     def target(self, data: Data, prior: Prior) -> Standardised:
         sd, n, df = self._pooled()
-        return Standardised(
-            ((data.mean or 0) - (self.null or 0)) / sd, sd, n, df, prior.distribution
-        )
+        return Standardised(self.estimate(data), sd, n, df, prior.distribution)
 
     @property
     def quantity(self) -> Quantity:
@@ -192,7 +211,7 @@ class TwoGroupEffect(_TwoMeasured):
 
     def formulas(self, data: Data, prior: Prior) -> list[str]:
         return [
-            "x_i ~ Normal(μ_2 + σ δ, σ)",
+            f"x_i ~ Normal(μ_2{f' + {shortest(self.null)}' if self.null else ''} + σ δ, σ)",
             "y_j ~ Normal(μ_2, σ),  σ ~ 1/σ",
             f"δ ~ p = {prior.label()}",
         ]

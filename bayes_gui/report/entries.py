@@ -53,7 +53,8 @@ def _posterior(result: Result, unit: float, compared: bool) -> Rows:
     finest = min(error, unit) if compared and error > 1e-9 * exact.spread else unit
 
     def shown(value: float | None, unit: float) -> str:
-        return _("none") if value is None else to_precision(value, unit)
+        missing = _("undefined") if exact.mean is None else _("infinite")
+        return missing if value is None else to_precision(value, unit)
 
     return {
         "mean": (_("Numerical mean") if numerical else _("Exact mean"), shown(exact.mean, finest)),
@@ -65,12 +66,20 @@ def _posterior(result: Result, unit: float, compared: bool) -> Rows:
 
 
 def _questions(result: Result) -> Rows:
-    exact, model = result.exact, result.case.model
-    symbol, null = model.quantity.symbol, shortest(model.tested or 0)
+    exact, model, solution = result.exact, result.case.model, result.case.solution
+    symbol, null, rope = model.quantity.symbol, model.tested or 0, model.rope or 0
+    ahead = solution.chance_above(0) if null and model.lanes(result.case.prior) else None
+    above = None if solution.side else exact.p_above_null
+    low, high = solution.marginal.support
+    within = exact.p_in_rope if low < null - rope < high or low < null + rope < high else None
     return {
-        "above": (f"P({symbol} > {null})", _chance(exact.p_above_null)),
+        "ahead": (f"P({symbol} > 0)", _chance(ahead)),
+        "above": (f"P({symbol} > {shortest(null)})", _chance(above)),
         "bayes_factor": ("BF₁₀", from_log(exact.log_bf10)),
-        "rope": (f"P({symbol} = {null} ± {shortest(model.rope or 0)})", _chance(exact.p_in_rope)),
+        "rope": (
+            f"P({symbol} = {shortest(null)} ± {shortest(rope)})",
+            _chance(within),
+        ),
     }
 
 
@@ -86,7 +95,7 @@ def _asides(result: Result, unit: float) -> Rows:
     limit = shortest(model.limit or 0)
     return {
         "hdi": (_at_level(_("{level} highest density"), result), pieces),
-        "next": (_at_level(_("Next value, {level}"), result), _between(next_interval)),
+        "next": (_at_level(_(model.next_value), result), _between(next_interval)),
         "next_above": (_("P(next > {limit})").format(limit=limit), _chance(next_above)),
         "companion": (_at_level(_("{symbol}, {level}"), result, other), _between(other_interval)),
         "classical": (classical_name, _between(classical_interval, unit)),
@@ -97,8 +106,7 @@ def _sample(result: Result, share: float) -> Rows:
     model, spread = result.case.model, result.exact.spread
     if classical := result.case.solution.classical:  # A distant posterior can be far wider.
         spread = min(spread, (classical.interval[1] - classical.interval[0]) / 4)
-    heading = _("Sample difference") if model.lanes(result.case.prior) else _("Sample mean")
-    rows = {"data_mean": (heading, to_precision(result.data_mean, share * spread))}
+    rows = {"data_mean": (_(model.statistic), to_precision(result.data_mean, share * spread))}
     if not model.simulated:
         rows["data_sd"] = _("Sample SD"), significant(result.data_sd, 4 if share == TO_CHECK else 3)
         rows["n"] = "n", f"{result.n:,}" if result.n else NOTHING

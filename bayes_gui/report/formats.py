@@ -28,10 +28,11 @@ def written(
         return as_spreadsheet(results, "," if form == "csv" else "\t", decimal_mark)
     if form == "text":
         rows = as_text(full_table(results, display))
-        return "\n\n".join([rows, *hypotheses(results), *remarks(results)])
+        return "\n\n".join([rows, *hypotheses(results, display), *remarks(results)])
     return (as_markdown if form == "markdown" else as_latex)(paper_table(results, display))
 
 
 def as_page(results: Sequence[Result]) -> str:
     """What the text form says, in HTML."""
-    return as_html(full_table(results, Display()), [*hypotheses(results), *remarks(results)])
+    display = Display()
+    return as_html(full_table(results, display), [*hypotheses(results, display), *remarks(results)])

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.notes import against_the_classical
 from bayes_gui.experiment.result import Result
 from bayes_gui.inference.method import Kind
 from bayes_gui.report.entries import FOR_PRINT, IN_WORDS, entries
 from bayes_gui.report.table import hypotheses
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import NOTHING, percent, shortest
+from bayes_gui.text.numbers import NOTHING, percent, shortest, unbroken
 from bayes_gui.text.omissions import OMISSIONS
 from bayes_gui.version import VERSION
 
@@ -25,10 +27,24 @@ def plain_answer(result: Result) -> str:
     """Empty if one number would mislead."""
     if result.exact.marginal.has_several_modes:
         return ""
-    words, model = _words(result, IN_WORDS), result.case.model
-    centre = words["median" if result.exact.mean is None else "mean"]
-    unit = f" {model.quantity.unit}".rstrip()
-    return model.answer(centre + unit, words["interval"], words["level"], result.exact.p_above_null)
+    words, solution = _words(result, IN_WORDS), result.case.solution
+    quantity = solution.model.quantity
+    centre = f"{words['median' if result.exact.mean is None else 'mean']} {quantity.unit}".rstrip()
+    if solution.tests_one_side:
+        sentence = _("{name}: {factor} for {allowed} against {point}")
+    elif words["ranking"]:
+        sentence = _("Independent groups: {ranking}; {size} {spread}")
+    else:
+        sentence = _("{name} is about {centre}, with {level} probability of lying from {interval}")
+    answer = sentence.format(
+        **words,
+        name=quantity.name,
+        centre=centre,
+        factor=unbroken(words["bayes_factor_is"]),
+        size=unbroken(f"{quantity.symbol} ≈ {centre}"),
+        spread=unbroken(f"({words['level']}: {words['interval']})"),
+    )
+    return _("{0}; the data point the other way").format(answer) if solution.contrary else answer
 
 
 def methods_text(results: Sequence[Result]) -> str:
@@ -46,7 +62,7 @@ def methods_text(results: Sequence[Result]) -> str:
     for result, own in zip(mains, models, strict=True):
         said = " ".join([*(s for s in own if s not in shared), *_describe(result), *result.notes])
         sentences.append(f"{result.case.variant}: {said}" if len(mains) > 1 else said)
-    sentences += hypotheses(mains) if model.asks_about_null else []
+    sentences += hypotheses(mains, Display())
     samplers = {r.case.choice: r for r in results[::-1] if _question(r) == _question(mains[0])}
     sentences += [
         sentence for result in [*samplers.values()][::-1] for sentence in _sampling(result)
@@ -72,15 +88,18 @@ def _question(result: Result) -> object:
 def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
     case = result.case
     model, prior, table = case.model, case.prior, entries(result, share=share)
-    words = {entry.key: entry.text for entry in table}
+    words, ahead = {entry.key: entry.text for entry in table}, case.solution.chance_above(0)
     return words | {
         "data": model.described(case.data),
-        "prior": prior.label() if prior.arguments else prior.label().lower(),
+        "prior": model.prior_label(prior) if prior.arguments else prior.label().lower(),
+        "prior_symbol": model.prior_symbol,
+        "allowed": unbroken(case.solution.allowed),
+        "point": unbroken(model.hypotheses()[1]),
         "level": percent(case.experiment.level),
         "symbol": model.quantity.symbol,
         "companion_symbol": (case.solution.companion or [""])[0] if not model.simulated else "",
         "classical_name": (case.solution.classical or [""])[0],
-        "ranking": model.ranking(result.exact.p_above_null),
+        "ranking": "" if ahead is None else model.ranking(ahead),
         "limit": shortest(model.limit or 0),
         **{
             f"{e.key}_is": f"{e.heading} {'' if e.text[0] in '<>' else '= '}{e.text}" for e in table
@@ -89,29 +108,35 @@ def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
 
 
 def _describe(result: Result) -> list[str]:
-    exact, model, words = result.exact, result.case.model, _words(result)
+    exact, solution, words = result.exact, result.case.solution, _words(result)
+    model = solution.model
     if not model.families:
         opening = _("Integrated numerically, {symbol} has")
     else:
-        opening = _("With {data} and a {prior} prior, the exact posterior of {symbol} has")
+        opening = _(
+            "With {data} and a {prior} prior on {prior_symbol}, the exact posterior of {symbol} has"
+        )
     if exact.sd is None:
         figures = _(
             "{opening} median {median} and an equal-tailed {level} credible interval of {interval}."
         )
-        lacks = _("It has no mean or variance.") if exact.mean is None else _("It has no variance.")
+        lacks = _("Its variance is infinite.")
+        if exact.mean is None:
+            lacks = _("Its tails are too heavy for a mean or a variance to exist.")
     else:
         figures = _(
             "{opening} mean {mean} (SD {sd}) and an equal-tailed {level} "
             "credible interval of {interval}."
         )
         lacks = ""
-    asked = model.asks_about_null
+    weighed, first = model.asks_about_null and exact.log_bf10 is not None, solution.tests_one_side
+    lead = _("The Bayes factor for {allowed} against {point} is {bayes_factor_is}.")
     wanted = {
         _("Its highest-density region is {hdi}."): ";" in words.get("hdi", ""),
-        _("It gives {above_is}."): asked and exact.p_above_null is not None,
-        _("That is, {ranking}."): bool(words["ranking"]),
-        _("It gives {rope_is}."): exact.p_in_rope is not None,
-        _("The Bayes factor is {bayes_factor_is}."): asked and exact.log_bf10 is not None,
+        _("It gives {above_is}."): model.minds_the_null and words["above"] != NOTHING,
+        _("Also, {ranking}.") if model.tested else _("That is, {ranking}."): bool(words["ranking"]),
+        _("It gives {rope_is}."): words["rope"] != NOTHING,
+        _("The Bayes factor is {bayes_factor_is}."): weighed and not first,
         _("The next observation exceeds {limit} with probability {next_above}."): (
             model.null is not None
             and words.get("next_above", NOTHING) != NOTHING
@@ -119,11 +144,12 @@ def _describe(result: Result) -> list[str]:
         ),
         _("The interval for {companion_symbol} is {companion}."): words.get("companion", NOTHING)
         != NOTHING,
-        _("For comparison, {classical_name} is {classical}."): (
-            bool(model.lanes(result.case.prior)) and words["classical"] != NOTHING
+        _("For comparison, the classical counterpart ({classical_name}) is {classical}."): bool(
+            solution.classical and (model.lanes(solution.prior) or against_the_classical(solution))
         ),
     }
-    sentences = [figures, *filter(None, [lacks]), *(text for text, on in wanted.items() if on)]
+    sentences = [*[lead] * first, figures, *filter(None, [lacks])]
+    sentences += [text for text, on in wanted.items() if on]
     return [sentence.format(**words, opening=opening.format(**words)) for sentence in sentences]
 
 
@@ -157,11 +183,12 @@ def _sensitivity(others: list[Result]) -> list[str]:
     if not others:
         return []
     cases = "; ".join("{label}, {median} ({interval})".format(**_words(r)) for r in others)
-    sentences = [
-        _(
-            "As a sensitivity check, the other cases had these medians and intervals: {cases}."
-        ).format(cases=cases)
-    ]
+    sentence = (
+        _("As a sensitivity check, the other cases had these medians and intervals: {cases}.")
+        if {"size", "repeat"}.isdisjoint(others[0].case.experiment.varying)
+        else _("The other cases had these medians and intervals: {cases}.")
+    )
+    sentences = [sentence.format(cases=cases)]
     if any(result.case.solution.from_data for result in others):
         sentences.append(_("Priors marked “from the data” were derived from these same data."))
     if clashing := [result.label for result in others if result.case.solution.conflict]:

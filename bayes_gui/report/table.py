@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.result import Result
+from bayes_gui.experiment.settings import Experiment
 from bayes_gui.report.entries import FOR_PRINT, TO_CHECK, TableEntry, entries
 from bayes_gui.report.layouts import Table
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import NOTHING, with_unit
 
-ABOUT_THE_NULL = ("above", "bayes_factor", "next_above")
 FOR_A_PAPER = (
     "label",
     "n",
@@ -18,6 +18,7 @@ FOR_A_PAPER = (
     "mean",
     "sd",
     "interval",
+    "ahead",
     "above",
     "bayes_factor",
     "rope",
@@ -28,17 +29,18 @@ DIAGNOSTICS = (
 )
 
 
-_OF_THE_POSTERIOR = ("median", "map", "interval", "hdi", "above", "bayes_factor", "rope")
+_OF_THE_POSTERIOR = ("median", "map", "interval", "hdi", "ahead", "above", "bayes_factor", "rope")
 Column = tuple[TableEntry, ...]
 
 
 def columns_of(
     results: Sequence[Result], display: Display, share: float = TO_CHECK
 ) -> list[Column]:
-    """The entries by column, without those that apply to no case."""
+    """The entries by column, without those that apply to no case or that nobody asked for."""
     rows = (entries(result, display.accuracy, share) for result in results)
     columns = [c for c in zip(*rows, strict=True) if any(entry.text != NOTHING for entry in c)]
     case = results[0].case
+    columns = [c for c in columns if c[0].key not in _unasked(case.experiment, display)]
     if "method" not in case.experiment.varying:
         return columns
     # Beside a method's name, these would pass for that method's own.
@@ -49,6 +51,13 @@ def columns_of(
         else column
         for column in columns
     ]
+
+
+def _unasked(experiment: Experiment, display: Display) -> tuple[str, ...]:
+    model = experiment.problem
+    if model.asks_about_null or display.lesson:
+        return ()
+    return ("bayes_factor",) if model.minds_the_null else ("bayes_factor", "above", "next_above")
 
 
 def _headed(column: Column, heading: str) -> Column:
@@ -64,7 +73,7 @@ def paper_table(results: Sequence[Result], display: Display) -> Table:
     if display.diagnostics:
         return full_table(results, display)
     experiment = results[0].case.experiment
-    keys = [k for k in FOR_A_PAPER if k not in ABOUT_THE_NULL or experiment.problem.asks_about_null]
+    keys = list(FOR_A_PAPER)
     if any(result.exact.mean is None for result in results):
         keys.insert(keys.index("interval"), "median")
     keys += ["estimate", "verdict"] * experiment.about_sampling + ["needed"]
@@ -76,6 +85,8 @@ def paper_table(results: Sequence[Result], display: Display) -> Table:
 
 
 def _table(results: Sequence[Result], columns: list[Column]) -> Table:
+    if all(result.case.solution.tests_one_side for result in results):
+        columns = sorted(columns, key=lambda column: column[0].key not in ("label", "bayes_factor"))
     texts = [[column[0].heading, *(entry.text for entry in column)] for column in columns]
     model = results[0].case.model
     if model.name or model.unit:
@@ -105,8 +116,9 @@ def _some(labels: list[str]) -> str:
     )
 
 
-def hypotheses(results: Sequence[Result]) -> list[str]:
+def hypotheses(results: Sequence[Result], display: Display) -> list[str]:
     """What a Bayes factor in the table weighs, if there is one."""
-    if all(result.exact.log_bf10 is None for result in results):
+    unasked = "bayes_factor" in _unasked(results[0].case.experiment, display)
+    if unasked or all(result.exact.log_bf10 is None for result in results):
         return []
     return [_("BF₁₀ weighs H₁, {0}, against H₀, {1}.").format(*results[0].case.model.hypotheses())]

@@ -66,7 +66,7 @@ def truth(model: Model, vertical: bool = False) -> list[Rule]:
 def null(model: Model, axis: Axis) -> list[Rule]:
     """The limit that real data are held against, if someone asked and it is in sight."""
     value = model.tested
-    if value is None or not (model.asks_about_null and axis.low < value < axis.high):
+    if value is None or not (model.minds_the_null and axis.low < value < axis.high):
         return []
     return [Rule(Role.NULL, f"{model.quantity.symbol} = {shortest(value)}", value, vertical=True)]
 

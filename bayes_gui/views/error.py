@@ -47,7 +47,7 @@ def _chart(case: Case, trace: Trace, x: Axis, progress: Integers | None) -> Char
     label = _("Error of the mean")
     mean, sd = case.exact.mean, case.exact.sd
     if mean is None or sd is None:
-        return blank(case, x, label, _("This posterior has no variance."))
+        return blank(case, x, label, _("This posterior's variance is not finite."))
     draws, actual = work_points(trace), np.abs(trace.mean - mean)
     ends = np.array([x.low, x.high])
     smallest = sd / sqrt(case.experiment.draws if progress is not None else x.high)

@@ -86,7 +86,7 @@ def _in_sight(case: Case, trace: Trace, with_prior: bool) -> Floats:
     others = np.array([] if values is None else [values.min(), values.max()])
     reach = _DATA_REACH * (high - low)
     if (
-        model.asks_about_null
+        model.minds_the_null
         and model.tested is not None
         and low - reach < model.tested < high + reach
     ):

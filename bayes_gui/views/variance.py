@@ -23,7 +23,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
 def _chart(case: Case, trace: Trace, x: Axis, progress: Integers | None) -> Chart:
     label = _("Posterior variance")
     if case.exact.sd is None:
-        return blank(case, x, label, _("This posterior has no variance."))
+        return blank(case, x, label, _("This posterior's variance is not finite."))
     exact = case.exact.sd**2
     top = max(1.8 * exact, 1.2 * float(np.nan_to_num(trace.variance[-1])))
     marks = (

@@ -81,7 +81,7 @@ def test_an_a_b_test_is_four_numbers(window, panel, choose, type_into, settle):
     for name, text in {"count": "120", "n": "1000", "count2": "95", "n2": "1000"}.items():
         type_into(panel.data.entries[name], text)
     settle(window)
-    assert "A exceeds B with probability 0.9642" in window.grid.sheet.figure.heading
+    assert "higher in A than in B with probability 0.9642" in window.grid.sheet.figure.heading
     panel.data.second_group.click()
     assert window.document.experiment == Experiment(count=120, n=1000)
 

@@ -22,9 +22,9 @@ A, B = [12.1, 14.0, 9.8, 13.3, 11.9], [8.2, 10.9, 7.1, 9.4, 12.0, 6.6]
 @pytest.mark.parametrize("what", ["scale", "size", "prior"])
 def test_the_paragraph_reports_the_users_prior_and_all_their_data(what):
     alone = Experiment(values=MASSES)
-    opening = re.search(r"With n = 12 and a flat prior.*?\d\. ", methods_text(run(alone)))[0]
+    opening = re.search(r"With n = 12 and a flat prior on μ.*?\d\. ", methods_text(run(alone)))[0]
     text = methods_text(run(compare(alone, what)))
-    assert text.index(opening) < text.index("sensitivity check")
+    assert text.index(opening) < text.index("other cases had")
 
 
 @pytest.mark.parametrize("what", ["scale", "prior"])
@@ -194,7 +194,7 @@ def test_beside_a_methods_name_the_exact_figures_say_that_they_are_exact(form):
 
 def test_an_a_b_test_names_the_group_that_is_ahead_whichever_is_first():
     a, b = stats.beta(121, 2281), stats.beta(152, 2230)
-    ahead = f"B exceeds A with probability {b.expect(a.cdf, lb=0.02, ub=0.12):.4f}"
+    ahead = f"higher in B than in A with probability {b.expect(a.cdf, lb=0.02, ub=0.12):.4f}"
     first = Experiment(count=120, n=2400, count2=151, n2=2380)
     swapped = Experiment(count=151, n=2380, count2=120, n2=2400, group1="B", group2="A")
     for results in map(run, (first, swapped)):

@@ -76,7 +76,7 @@ class ReportForm(DraftForm):
         super().refresh(typing)
         unset = self.draft.document.experiment.problem.copied(null=None)
         usual = "" if unset.tested is None else shortest(unset.tested)
-        if usual and not (unset.asks_about_null or unset.simulated):  # It is not reported yet.
+        if usual and not unset.minds_the_null:  # It is not reported yet.
             usual = _("such as {value}").format(value=usual)
         self.entries["null"].setPlaceholderText(usual)
         self._refresh_display(typing)

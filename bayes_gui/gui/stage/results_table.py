@@ -26,7 +26,6 @@ from bayes_gui.gui.state.player import Player
 from bayes_gui.render.delay import Delay
 from bayes_gui.report.entries import entries
 from bayes_gui.report.table import (
-    ABOUT_THE_NULL,
     DIAGNOSTICS,
     columns_of,
     hypotheses,
@@ -48,8 +47,8 @@ _ALIGNED = {
     "method": Qt.AlignmentFlag.AlignHCenter,
 }
 _ANSWER_FIRST = (
-    *("label", "n", "mean", "sd", "interval", "above", "bayes_factor", "rope", "next_above"),
-    *("classical", "companion", "next", "median"),
+    *("label", "n", "mean", "sd", "interval", "ahead", "above", "bayes_factor", "rope"),
+    *("next_above", "classical", "companion", "next", "median"),
 )
 
 
@@ -129,8 +128,6 @@ class ResultsTable(QWidget):
         unwanted: tuple[str, ...] = (
             () if experiment.about_sampling or display.diagnostics else DIAGNOSTICS
         )
-        if not (experiment.problem.asks_about_null or experiment.simulated):
-            unwanted += ABOUT_THE_NULL
         every = columns_of(run.results(), display)
         columns = sorted(
             (column for column in every if column[0].key not in unwanted),
@@ -158,7 +155,8 @@ class ResultsTable(QWidget):
         if "bayes_factor" in self._keys and (
             heading := table.horizontalHeaderItem(self._keys.index("bayes_factor"))
         ):
-            heading.setToolTip(f"<p>{html.escape(' '.join(hypotheses(run.results())))}</p>")
+            weighed = " ".join(hypotheses(run.results(), display))
+            heading.setToolTip(f"<p>{html.escape(weighed)}</p>")
         table.setFixedHeight(
             table.horizontalHeader().sizeHint().height() + table.verticalHeader().length()
         )
