@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
+from pydantic.fields import FieldInfo
 
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import calculate
@@ -50,6 +51,11 @@ def chosen(value: object, names: Iterable[str], field: str = "") -> str:
     return name
 
 
+def is_blank(value: object) -> bool:
+    """Whether a setting says nothing. A zero says something."""
+    return value is None or value is False or value in ("", ())
+
+
 def one_line(text: object) -> str:
     """Without the control characters that would break a table or an XML file."""
     return " ".join(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", str(text)).split())[:200]
@@ -83,6 +89,12 @@ def one_of(names: Iterable[str]) -> PlainValidator:
 Line = Annotated[str, parsed_by(one_line)]
 
 
+def parsed_as(field: FieldInfo, value: Any) -> Any:
+    """As one setting would take it, apart from the others."""
+    parsers = [each.func for each in field.metadata if isinstance(each, PlainValidator)]
+    return parsers[0](value) if parsers else value  # type: ignore[call-arg]
+
+
 class Settings(BaseModel):
     """Frozen and validated. A mistake raises `InputError`, with the setting in its `field`."""
 
@@ -108,6 +120,10 @@ class Settings(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A validated copy with some settings changed."""
         return type(self)(**{**self.settings(), **changes})
+
+    def copied(self, **changes: Any) -> Self:
+        """Without checks, for a part of settings that have passed them."""
+        return self.model_copy(update=changes)
 
     @classmethod
     def label(cls, name: str) -> str:

@@ -55,6 +55,7 @@ ABOUT_THE_VALUES = (
     "groups",
     "pooled",
     "exposures",
+    "exposures2",
     "paired",
     "failure",
     "ones",

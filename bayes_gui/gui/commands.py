@@ -14,8 +14,7 @@ from bayes_gui.gui.exporting.outputs import Outputs
 from bayes_gui.gui.job import Job, abandon_jobs, awaited
 from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.workspace import Workspace
-from bayes_gui.models import MODELS
-from bayes_gui.models.choosing import USUAL, with_values_read
+from bayes_gui.models.choosing import with_values_read
 from bayes_gui.report.observations import observations_csv
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import stamp
@@ -59,19 +58,18 @@ class Commands(QObject):
     def may_discard(self) -> bool:
         """Work on the user's own data is never lost without a question."""
         self._workspace.flushing.emit()
-        document = self._document
-        if not document.modified:
+        document, draft = self._document, self._workspace.draft
+        if not document.at_risk:
             return True
         abandon_jobs(self)  # Or a file could arrive behind the question.
-        if document.unsaved and self._workspace.draft.source not in document.unfinished:
+        if document.unsaved and not (document.unfinished and draft.position == document.position):
             answer = dialogs.ask_about_unsaved_work(self._widget)
         else:
-            source, typed = list(document.unfinished.items())[-1]
-            label = MODELS[typed.get("model", USUAL)].sources[source].label
+            label = draft.kind.sources[draft.source].label
             answer = dialogs.ask_about_unfinished_data(self._widget, _(label))
         if answer == _Button.Save and document.unsaved:
-            document.edit(document.unsaved[0])
-            return self.save() and self.may_discard()
+            draft.go_back()
+            return self.save()
         return answer == _Button.Discard
 
     def new(self) -> None:
@@ -120,7 +118,7 @@ class Commands(QObject):
             self.read_data(path)
             return
         abandon_jobs(self)
-        job = Job(lambda: (SavedFile.now(path), *saved.load(path)), self)
+        job = Job(lambda: (SavedFile.now(path), saved.load_whole(path)), self)
         job.succeeded.connect(self._take_saved)
         job.failed.connect(self._workspace.report)
         job.start()
@@ -149,8 +147,7 @@ class Commands(QObject):
             experiment = Experiment(**data)
         except InputError:  # The panel asks: for σ if the values are equal, or if they are counts.
             workspace.load(Experiment())
-            self._document.note_typed_data("values", with_values_read(data))
-            workspace.draft.resume("values")
+            workspace.draft.resume(with_values_read(data))
             self.needs_answer.emit()
         else:
             workspace.load(experiment, Display(view=opening_view(experiment)))
@@ -196,14 +193,14 @@ class Commands(QObject):
         if cause is Cause.OPENED:
             abandon_jobs(self)
 
-    def _take_saved(self, opened: tuple[SavedFile, Experiment, Display]) -> None:
-        file, experiment, display = opened
+    def _take_saved(self, opened: tuple[SavedFile, saved.Saved]) -> None:
+        file, (experiment, display, aside) = opened
         before = self._document.file
         if not self.may_discard():
             return
         if (after := self._document.file) and after != before and after.path == file.path:
             return  # The answer was to save into this very file, so what was read is stale.
-        self._workspace.load(experiment, display)
+        self._workspace.load(experiment, display, aside=aside)
         if file.path.suffix.lower() == ".toml":
             self._document.mark_saved(file)
         elif not experiment.simulated:
@@ -211,11 +208,11 @@ class Commands(QObject):
         _remember(file.path)
 
     def _save(self, path: Path) -> bool:
-        experiment, display = self._document.experiment, self._document.display
-        text = awaited(lambda: saved.dumps(experiment, display))
+        content, display = self._document.content, self._document.display
+        text = awaited(lambda: saved.dumps(content.experiment, display, content.aside))
         if not self._workspace.write(path, text.encode()):
             return False
-        if self._document.experiment == experiment:  # A slow file may have opened meanwhile.
+        if self._document.content == content:  # A slow file may have opened meanwhile.
             self._document.mark_saved(SavedFile.now(path))
         _remember(path)
         return True

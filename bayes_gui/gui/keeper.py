@@ -9,7 +9,6 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject
 from PySide6.QtWidgets import QMessageBox
 
-from bayes_gui.experiment.settings import Experiment
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.job import Job, abandon_jobs
 from bayes_gui.gui.workspace import Workspace
@@ -64,7 +63,8 @@ class Keeper(QObject):
         self._workspace.flushing.emit()
         self._stop()
         work = self._document.work()
-        return not work or work == self._kept or self._put((work, recovery.dumps(work)))
+        kept = not self._document.at_risk or work == self._kept
+        return kept or self._put((work, recovery.dumps(work)))
 
     def retire(self) -> None:
         """The user has saved the work or given it up."""
@@ -106,13 +106,13 @@ class Keeper(QObject):
         return True
 
     def _restore(self, work: Work) -> None:
-        self._workspace.load(next(iter(work.experiments), Experiment()), work.display)
+        self._workspace.load(work.experiment, work.display, aside=work.aside)
         self._document.take_back(work)
         if work.unfinished:
-            self._workspace.draft.resume(list(work.unfinished)[-1])
+            self._workspace.draft.resume(work.unfinished)
 
     def _schedule(self) -> None:
-        if not self._document.modified:
+        if not self._document.at_risk:
             self._clear()
         elif not (self._busy or self._retired):
             self._timer.call()

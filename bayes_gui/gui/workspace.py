@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.switching import Aside
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.state.document import Document
 from bayes_gui.gui.state.draft import Draft
@@ -32,11 +33,15 @@ class Workspace(QObject):
         self.draft = Draft(self.document)
 
     def load(
-        self, experiment: Experiment, display: Display | None = None, lesson: str | None = None
+        self,
+        experiment: Experiment,
+        display: Display | None = None,
+        lesson: str | None = None,
+        aside: Aside | None = None,
     ) -> None:
         """Open an experiment at its first draw. `lesson` names a built-in one."""
         display = display or self.document.display.but(lesson=None, heading="", conceal=False)
-        self.document.open(experiment, display, lesson)
+        self.document.open(experiment, display, lesson, aside)
 
     def report(self, error: BaseException) -> None:
         dialogs.report(self.widget, error)

@@ -345,7 +345,3 @@ class Model(Settings, ABC):
         symbol = self.quantity.symbol
         point = f"{symbol} = {shortest(self.tested or 0)}"
         return _("{symbol} follows the prior").format(symbol=symbol), point
-
-    def copied(self, **changes: Any) -> Self:
-        """Without checks, for a part of settings that have passed them."""
-        return self.model_copy(update=changes)

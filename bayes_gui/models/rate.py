@@ -32,7 +32,7 @@ class Rate(Counted):
     sources: ClassVar[dict[str, Source]] = {
         SIMULATED: simulation(),
         "events": Source(N_("My count"), ("count", "exposure"), ("name", "unit")),
-        VALUES: own_values(),
+        VALUES: own_values("exposures"),
     }
     families = ("gamma", "lognormal", "uniform", "normal", "cauchy", "student", "laplace", "flat")
     prior_range = (0.0, inf)
@@ -51,8 +51,9 @@ class Rate(Counted):
     exposure: Annotated[float | None, between(SMALLEST, optional=True)] = setting(
         None, N_("Exposure"), N_("The time, area or number at risk in which they were counted.")
     )
-    exposures: OptionalValues = None
-    """One for each value. Without them, each value has an exposure of 1."""
+    exposures: OptionalValues = setting(
+        None, N_("Exposures"), N_("One for each count. Without them, each has an exposure of 1.")
+    )
 
     @classmethod
     def claims(cls, given: Given) -> bool:
@@ -67,7 +68,7 @@ class Rate(Counted):
         if self.exposures is not None and (
             len(self.exposures) != len(self.values or ()) or self.exposures.array.min() < SMALLEST
         ):
-            raise InputError(_("Each count needs an exposure greater than 0."), VALUES)
+            raise InputError(_("Each count needs an exposure greater than 0."), "exposures")
         return self
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:

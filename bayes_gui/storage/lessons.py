@@ -30,7 +30,7 @@ Origin = str | Path
 
 def example(name: str) -> tuple[Experiment, Display]:
     """In the current language."""
-    return saved.from_document(_document(name, language()))
+    return saved.from_document(_document(name, language()))[:2]
 
 
 def title_of(name: str) -> str:

@@ -3,19 +3,21 @@
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
 import tomli_w
 
-from bayes_gui.declaration import checked, checked_whole
+from bayes_gui.declaration import checked, checked_whole, is_blank
 from bayes_gui.experiment.cases import plan_cases
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.switching import Aside, from_table
 from bayes_gui.limits import MOST_BYTES
 from bayes_gui.models.data import Noise, Values
+from bayes_gui.models.model import Given
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError, unread
 from bayes_gui.text.language import _
@@ -23,20 +25,20 @@ from bayes_gui.version import VERSION
 
 FORMAT = 2
 _TABLES = ("left_out", "groups", "suggested")
-_PARTS = {"format", "versions", "lesson", "display", "noise", "experiment", "end"}
+_PARTS = {"format", "versions", "lesson", "display", "noise", "experiment", "aside", "end"}
 SUFFIXES = (".toml", ".png", ".svg")
 METADATA_KEY, XML_NAMESPACE = "bayes-gui", "urn:bayes-gui:experiment"
 
 
-def dumps(experiment: Experiment, display: Display) -> str:
-    settings = {
-        name: dict(value) if name in _TABLES else value
-        for name, value in experiment.settings().items()
-        if value is not None and value is not False and value not in ("", ()) and name != "noise"
-    }
-    for name, value in list(settings.items()):
-        if isinstance(value, Values):
-            settings[name] = list(settings.pop(name))  # Last, since it can be long.
+class Saved(NamedTuple):
+    experiment: Experiment
+    display: Display
+    aside: Aside
+    """Only the window writes this, and never into a figure."""
+
+
+def dumps(experiment: Experiment, display: Display, aside: Aside | None = None) -> str:
+    settings = _as_table(experiment.settings())
     document: dict[str, Any] = {
         "format": FORMAT,
         "versions": {"bayes-gui": VERSION, "numpy": np.__version__},
@@ -46,11 +48,33 @@ def dumps(experiment: Experiment, display: Display) -> str:
         settings["sizes"] = experiment.case_sizes
         sets = dict.fromkeys(plan.noise for plan in plan_cases(experiment))
         document["noise"] = [noise._asdict() for noise in sets if noise]
+    document["experiment"] = settings
+    if aside:
+        document["aside"] = {
+            str(number): position._asdict() | _as_table(left)
+            for number, (position, left) in enumerate(aside.items(), 1)
+        }
     # The closing table is how a file that was cut short is told from a whole one.
-    return tomli_w.dumps({**document, "experiment": settings, "end": {}})
+    return tomli_w.dumps({**document, "end": {}})
+
+
+def _as_table(settings: Given) -> dict[str, Any]:
+    table = {
+        name: dict(value) if name in _TABLES else value
+        for name, value in settings.items()
+        if not is_blank(value) and name != "noise"
+    }
+    for name, value in list(table.items()):
+        if isinstance(value, Values):
+            table[name] = list(table.pop(name))  # Last, since it can be long.
+    return table
 
 
 def loads(text: str) -> tuple[Experiment, Display]:
+    return loads_whole(text)[:2]
+
+
+def loads_whole(text: str) -> Saved:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -58,7 +82,7 @@ def loads(text: str) -> tuple[Experiment, Display]:
     return from_document(document)
 
 
-def from_document(document: dict[str, Any]) -> tuple[Experiment, Display]:
+def from_document(document: dict[str, Any]) -> Saved:
     version = document.get("format")
     if type(version) is not int or version < 1:
         raise InputError(_("This is not a bayes-gui experiment: it has no format number."))
@@ -80,10 +104,11 @@ def from_document(document: dict[str, Any]) -> tuple[Experiment, Display]:
         stored = [_noise(**entry) for entry in document.get("noise", ())]
         differing = tuple(noise for noise in stored if noise != Noise.drawn(*noise.key))
         experiment = Experiment(**{**document["experiment"], "noise": differing})
-        return experiment.with_default_sizes_implied(), _display(document)
+        aside = dict(map(from_table, document.get("aside", {}).values()))
+        return Saved(experiment.with_default_sizes_implied(), _display(document), aside)
     except InputError as error:
         raise _damaged(f"{error.field}: {error}".removeprefix(": ")) from None
-    except (TypeError, KeyError):
+    except (TypeError, KeyError, AttributeError, ValueError):
         raise _damaged(_("a table is missing or has the wrong form")) from None
 
 
@@ -93,6 +118,10 @@ def save(experiment: Experiment, display: Display, path: Path) -> None:
 
 
 def load(path: Path) -> tuple[Experiment, Display]:
+    return load_whole(path)[:2]
+
+
+def load_whole(path: Path) -> Saved:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(_("The file is larger than the limit of 200 MB."))
@@ -107,7 +136,7 @@ def load(path: Path) -> tuple[Experiment, Display]:
         raise InputError(
             _("This figure holds no experiment. One of your own data does only if you ask.")
         )
-    return loads(text)
+    return loads_whole(text)
 
 
 def _display_tables(display: Display) -> dict[str, Any]:

@@ -79,20 +79,8 @@ def test_typed_data_can_be_saved_even_after_going_back_to_a_simulation(
     choose(typed.panel.data.source, "simulated")
     answers += [QMessageBox.Save, tmp_path / "e.toml"]
     assert typed.close()
-    assert list(saved.load(tmp_path / "e.toml")[0].values) == [4.1, 5.3, 4.8, 5.9]
-
-
-def test_save_never_puts_a_simulation_in_place_of_measurements(
-    qtbot, window, answers, choose, tmp_path
-):
-    own, path = Experiment(values=[1, 2, 3, 5]), tmp_path / "e.toml"
-    saved.save(own, window.document.display, path)
-    window.commands.open(path)
-    qtbot.waitUntil(lambda: window.document.experiment == own)
-    choose(window.panel.data.source, "simulated")
-    answers.append(None)  # It asks for a name, and the user cancels.
-    window.menus.named["save"].trigger()
-    assert saved.load(path)[0] == own
+    (left,) = saved.load_whole(tmp_path / "e.toml").aside.values()
+    assert list(left["values"]) == [4.1, 5.3, 4.8, 5.9]
 
 
 def test_a_damaged_file_gets_a_message_and_changes_nothing(qtbot, window, tmp_path):

@@ -194,9 +194,8 @@ def test_the_peak_of_a_beta_prior_can_be_dragged(window):
     assert window.document.experiment.priors == ("beta(2,4)",)
 
 
-@pytest.mark.parametrize("tied", [{"groups": {"a": 2, "b": 2}}, {"exposures": [1, 2, 1, 2]}])
-def test_values_that_go_with_another_column_cannot_be_parted_from_it(window, panel, tied):
-    window.load(Experiment(model="rate", values=[1, 4, 2, 7], **tied))
+def test_values_cannot_be_parted_from_their_groups(window, panel):
+    window.load(Experiment(model="rate", values=[1, 4, 2, 7], groups={"a": 2, "b": 2}))
     assert panel.data.values.isReadOnly()
 
 

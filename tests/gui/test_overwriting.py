@@ -46,9 +46,9 @@ def imported(open_file, tmp_path):
 @pytest.fixture
 def slow_file(window, monkeypatch, own_file):
     """Starts opening `own_file`, which arrives when the event is set."""
-    arrive, load = Event(), saved.load
+    arrive, load = Event(), saved.load_whole
     monkeypatch.setattr(
-        saved, "load", lambda path: (path != own_file or arrive.wait()) and load(path)
+        saved, "load_whole", lambda path: (path != own_file or arrive.wait()) and load(path)
     )
     window.commands.open(own_file)
     yield arrive

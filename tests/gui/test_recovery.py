@@ -1,7 +1,9 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
@@ -10,6 +12,7 @@ from bayes_gui import Experiment
 from bayes_gui.gui.keeper import Keeper
 from bayes_gui.storage import recovery, saved
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 OWN = Experiment(values=[4.1, 5.3, 4.8, 5.9])
 
 
@@ -52,9 +55,9 @@ def kept(folder):
 
 def test_a_copy_is_kept_only_while_work_is_unsaved(qtbot, window, start, folder, answers, tmp_path):
     start()
-    window.draft.start_over(values=OWN.values)
+    window.draft.resume({"values": OWN.values})
     qtbot.waitUntil(lambda: bool(kept(folder)))
-    assert recovery.load(*kept(folder)).experiments == (OWN,)
+    assert recovery.load(*kept(folder)).experiment == OWN
     answers.append(tmp_path / "e.toml")
     window.commands.save()
     assert list(folder.iterdir()) == []
@@ -92,7 +95,7 @@ def test_pasted_values_that_still_need_sigma_are_restored(qtbot, window, start, 
 @pytest.mark.parametrize(("answer", "left"), [(QMessageBox.Discard, 0), (QMessageBox.Cancel, 1)])
 def test_an_offer_can_be_refused_or_put_off(window, start, restart, folder, answers, answer, left):
     first = start()
-    window.draft.start_over(values=OWN.values)
+    window.draft.resume({"values": OWN.values})
     answers.append(answer)
     restart(first)
     assert window.document.experiment == Experiment()
@@ -101,12 +104,24 @@ def test_an_offer_can_be_refused_or_put_off(window, start, restart, folder, answ
 
 def test_the_work_of_a_window_that_is_still_open_is_left_alone(window, start, folder, answers):
     first = start()
-    window.draft.start_over(values=OWN.values)
+    window.draft.resume({"values": OWN.values})
     first.keep_now()
     second = start()
     second.offer(window.commands.may_discard)
     second.retire()
     assert len(kept(folder)) == 1
+
+
+def test_a_copy_that_the_last_release_kept_is_restored_whole(window, start, folder, answers):
+    (folder / ("a" * 16)).mkdir(parents=True)
+    shutil.copy(FIXTURES / "recovery-2.json", folder / ("a" * 16) / "work.json")
+    answers.append(QMessageBox.Yes)
+    start().offer(window.commands.may_discard)
+    assert (window.draft.settings["count"], window.draft.mistake.field) == ("6x", "count")
+    window.draft.choose_model("mean")
+    assert window.document.experiment == Experiment(n=12, mean=5, sd=2)
+    window.draft.choose_source("values")
+    assert window.document.experiment == OWN.but(null=5)
 
 
 def test_a_damaged_copy_gets_a_message_and_is_not_deleted(window, start, folder, answers):
@@ -129,7 +144,7 @@ from bayes_gui.gui.main_window import MainWindow
 def show(window, show=MainWindow.show):
     def use():
         Job(threading.Event().wait, window).start()  # A file that never arrives.
-        window.draft.start_over(values="")
+        window.draft.resume({"values": ""})
         window.panel.data.values.setPlainText("4.1 5.3 4.8 5.9")
         if sys.argv[1] == "9":
             window.findChild(Keeper).keep_now()
@@ -159,6 +174,6 @@ def test_work_outlasts_a_signal(window, start, folder, answers, tmp_path, name, 
     answers.append(QMessageBox.Yes)
     keeper = start()
     keeper.offer(window.commands.may_discard)
-    assert window.document.unsaved == [OWN]
+    assert (window.document.experiment, window.document.unsaved) == (OWN, True)
     keeper.retire()
     assert list(folder.iterdir()) == []

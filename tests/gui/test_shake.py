@@ -22,6 +22,7 @@ from bayes_gui.gui import dialogs
 from bayes_gui.gui.exporting.export_dialog import ExportDialog
 from bayes_gui.gui.importing.data_dialog import DataDialog
 from bayes_gui.gui.job import Job
+from bayes_gui.models import MODELS
 from bayes_gui.render.export import FittedPage, Subject
 from bayes_gui.report.entries import entries
 from bayes_gui.storage import saved
@@ -78,6 +79,22 @@ class Shaker:
     def type_values(self):
         if (box := self.pick(QPlainTextEdit)) and not box.isReadOnly():
             box.setPlainText(self.rng.choice(VALUES))
+
+    def there_and_back(self):
+        window, draft = self.window, self.window.draft
+        window.panel.flush()
+        if draft.mistake:
+            return
+        before, (model, source, _two) = window.document.experiment, draft.position
+        others = dict(window.document.aside)
+        if self.rng.random() < 0.5:
+            draft.choose_model(self.rng.choice(list(MODELS)))
+            draft.choose_model(model)
+        else:
+            draft.choose_source(self.rng.choice(list(draft.kind.sources)))
+            draft.choose_source(source)
+        assert (window.document.experiment, draft.mistake) == (before, None)
+        assert window.document.aside.keys() <= others.keys()
 
     def use_a_plot(self):
         """Drag one of its handles, click in it, or click in its legend."""
@@ -207,7 +224,7 @@ def test_random_use_raises_nothing_and_agrees_with_a_windowless_run(
     shaker = Shaker(window, qtbot, rng, tmp_path)
     weights = {"edit": 9, "choose": 8, "click": 5, "drag": 2, "type_values": 3, "command": 12}
     weights |= {"paste": 1, "open": 3, "scrub": 3, "resize": 1, "export": 1, "close": 1}
-    weights |= {"use_a_plot": 4, "take_the_remedy": 1}
+    weights |= {"use_a_plot": 4, "take_the_remedy": 1, "there_and_back": 4}
     for step in range(STEPS // len(SEEDS)):
         (move,) = rng.choices(list(weights), list(weights.values()))
         with qtbot.captureExceptions() as raised:

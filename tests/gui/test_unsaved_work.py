@@ -3,7 +3,6 @@ from PySide6.QtWidgets import QMessageBox
 
 from bayes_gui import Experiment
 from bayes_gui.experiment.cases import build_cases
-from bayes_gui.gui import dialogs
 from bayes_gui.storage import saved
 
 OWN = Experiment(values=[4.1, 5.3, 4.8, 5.9], name="Mass", left_out=2)
@@ -22,15 +21,16 @@ def test_typed_values_outlast_a_change_of_source(window, choose, answers, text, 
     assert form.values.toPlainText() == text
 
 
-def test_saving_a_summary_leaves_the_values_to_be_asked_about(window, choose, answers, tmp_path):
+def test_saving_a_summary_saves_its_values_too(window, choose, answers, tmp_path):
     window.load(OWN)
     window.draft.edit(null=5)
     choose(window.panel.data.source, "summary")
-    answers.append(tmp_path / "summary.toml")
+    answers.append(tmp_path / "e.toml")
     window.menus.named["save"].trigger()
-    answers += [QMessageBox.Save, tmp_path / "values.toml"]
-    assert window.close()
-    assert saved.load(tmp_path / "values.toml")[0] == OWN.but(null=5)
+    assert not window.document.modified
+    window.document.open(*(whole := saved.load_whole(tmp_path / "e.toml"))[:2], aside=whole.aside)
+    choose(window.panel.data.source, "values")
+    assert window.document.experiment == OWN.but(null=5)
 
 
 def test_an_unfinished_summary_is_asked_about(window, choose, type_into, answers):
@@ -76,16 +76,17 @@ def test_a_drag_moves_the_prior_of_that_plot_alone(window, sizes):
 
 
 def test_a_typo_under_another_source_does_not_keep_good_work_from_being_saved(
-    window, choose, type_into, answers, monkeypatch, tmp_path
+    window, choose, type_into, answers, tmp_path
 ):
-    form, asked = window.panel.data, []
+    form = window.panel.data
     choose(form.source, "values")
     form.values.setPlainText("4.1 5.3x")
     choose(form.source, "summary")
     for name, text in {"n": "12", "mean": "5", "sd": "2"}.items():
         type_into(form.entries[name], text)
-    monkeypatch.setattr(dialogs, "ask_about_unfinished_data", lambda _, name: asked.append(name))
-    answers += [QMessageBox.Save, tmp_path / "summary.toml"]
-    assert not window.close()
-    assert saved.load(tmp_path / "summary.toml")[0] == Experiment(n=12, mean=5, sd=2)
-    assert asked == ["My values"]
+    choose(form.source, "values")
+    answers += [QMessageBox.Save, tmp_path / "e.toml"]
+    assert window.close()
+    experiment, _display, aside = saved.load_whole(tmp_path / "e.toml")
+    assert experiment == Experiment(n=12, mean=5, sd=2)
+    assert [left["values"] for left in aside.values()] == ["4.1 5.3x"]

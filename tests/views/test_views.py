@@ -70,9 +70,7 @@ def test_the_weights_view_weighs_each_draw_by_the_prior():
 
 def test_a_view_that_does_not_apply_says_so():
     assert "no draws" in first_chart(Experiment(methods="laplace"), view="weights")[0].note
-    assert (
-        "variance is not finite" in first_chart(Experiment(values=[1, 2]), view="variance")[0].note
-    )
+    assert "not finite" in first_chart(Experiment(values=[1, 2]), view="variance")[0].note
 
 
 def test_the_summary_has_the_classical_interval():

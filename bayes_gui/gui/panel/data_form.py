@@ -19,10 +19,10 @@ from bayes_gui.models.mean import UNKNOWN
 from bayes_gui.models.model import SIMULATED, VALUES
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.language import _
+from bayes_gui.text.numbers import significant
 
-_OWN_ROWS = {VALUES, "sizes", "true_mean", "sigma", "name", "unit"}
-_ONE_GROUP_ONLY = ("sizes", "tails", "sigma_prior", "follow")
-_TWO_GROUPS_ONLY = ("group1", "group2", "equal_sigma")
+_EXPOSURES = ("exposures", "exposures2")
+_OWN_ROWS = {VALUES, "exposures", "sizes", "true_mean", "sigma", "name", "unit"}
 _LINES = {"log_density": 8}
 
 
@@ -72,7 +72,7 @@ class DataForm(DraftForm):
             self._set_sampled,
         )
         self.follow = Choice({})
-        self.follow.chosen.connect(lambda name: draft.edit(follow=name, null=None, rope=None))
+        self.follow.chosen.connect(self._set_follow)
         self.add("follow", *self.words("follow"), self.follow)
         self.add_setting("name", text=True)
         self.add_setting("unit", text=True)
@@ -99,11 +99,11 @@ class DataForm(DraftForm):
         draft, experiment = self.draft, self.draft.document.experiment
         settings, source = draft.settings, draft.source
         self.source.offer({name: each.label for name, each in draft.kind.sources.items()}, source)
-        for name in (*self._declared, "true_mean"):
+        for name in (*self._declared, "true_mean", "unit"):
             self.relabel(name, *self.words(name))
         self.reveal_only(self._rows_that_apply())
         for name in self.entries.keys() & SECOND.keys():
-            self.share_row(SECOND[name], draft.has_second_group)
+            self.share_row(SECOND[name], draft.position.two_groups)
         for name, usual in (("group1", "A"), ("group2", "B")):
             self.entries[name].setPlaceholderText(usual)
         if settings.get("sizes") is None:
@@ -111,10 +111,10 @@ class DataForm(DraftForm):
         for name, box in self._boxes.items():
             words = settings.get("failure") or "", settings.get("success") or ""
             box.show_values(settings.get(name), typing, words)
-            if settings.get("groups") or settings.get("exposures"):
-                box.setReadOnly(True)  # An edit would part the values from their other column.
+            if settings.get("groups"):
+                box.setReadOnly(True)  # An edit would part the values from their groups.
             self._read[name].say(self._describe(name) if box.isVisibleTo(self) else "")
-        self.second_group.setChecked(draft.has_second_group)
+        self.second_group.setChecked(draft.position.two_groups)
         self.equal_sigma.setChecked(bool(settings.get("equal_sigma")))
         self.follow.offer(experiment.problem.followable(), settings.get("follow", ""))
         self._show_sigma(typing)
@@ -129,7 +129,15 @@ class DataForm(DraftForm):
         self.values, self.second_values = ValuesBox(lines=4), ValuesBox(lines=3)
         self.values.setPlaceholderText(_("Type or paste values, such as 4.9 5.2 5.1 or H T H"))
         self.second_values.setPlaceholderText(_("The second group's values"))
-        self._boxes = {VALUES: self.values, "values2": self.second_values}
+        self.exposures, second_exposures = ValuesBox(lines=2), ValuesBox(lines=2)
+        for box in (self.exposures, second_exposures):
+            box.setPlaceholderText(_("Each count's exposure, if it is not 1"))
+        self._boxes = {
+            VALUES: self.values,
+            "exposures": self.exposures,
+            "values2": self.second_values,
+            "exposures2": second_exposures,
+        }
         self._read = {name: Note() for name in self._boxes}
         for name, box in self._boxes.items():
             describe(box, *self.words(name))
@@ -164,7 +172,7 @@ class DataForm(DraftForm):
 
     def _rows_that_apply(self) -> set[str]:
         draft, settings = self.draft, self.draft.settings
-        source, two = draft.kind.sources[draft.source], draft.has_second_group
+        source, two = draft.kind.sources[draft.source], draft.position.two_groups
         rows = {*source.needs, *source.also, *["source"] * (len(draft.kind.sources) > 1)}
         simulated, unknown = draft.source == SIMULATED, self._sigma() == UNKNOWN
         rules = {
@@ -174,6 +182,9 @@ class DataForm(DraftForm):
             f"read-{VALUES}": VALUES in rows,
             "values2": VALUES in rows and two,
             "read-values2": VALUES in rows and two,
+            "read-exposures": "exposures" in rows,
+            "exposures2": "exposures" in rows and two,
+            "read-exposures2": "exposures" in rows and two,
             "success": "success" in rows
             and (bool(settings.get("success")) or isinstance(settings.get(VALUES), str)),
             "without": bool(settings.get("without") or settings.get("without2")),
@@ -190,6 +201,11 @@ class DataForm(DraftForm):
 
     def _describe(self, name: str) -> str:
         problem, values = self.draft.document.experiment.problem, self.draft.settings.get(name)
+        if name in _EXPOSURES:
+            if not isinstance(values, Values):
+                return ""
+            total = significant(values.array.sum(), 6)
+            return _("Exposures: {n:,}, in all {total}").format(n=len(values), total=total)
         if groups := self.draft.settings.get("groups"):
             return _(", ").join(f"{group} ({size:,})" for group, size in groups)
         paired = _("Paired differences: ") if self.draft.settings.get("paired") else ""
@@ -218,39 +234,28 @@ class DataForm(DraftForm):
         settings, applied = self.draft.settings, self.draft.document.experiment.settings()
         if self.draft.source != VALUES:
             return
-        changes: dict[str, object] = {name: (typed := self._boxes[name].value())}
+        typed = self._boxes[name].value()
+        if name in _EXPOSURES:
+            self.draft.edit(False, **{name: typed if str(typed).strip() else None})
+            return
+        changes: dict[str, object] = {name: typed}
         # What a file said of its values holds for as long as they are the file's.
-        for key in (settings.keys() & ABOUT_THE_VALUES) - {"paired"}:
+        for key in (settings.keys() & ABOUT_THE_VALUES) - {"paired", *_EXPOSURES}:
             changes[key] = applied.get(key) if typed == applied.get(name) else None
         success = settings.get("success") or ""
         if success and name == VALUES and success.casefold() not in str(typed).casefold().split():
             changes["success"] = None
         self.draft.edit(False, **changes)
 
-    def _choose_source(self, source: str) -> None:
+    def _choose_source(self, source: str, two_groups: bool | None = None) -> None:
         self.flush()
-        draft, problem = self.draft, self.draft.document.experiment.problem
-        if source == draft.source:
-            return
-        needs = draft.kind.sources[source].needs
-        if draft.source == VALUES and needs and not (draft.mistake or draft.settings.get("groups")):
-            draft.start_over(**problem.summarised())
-        elif not draft.resume(source):
-            draft.start_over(**dict.fromkeys(needs, ""))
-        if needs:
-            self._focus(needs[0])
+        self.draft.choose_source(source, two_groups)
+        needs = self.draft.position.needs
+        if blank := [key for key in needs if self.draft.settings.get(key) == ""]:
+            self._focus(blank[0])
 
     def _set_second_group(self, wanted: bool) -> None:
-        needs = [f"{key}2" for key in self.draft.kind.sources[self.draft.source].needs]
-        changes: dict[str, object] = dict.fromkeys([*SECOND, "null"])
-        if wanted:
-            changes |= dict.fromkeys(_ONE_GROUP_ONLY) | dict.fromkeys(needs, "")
-        else:
-            changes |= dict.fromkeys(_TWO_GROUPS_ONLY)
-        self.draft.edit(False, **changes)
-        self.refresh()
-        if wanted:
-            self._focus(needs[0])
+        self._choose_source(self.draft.source, wanted)
 
     def _focus(self, name: str) -> None:
         (self._boxes.get(name) or self.entries[name]).setFocus()
@@ -267,17 +272,26 @@ class DataForm(DraftForm):
     def _set_unknown(self, unknown: bool) -> None:
         settings, known = self.draft.settings, self._without_sampling_sigma()
         if self.draft.source != SIMULATED:
-            self.draft.edit(sigma=UNKNOWN if unknown else "", **known)
+            self.draft.flip(
+                UNKNOWN, not unknown, unknown, sigma=UNKNOWN if unknown else "", **known
+            )
             self.sigma.setFocus()
-        elif unknown:
-            self.draft.edit(sigma=UNKNOWN, true_sigma=self._sigma())
-        else:
-            self.draft.edit(sigma=settings.get("true_sigma", 1.0), true_sigma=1.0, **known)
+            return
+        # The one field shows the known σ or the true one.
+        self.draft.settings |= (
+            {"sigma": UNKNOWN, "true_sigma": self._sigma()}
+            if unknown
+            else {"sigma": settings.get("true_sigma", 1.0), "true_sigma": 1.0}
+        )
+        self.draft.flip(UNKNOWN, not unknown, unknown, **known)
 
     def _set_sampled(self, sampled: bool) -> None:
-        self.draft.edit(
-            **{"sigma_prior": "reciprocal"} if sampled else self._without_sampling_sigma()
-        )
+        changes = {"sigma_prior": "reciprocal"} if sampled else self._without_sampling_sigma()
+        self.draft.flip("sampled", not sampled, sampled, **changes)
+
+    def _set_follow(self, name: str) -> None:
+        if name != (before := self.draft.settings.get("follow")):
+            self.draft.flip("follow", before, name, follow=name, null=None, rope=None)
 
     def _without_sampling_sigma(self) -> dict[str, None]:
         followed = self.draft.settings.get("follow") == "sigma"

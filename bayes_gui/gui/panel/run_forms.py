@@ -5,7 +5,7 @@ from functools import partial
 from bayes_gui.experiment.compare import COMPARISONS, compare_only, differences
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.gui.controls import Choice, tick_box
+from bayes_gui.gui.controls import Choice, Note, button, tick_box
 from bayes_gui.gui.entries import NumberEntry
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.state.draft import Draft
@@ -21,9 +21,25 @@ class ModelForm(DraftForm):
         self.choice = Choice({name: kind.title for name, kind in MODELS.items()})
         self.choice.chosen.connect(draft.choose_model)
         self.add("model", *self.words("model"), self.choice)
+        self.aside, tip = Note(), _("Switch back to work on it. Save keeps it in the file.")
+        self.add("aside", "", tip, self.aside)
+        self.forget = button(
+            _("Forget it"), _("Keep only what is on show."), draft.document.forget_aside
+        )
+        self.add("forget", " ", "", self.forget)
 
     def refresh(self, typing: bool = False) -> None:
-        self.choice.show_value(self.draft.settings["model"])
+        """Data that are out of sight are named, so that nobody hands them on unawares."""
+        draft = self.draft
+        self.choice.show_value(draft.settings["model"])
+        labels = [
+            position.label
+            for position, left in draft.document.content.aside.items()
+            if position != draft.position and left.keys() & position.data
+        ]
+        said = _("Set aside, and saved too: {data}").format(data="; ".join(dict.fromkeys(labels)))
+        self.aside.say(said if labels else "")
+        self.reveal("forget", bool(labels) and draft.position == draft.document.position)
 
 
 class CompareForm(DraftForm):

@@ -1,14 +1,16 @@
-"""The experiment being worked on: its history, its display settings and its file."""
+"""The experiment being worked on: what it has set aside, its history, its display and its file."""
 
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.switching import Aside, Position
+from bayes_gui.models.model import SIMULATED, Given
 from bayes_gui.storage.lessons import Origin
 from bayes_gui.storage.recovery import SavedFile, Work
 
@@ -22,9 +24,14 @@ class Cause(Enum):
     RECALLED = auto()
 
 
-class Document(QObject):
-    """Each source of data keeps its own work and its own file, so switching loses neither."""
+class Content(NamedTuple):
+    """What Save writes, but for the display."""
 
+    experiment: Experiment
+    aside: Aside
+
+
+class Document(QObject):
     changed = Signal(Cause)
     display_changed = Signal()
     lesson_changed = Signal()
@@ -35,58 +42,71 @@ class Document(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.experiment, self.display = Experiment(), Display()
-        self.past: list[Experiment] = []
-        self.future: list[Experiment] = []
-        self.latest: dict[str, Experiment] = {}
-        """The last experiment with each source."""
-        self.unfinished: dict[str, dict[str, Any]] = {}
-        """For each source, typed data that a mistake is keeping out of the experiment."""
+        self.aside: Aside = {}
+        self.past: list[Content] = []
+        self.future: list[Content] = []
+        self.unfinished: Given = {}
+        """The panel's settings, while a mistake is keeping typed data out of the experiment."""
+        self.file: SavedFile | None = None
         self.data_file: Path | None = None
         """The file or figure that the user's data were read from."""
         self.origin: Origin | None = None
         """Where the lesson stands among others."""
         self.revealed = True
-        self._stored_lesson: Lesson | None = None
-        self._stored: dict[str, Experiment] = {}
-        self._files: dict[str, SavedFile] = {}
+        self._stored: Content | None = self.content
+        self._stored_display = self.display
         self._lesson_data = self._dragging = False
-
-    @property
-    def file(self) -> SavedFile | None:
-        """Where Save writes: never a simulation in place of the measurements."""
-        return self._files.get(self.experiment.source)
 
     @property
     def lesson(self) -> Lesson | None:
         return self.display.lesson
 
     @property
-    def unsaved(self) -> list[Experiment]:
-        """Work on the user's own data, or on a lesson's text, that is in no file; newest first."""
-        rewritten = self.lesson != self._stored_lesson
-        return [
-            experiment
-            for source, experiment in reversed(self.latest.items())
-            if (rewritten and experiment is self.experiment)
-            or not (
-                experiment.simulated or self._lesson_data or experiment == self._stored.get(source)
-            )
-        ]
+    def position(self) -> Position:
+        return Position.of(self.experiment.settings())
+
+    @property
+    def content(self) -> Content:
+        """While the panel is elsewhere, and has a mistake, the experiment itself is set aside."""
+        own = self.position
+        return Content(self.experiment, {at: left for at, left in self.aside.items() if at != own})
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether a lesson's text, the user's own data or a file's settings have changed."""
+        own_data = any(position.source != SIMULATED for position in (self.position, *self.aside))
+        matters = self.file is not None or (own_data and not self._lesson_data)
+        rewritten = self.lesson != self._stored_display.lesson
+        return rewritten or (matters and self.content != self._stored)
+
+    @property
+    def at_risk(self) -> bool:
+        """Whether closing would lose something that is worth a question."""
+        return bool(self.unfinished) or self.unsaved
 
     @property
     def modified(self) -> bool:
-        return bool(self.unfinished or self.unsaved)
+        """A change of view would change the file too. How far a lesson has got would not."""
+        before, now = (each.copied(conceal=False) for each in (self._stored_display, self.display))
+        return self.at_risk or (self.file is not None and before != now)
 
-    def open(self, experiment: Experiment, display: Display, example: str | None = None) -> None:
+    def open(
+        self,
+        experiment: Experiment,
+        display: Display,
+        example: str | None = None,
+        aside: Aside | None = None,
+    ) -> None:
         """A lesson opens on its question. `example` names a built-in one."""
         if display.lesson and display.lesson.hide_exact:
             display = display.but(conceal=True)
-        self.origin, self._stored_lesson = example, display.lesson
+        self.origin, self.file, self.data_file = example, None, None
         self.revealed = not (display.lesson or display.conceal)
         # The history goes, so that an undo and a save cannot put other data into this file.
-        self.past, self.future, self.latest, self.unfinished = [], [], {}, {}
-        self._stored, self._files, self.data_file = {experiment.source: experiment}, {}, None
-        self.display, self._lesson_data, self._dragging = display, bool(example), False
+        self.past, self.future = [], []
+        self.experiment, self.aside, self.display = experiment, aside or {}, display
+        self._stored, self._stored_display = self.content, display
+        self._lesson_data, self._dragging = bool(example), False
         self._become(experiment, Cause.OPENED)
         self.display_changed.emit()
         self.lesson_changed.emit()
@@ -102,12 +122,11 @@ class Document(QObject):
         heading = lesson.title if titled else self.display.heading
         self.show(lesson=None if lesson == Lesson() else lesson, heading=heading)
         self.reveal()
-        self.work_changed.emit()
 
     def translate(self, old: tuple[Experiment, Display], new: tuple[Experiment, Display]) -> None:
         """A built-in lesson in another language, but for the words that the user has changed."""
         if self.lesson == old[1].lesson:
-            self._stored_lesson = new[1].lesson
+            self._stored_display = new[1]
             self.show(lesson=new[1].lesson, heading=new[1].heading)
             self.lesson_changed.emit()
         was, now, will_be = (each.settings() for each in (old[0], self.experiment, new[0]))
@@ -116,47 +135,49 @@ class Document(QObject):
             self._become(self.experiment.but(**names), Cause.EDITED)
 
     def mark_saved(self, file: SavedFile) -> None:
-        for source in [s for s, other in self._files.items() if other.path == file.path]:
-            del self._files[source]  # That source's work has just been written over.
-            self._stored.pop(source, None)
-        source = self.experiment.source
-        self._stored[source], self._files[source] = self.experiment, file
-        self.origin, self._stored_lesson, self._lesson_data = file.path, self.lesson, False
+        self._stored, self._stored_display = self.content, self.display
+        self.file, self.origin, self._lesson_data = file, file.path, False
         self.work_changed.emit()
 
     def mark_read(self, data_file: Path | None, saved: bool = False) -> None:
         """Say where the data just opened came from. Only a figure holds the settings too."""
         self.data_file = data_file
         if not saved:
-            self._stored, self._stored_lesson = {}, None
+            self._stored, self._stored_display = None, Display()
         self.work_changed.emit()
 
     def work(self) -> Work:
         """What would be lost if the process ended now."""
-        unsaved, unfinished = tuple(self.unsaved), dict(self.unfinished)
-        return Work(unsaved, self.display, unfinished, dict(self._files), self.data_file)
+        parts = self.experiment, self.display, self.aside, self.unfinished
+        return Work(*parts, self.file, self.data_file)
 
     def take_back(self, work: Work) -> None:
-        """Put recovered work around its newest experiment, which has just been opened."""
-        self.latest = {experiment.source: experiment for experiment in reversed(work.experiments)}
-        self.unfinished, self._files = dict(work.unfinished), dict(work.files)
+        """Put recovered work around its experiment, which has just been opened."""
+        self.aside, self.file = work.aside, work.file
         self.mark_read(work.data_file)
 
-    def note_typed_data(self, source: str, unfinished: dict[str, Any]) -> None:
-        """The user has entered data; `unfinished` is whatever of them could not take effect."""
+    def note_typed_data(self) -> None:
         self._lesson_data = False
-        self.unfinished.pop(source, None)
-        if unfinished:
-            self.unfinished[source] = unfinished
         self.work_changed.emit()
+
+    def hold(self, unfinished: Given) -> None:
+        self.unfinished = unfinished
+        self.work_changed.emit()
+
+    def forget_aside(self) -> None:
+        self.past, self.future, self.aside = [*self.past, self.content], [], {}
+        self._become(self.experiment, Cause.RECALLED)
 
     def edit(self, experiment: Experiment, dragging: bool = False) -> None:
         """One drag, of a slider or in a plot, is one step to undo."""
-        if experiment != self.experiment:
-            if not (dragging and self._dragging):
-                self.past = [*self.past[-_REMEMBERED:], self.experiment]
-            self.future, self._dragging = [], dragging
-            self._become(experiment, Cause.DRAGGED if dragging else Cause.EDITED)
+        if experiment == self.experiment:
+            self.aside = self.content.aside
+            self.hold({})
+            return
+        if not (dragging and self._dragging):
+            self.past = [*self.past[-_REMEMBERED:], self.content]
+        self.future, self._dragging = [], dragging
+        self._become(experiment, Cause.DRAGGED if dragging else Cause.EDITED)
 
     def end_drag(self) -> None:
         self._dragging = False
@@ -171,16 +192,17 @@ class Document(QObject):
         if (display := self.display.but(**changes)) != self.display:
             self.display = display
             self.display_changed.emit()
+            self.work_changed.emit()
 
-    def _recall(self, source: list[Experiment], other: list[Experiment]) -> None:
+    def _recall(self, source: list[Content], other: list[Content]) -> None:
         if source:
-            other.append(self.experiment)
+            other.append(self.content)
+            experiment, self.aside = source.pop()
             self._dragging = False
-            self._become(source.pop(), Cause.RECALLED)
+            self._become(experiment, Cause.RECALLED)
 
     def _become(self, experiment: Experiment, cause: Cause) -> None:
-        self.latest.pop(experiment.source, None)  # So that the newest comes last.
-        self.experiment = self.latest[experiment.source] = experiment
-        self.unfinished.pop(experiment.source, None)
+        self.experiment, self.unfinished = experiment, {}
+        self.aside = self.content.aside
         self.changed.emit(cause)
         self.work_changed.emit()

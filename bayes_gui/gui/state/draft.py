@@ -7,17 +7,19 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from bayes_gui.experiment.cases import Plan, plan_cases
-from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, with_model
+from bayes_gui.experiment.settings import Experiment, with_model
 from bayes_gui.experiment.suggested import EDITED
+from bayes_gui.experiment.switching import Position, completed, switch
 from bayes_gui.gui.state.document import Cause, Document
-from bayes_gui.models import MODELS
-from bayes_gui.models.choosing import USUAL, fields_of, model_meant, with_values_read
-from bayes_gui.models.model import SIMULATED, VALUES, Model
+from bayes_gui.models import DIFFERENCES, MODELS
+from bayes_gui.models.choosing import USUAL, model_meant, with_values_read
+from bayes_gui.models.model import SIMULATED, VALUES, Given, Model
 from bayes_gui.models.priors import Prior
-from bayes_gui.models.two_groups import SECOND
 from bayes_gui.storage.opening import opening_view
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.numbers import rounded
+
+_OF_ANY_MODEL = ("null", "rope", "methods")
 
 
 class Draft(QObject):
@@ -33,6 +35,10 @@ class Draft(QObject):
         """Flat. While they make no experiment, those that the user has not given may be missing."""
         self.mistake: InputError | None = None
         self._model_is_chosen = False  # Until it is, the values decide it.
+        self._sources: dict[str, bool] = {}
+        """Whether each had two groups when it was last chosen, the newest last."""
+        self._views: dict[Position, str] = {}
+        self._flipped: dict[tuple[object, ...], dict[str, Any]] = {}
         document.changed.connect(self._follow)
 
     @property
@@ -40,18 +46,24 @@ class Draft(QObject):
         return MODELS[self.settings["model"]]
 
     @property
-    def source(self) -> str:
-        return self.kind.source_of(self.settings)
+    def position(self) -> Position:
+        return Position.of(self.settings)
 
     @property
-    def has_second_group(self) -> bool:
-        return any(self.settings.get(key) is not None for key in SECOND)
+    def source(self) -> str:
+        return self.position.source
 
     def edit(self, dragging: bool = False, /, **changes: Any) -> None:
         self.settings |= changes
+        if changes.keys() & self.position.data:
+            self.document.note_typed_data()
         self._apply(lambda: self._build(new_values=VALUES in changes), dragging)
-        if self.source != SIMULATED and changes.keys() & self._data_keys():
-            self.document.note_typed_data(self.source, self._unfinished_data())
+
+    def flip(self, name: str, off: object, to: object, /, **changes: Any) -> None:
+        """Move a lesser switch. What it changed on last leaving `to` is put back."""
+        here = self.position, name
+        self._flipped[*here, off] = {key: self.settings.get(key) for key in changes}
+        self.edit(**changes | self._flipped.pop((*here, to), {}))
 
     def edit_prior(self, index: int, prior: Prior, dragging: bool = False) -> None:
         priors, marks = list(self.settings["priors"]), dict(self.settings.get("suggested", ()))
@@ -78,33 +90,35 @@ class Draft(QObject):
             self.edit(methods=methods)
 
     def choose_model(self, name: str) -> None:
-        """The user's values, or their summary, go with them if the new model can take them."""
-        self._model_is_chosen, kind = True, MODELS[name]
+        """With the source that the user chose last, of those that it has."""
+        self._model_is_chosen, sources = True, MODELS[name].sources
         if name == self.settings["model"]:
             self.edit()
-        elif self.source != SIMULATED and self.source in kind.sources:
-            self.settings = with_model(self.settings, name)
-            self._restart()
-        elif not self.resume(next(iter(kind.sources)), name):
-            self.start_over(model=name, **kind.example)
+            return
+        source = next((s for s in reversed(self._sources) if s in sources), next(iter(sources)))
+        two_groups = self._sources.get(source, False) and MODELS[name] in DIFFERENCES
+        self._switch(Position(name, source, two_groups))
 
-    def start_over(self, **data: Any) -> None:
-        """Other data, with the defaults that go with them."""
-        kept = {key: self.settings[key] for key in ("model", "draws", "seed", "level")}
-        self.settings = kept | data
-        self._restart()
+    def choose_source(self, source: str, two_groups: bool | None = None) -> None:
+        """By default with as many groups as it last had, or else as there are now."""
+        if two_groups is None:
+            two_groups = self._sources.get(source, self.position.two_groups and source != SIMULATED)
+        to = Position(self.settings["model"], source, two_groups)
+        self._note_source(to)
+        if to != self.position:
+            self._switch(to)
 
-    def resume(self, source: str, model: str = "") -> bool:
-        """Go back to what was last entered for a source, typos and all. False if nothing was."""
-        latest, typed = self.document.latest.get(source), self.document.unfinished.get(source, {})
-        if source == SIMULATED or (latest and model and latest.model != model):
-            return False
-        if latest and typed.get("model", latest.model) == latest.model:
-            self.settings = latest.settings() | typed
-            self._restart()
-        elif typed:
-            self.start_over(**typed)
-        return bool(latest or typed)
+    def go_back(self) -> None:
+        """To where the experiment is, if a mistake has left it behind."""
+        if (position := self.document.position) != self.position:
+            self._note_source(position)
+            self._switch(position)
+
+    def resume(self, typed: Given) -> None:
+        """Take up settings that may make no experiment yet."""
+        self.settings = completed({"model": USUAL, **self._of_any_data(), **typed})
+        self._note_source(self.position)
+        self.derive(lambda: self._build(new_values=True))
 
     def derive(self, make: Callable[[], Experiment]) -> None:
         """Put another experiment in the draft's place, and show all of it afresh."""
@@ -115,38 +129,40 @@ class Draft(QObject):
         self.mistake = mistake
         self.changed.emit(True)
 
+    def _switch(self, to: Position) -> None:
+        self._views[self.position] = self.document.display.view
+        self.settings, self.document.aside = switch(self.settings, self.document.aside, to)
+        self.derive(lambda: Experiment(**self.settings))
+        if not self.mistake and to in self._views:
+            self.document.show(view=self._views[to])
+
+    def _note_source(self, position: Position) -> None:
+        self._sources.pop(position.source, None)
+        self._sources[position.source] = position.two_groups
+
+    def _of_any_data(self) -> Given:
+        return {key: self.settings[key] for key in ("draws", "seed", "level")}
+
     def _apply(self, make: Callable[[], Experiment], dragging: bool = False) -> None:
-        before = self.document.experiment
+        before, asked = self.document.experiment, self.position
         try:
             experiment = make()
         except InputError as mistake:
+            self.document.hold(dict(self.settings) if self._has_unapplied_data() else {})
             self.complain(mistake)
             return
         self.settings, self.mistake = experiment.settings(), None
+        if self.position != asked:  # As when “6 of 9” is typed among the values.
+            self._note_source(self.position)
         self.document.edit(experiment, dragging)
         if (view := opening_view(experiment)) != opening_view(before):
             self.document.show(view=view)
         self.changed.emit(True)
 
-    def _restart(self) -> None:
-        self._fill_in_lists()
-        self.derive(lambda: self._build(new_values=True))
-
-    def _fill_in_lists(self) -> None:
-        """The forms need these, even while the settings make no experiment."""
-        lists = {
-            key: Experiment.model_fields[key].default for key in ("methods", "copies", "repeats")
-        }
-        self.settings = {"priors": self._default_priors, **lists, **self.settings}
-
-    @property
-    def _default_priors(self) -> tuple[str]:
-        return (self.kind.default_prior(self.source),)
-
     def _build(self, new_values: bool) -> Experiment:
         if new_values and (meant := self._model_meant()) != self.settings["model"]:
-            self.settings = with_model(self.settings, meant)
-            self._fill_in_lists()
+            kept = {key: self.settings.get(key) for key in _OF_ANY_MODEL}
+            self.settings = completed(with_model(self.settings, meant) | kept)
         return Experiment(**self.settings)
 
     def _model_meant(self) -> str:
@@ -154,7 +170,7 @@ class Draft(QObject):
         settings = self.settings
         settled = (
             self._model_is_chosen
-            or tuple(settings["priors"]) != self._default_priors
+            or tuple(settings["priors"]) != (self.kind.default_prior(self.source),)
             or isinstance(settings.get("sigma"), float)
         )
         if settled or self.source != VALUES:
@@ -168,25 +184,20 @@ class Draft(QObject):
         current = self.settings == experiment.settings()
         return next(islice(plan_cases(experiment), place, None), None) if current else None
 
-    def _data_keys(self) -> set[str]:
-        source = self.kind.sources[self.source]
-        first = {*source.needs, *({"sd"} & {*source.also})}
-        return first | {key for key, mirrored in SECOND.items() if mirrored in first}
-
-    def _unfinished_data(self) -> dict[str, Any]:
-        """The data as typed, if there are any and the document lacks them."""
-        data = {key: self.settings.get(key) for key in self._data_keys()}
+    def _has_unapplied_data(self) -> bool:
+        data = {key: self.settings.get(key) for key in self.position.data}
         applied = self.document.experiment.settings()
         blank = all(value is None or not str(value).strip() for value in data.values())
-        if blank or all(value == applied.get(key) for key, value in data.items()):
-            return {}
-        about = (key for key in ABOUT_THE_VALUES if key in fields_of(self.settings["model"]))
-        return {"model": self.settings["model"], **data, **{k: self.settings.get(k) for k in about}}
+        return not blank and any(value != applied.get(key) for key, value in data.items())
 
     def _follow(self, cause: Cause) -> None:
-        experiment = self.document.experiment
+        document, settings = self.document, self.document.experiment.settings()
         if cause is Cause.OPENED:
-            self._model_is_chosen = not (experiment.simulated and experiment.model == USUAL)
-        if cause is Cause.OPENED or self.settings != experiment.settings():
-            self.settings, self.mistake = experiment.settings(), None
+            usual = document.experiment.simulated and document.experiment.model == USUAL
+            self._model_is_chosen = not usual or bool(document.aside)
+            self._views, self._flipped = {}, {}
+            self._sources = {position.source: position.two_groups for position in document.aside}
+        if cause in (Cause.OPENED, Cause.RECALLED) or self.settings != settings:
+            self.settings, self.mistake = settings, None
+            self._note_source(self.position)
             self.changed.emit(False)
