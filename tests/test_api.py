@@ -1,6 +1,7 @@
 """The Python functions do what the command line does."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -121,3 +122,30 @@ def test_a_window_that_cannot_open_raises_here(monkeypatch, platform, words):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(InputError, match=words):
         bayes_gui.show()
+
+
+def in_a_script(script, folder, **variables):
+    environment = os.environ | variables
+    command = [sys.executable, "-c", f"import bayes_gui as b\n{script}"]
+    ended = subprocess.run(command, cwd=folder, env=environment, capture_output=True, timeout=120)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("first", ["", "import PyQt6"])
+def test_an_export_takes_no_other_binding(tmp_path, first):
+    (tmp_path / "PyQt6.py").write_text("")  # Nothing can be drawn with it.
+    script = f"{first}\nb.export(b.Experiment(sizes=5), 'a.png', width=400)"
+    in_a_script(script, tmp_path, PYQTGRAPH_QT_LIB="PyQt6")
+    assert saved.load(tmp_path / "a.png")[0] == Experiment(sizes=5)
+
+
+def test_threads_export_side_by_side_and_hear_of_their_mistakes(tmp_path):
+    script = """
+from concurrent.futures import ThreadPoolExecutor
+own = b.Experiment(values=[1.5, 2, 4], values2=[3, 5.5, 4])
+with ThreadPoolExecutor(3) as pool:
+    done = [pool.submit(b.export, own, f"{at}.svg", at=at, embed_data=True) for at in (1, 9, 9999)]
+assert [each.exception() and each.exception().field for each in done] == [None, None, "at"]
+"""
+    in_a_script(script, tmp_path)
+    assert list(saved.load(tmp_path / "9.svg")[0].values) == [1.5, 2, 4]

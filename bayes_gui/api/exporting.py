@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from bayes_gui.api.apart import call_apart, qt_can_run_here
 from bayes_gui.api.gathering import Options, among
 from bayes_gui.declaration import chosen
 from bayes_gui.experiment.display import Display
@@ -63,7 +65,7 @@ class Export:
             message = _("“{name}” must end in one of {kinds}.")
             raise InputError(message.format(name=path.name, kinds=".csv"), "observations")
         data_file = source if source and not is_saved(source) else None
-        check_replaceable(path, data_file, bool(options.get("force")), page.embed_data)
+        check_replaceable(path, data_file, bool(options.get("force")), bool(page.embed_data))
         return cls(path, page, bool(options.get("each_draw")), bool(options.get("observations")))
 
     def write(
@@ -82,7 +84,10 @@ class Export:
             traces.write_traces(compute(experiment, progress), self.path)
         else:
             self.page.check(suffix)
-            self._draw(experiment, display, progress)
+            if qt_can_run_here():
+                self._draw(experiment, display, progress)
+            else:
+                call_apart(partial(self._draw, experiment, display, unwatched))
 
     def _draw(self, experiment: Experiment, display: Display, progress: Progress) -> None:
         start_qt(windowed=False)

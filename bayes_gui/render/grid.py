@@ -6,10 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-import PySide6.QtWidgets  # noqa: F401  First, so that pyqtgraph takes this binding.
-
-# isort: split
-import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
@@ -24,6 +20,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from bayes_gui.experiment.settings import MOST_CASES
 from bayes_gui.render import zoom
+from bayes_gui.render.binding import pg
 from bayes_gui.render.delay import Delay
 from bayes_gui.render.layout import Layout, hall_size
 from bayes_gui.render.painter import FigurePainter

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import PySide6.QtWidgets  # noqa: F401  First, so that pyqtgraph takes this binding.
-
-# isort: split
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
 from bayes_gui.render import zoom
+from bayes_gui.render.binding import pg
 from bayes_gui.render.theme import LIGHT, Theme
 from bayes_gui.views.chart import Axis, Chart, Handle, Zoom
 

@@ -1,12 +1,12 @@
 """Arrays of points handed to Qt whole. Each has a row of x and a row of y, and is not empty."""
 
 import numpy as np
-from pyqtgraph.functions import arrayToQPolygonF, create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 from shiboken6 import wrapInstance
 
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.render.binding import pg
 
 
 def dots(painter: QPainter, pen: QPen, points: Floats) -> None:
@@ -29,7 +29,7 @@ def line(painter: QPainter, pen: QPen, points: Floats) -> None:
         segments(painter, _quick(pen), np.concatenate([points[:, :-1], points[:, 1:]]))
     else:
         painter.setPen(pen)
-        painter.drawPolyline(arrayToQPolygonF(*points))
+        painter.drawPolyline(pg.functions.arrayToQPolygonF(*points))
 
 
 def broken_line(painter: QPainter, pen: QPen, points: Floats) -> None:
@@ -50,8 +50,8 @@ def fill_between(painter: QPainter, colour: QColor, points: Floats) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     count = points.shape[1]
-    polygon = create_qpolygonf(2 * count)
-    corners = ndarray_from_qpolygonf(polygon).T
+    polygon = pg.functions.create_qpolygonf(2 * count)
+    corners = pg.functions.ndarray_from_qpolygonf(polygon).T
     corners[:, :count], corners[:, : count - 1 : -1] = points[:2], points[::2]
     painter.drawPolygon(polygon)
 
