@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from bayes_gui.storage import saved
 
@@ -102,3 +103,28 @@ signal.alarm(60)  # A fault would leave the window open for ever.
 MainWindow.show = lambda window: window.player.when_current(lambda: export(window))
 main([])
 """
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.pdf"])
+def test_a_homework_figure_need_not_carry_its_answer(qapp, command, tmp_path, name):
+    def holds(*flags):
+        command("export", name, "--sizes", 5, "--true-mean", 2.71828, "--width", 400, *flags)
+        if name == "a.png":
+            with Image.open(tmp_path / name) as image:
+                return "2.71828" in str(image.info)
+        return b"2.71828" in (tmp_path / name).read_bytes()
+
+    assert holds() and not holds("--no-embed-data")
+
+
+@pytest.mark.parametrize("view", ["posterior", "data"])
+def test_a_drawing_holds_neither_the_order_of_the_values_nor_their_last_digits(
+    qapp, command, tmp_path, view
+):
+    def dots(values):
+        command("export", "a.svg", "--values", values, "--view", view, "--sigma", 1, "--width", 600)
+        return (tmp_path / "a.svg").read_text()
+
+    # The mean, the extremes and so every curve are the same.
+    assert dots("4 5.25 4.75 6 5") == dots("6 5 4.75 4 5.25")
+    assert dots("4 5.25 4.75 6 5") == dots("4 5.2500152587890625 4.7499847412109375 6 5")

@@ -47,7 +47,7 @@ def declared(fields: Mapping[str, FieldInfo]) -> list[Any]:
             help = f"{', '.join(_NAMED[name])}. {help}"
         if name in SECOND:
             help = f"As {flag_of(SECOND[name])}, for a second group to subtract."
-        if field.title and field.annotation is bool:
+        if field.title and field.annotation in (bool, bool | None):
             options.append(click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=help))
         elif field.title:
             options.append(

@@ -94,7 +94,7 @@ class FittedPage:
     def memory(self) -> str:
         """The experiment, for the file's metadata. Even a summary can give measurements away."""
         experiment = self.subject.run.experiment
-        shared = experiment.simulated or self.page.embed_data
+        shared = experiment.simulated if self.page.embed_data is None else self.page.embed_data
         return saved.dumps(experiment, self.subject.display) if shared else ""
 
 

@@ -14,7 +14,7 @@ from bayes_gui.render import lettering, strokes
 from bayes_gui.render.lettering import LINE
 from bayes_gui.render.theme import Theme, font, pen_of
 from bayes_gui.views.chart import Axis
-from bayes_gui.views.marks import Band, Bars, Dots, Line, Mark, Path, Rule, Text
+from bayes_gui.views.marks import Band, Bars, Dots, Line, Mark, Path, Role, Rule, Text
 
 EVERYWHERE: Interval = -inf, inf
 
@@ -130,6 +130,8 @@ class _Dots(Shape):
         if len(mark.x):
             points = canvas.place(mark.x, mark.y)
             points = points[:, _defined(points)]
+            if mark.role in (Role.DATA, Role.LATEST):  # A drawing holds no more than it shows.
+                points = np.round(points / canvas.grain) * canvas.grain
             many = points.shape[1] > _FEW_DOTS
             self._points = points[:, _distinct(points, canvas.grain)] if many else points
 

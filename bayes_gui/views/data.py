@@ -111,9 +111,9 @@ def _outline(replica: Replica) -> tuple[Floats, Floats]:
 
 
 def _thinned(values: Floats) -> Floats:
-    """Even quantiles of many values, with the extremes among them."""
+    """Sorted, since their order is not on show. Of many, even quantiles with the extremes."""
     if len(values) <= _MOST_DOTS:
-        return values
+        return np.sort(values)
     return np.quantile(values, np.linspace(0, 1, _MOST_DOTS), method="nearest")
 
 

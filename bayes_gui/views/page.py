@@ -96,10 +96,13 @@ class Page(Settings):
         8.0, N_("Length (s)"), N_("A movie's length, with its hold on the last frame.")
     )
     fps: Annotated[int, whole_number(1, 60)] = setting(25, N_("Frame rate"), N_("Frames a second."))
-    embed_data: bool = setting(
-        False,
+    embed_data: bool | None = setting(
+        None,
         N_("Store my data in the figure"),
-        N_("Let a figure of your own data be reopened. Anyone with the file can then read them."),
+        N_(
+            "Let the figure be reopened. Anyone with the file can then read its data, or a "
+            "simulation's true value. By default, only for a simulation."
+        ),
     )
 
     @property

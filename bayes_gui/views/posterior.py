@@ -150,7 +150,7 @@ def _data(case: Case, axis: Axis, top: float) -> list[Mark]:
         ]
     beyond = int(((values < axis.low) | (values > axis.high)).sum())
     label = _("Data ({count:,} off the plot)").format(count=beyond) if beyond else _("Data")
-    shown = values[:: -(-len(values) // _MOST_DOTS)]
+    shown = np.sort(values[:: -(-len(values) // _MOST_DOTS)])  # Their order is not on show.
     heights = 0.045 + 0.05 * scattered(len(shown))
     return [Dots(Role.DATA, label, shown, top * heights)]
 

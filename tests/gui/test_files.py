@@ -5,6 +5,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bayes_gui import Experiment, run
+from bayes_gui.experiment.display import Display
+from bayes_gui.gui import dialogs
 from bayes_gui.gui.commands import recent_files
 from bayes_gui.gui.exporting.export_dialog import ExportDialog
 from bayes_gui.gui.importing.data_dialog import DataDialog
@@ -128,6 +130,24 @@ def test_the_dialog_previews_exports_and_remembers(qtbot, window, choose, answer
     with Image.open(tmp_path / "a.png") as image:
         assert image.width == 2008
     assert export_dialog(window).form.entries["width"].text() == "85mm"
+
+
+def test_an_exports_words_stay_with_its_data_and_off_the_disk(qtbot, window, settle, tmp_path):
+    def dialog_for(values):
+        window.load(Experiment(values=values), Display(view="posterior"))
+        settle(window)
+        return export_dialog(window)
+
+    dialog = dialog_for([4.1, 5.3, 4.8])
+    dialog.form.entries["heading"].setText("Patient 17")
+    qtbot.waitUntil(lambda: "dots show your values" in dialog.form.dots.text())
+    with qtbot.waitSignal(dialog.accepted):
+        dialog.write(tmp_path / "a.png")
+    assert "Patient" not in dialogs.preferences().value("export")
+    for values, heading in (([4.1, 5.3, 4.8], "Patient 17"), ([6.2, 5.3, 4.8], "")):
+        dialog = dialog_for(values)
+        assert dialog.form.entries["heading"].text() == heading
+        dialog.reject()
 
 
 def test_an_export_is_the_same_as_the_command_lines(qtbot, window, command, tmp_path):

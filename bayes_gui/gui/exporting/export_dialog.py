@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from bayes_gui.gui import dialogs
 from bayes_gui.gui.controls import Note, button
-from bayes_gui.gui.exporting.export_form import KINDS, ExportForm
+from bayes_gui.gui.exporting.export_form import KINDS, ExportForm, Words
 from bayes_gui.gui.job import Job, join_jobs
 from bayes_gui.inference.cancelling import Cancelled, check
 from bayes_gui.render.delay import Delay
@@ -29,6 +29,7 @@ from bayes_gui.report.formats import FOR_EXCEL
 from bayes_gui.storage.atomic import check_spares
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
+from bayes_gui.views.marks import Dots, Role
 from bayes_gui.views.page import MOVIES, STILLS
 
 
@@ -42,13 +43,14 @@ class ExportDialog(QDialog):
         draws: int,
         enlarged: int | None,
         data_file: Path | None,
+        words: Words,
         parent: QWidget,
     ) -> None:
         super().__init__(parent)
         self._data_file = data_file
         self.setWindowTitle(_("Export"))
         self._cancelling, self._busy = Event(), False
-        self.form = ExportForm(subject, draws, enlarged)
+        self.form = ExportForm(subject, draws, enlarged, words)
         self.form.setFixedWidth(30 * self.fontInfo().pixelSize())
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setAutoFillBackground(True)
@@ -137,6 +139,7 @@ class ExportDialog(QDialog):
             else:
                 self.preview.setText(_(KINDS[kind]))
                 self.size_note.say("")
+                self.form.dots.say("")
                 if kind == "draws.csv":
                     traces.check_draws(int(subject.run.draws[-1]) * len(subject.run.cases))
         except InputError as error:
@@ -152,6 +155,13 @@ class ExportDialog(QDialog):
         page.check(kind)
         fitted = FittedPage(subject, page, counter=kind in MOVIES)
         page.check(kind, fitted.inches.height())
+        dotted = not subject.run.experiment.simulated and any(
+            isinstance(mark, Dots) and mark.role is Role.DATA
+            for chart in fitted.sheet.figure.charts
+            for mark in chart.marks(fitted.index)
+        )
+        said = _("The dots show your values. To leave them out, click Data in the legend.")
+        self.form.dots.say(said if dotted else "")
         ratio, room = self.devicePixelRatio(), self.preview.size() - QSize(24, 24)
         size = fitted.inches.scaled(room.toSizeF() * ratio, Qt.AspectRatioMode.KeepAspectRatio)
         pixmap = QPixmap.fromImage(fitted.image(size.toSize().expandedTo(QSize(1, 1))))

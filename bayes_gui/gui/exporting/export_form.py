@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from bayes_gui.experiment.display import Display
-from bayes_gui.gui.controls import Choice, describe
+from bayes_gui.gui.controls import Choice, Note, describe
 from bayes_gui.gui.dialogs import preferences
 from bayes_gui.gui.entries import Entry, NumberEntry
 from bayes_gui.gui.form import Form
@@ -30,14 +30,17 @@ KINDS = {
 _SIZE, _WORDS = ("width", "height", "dpi", "font_size"), ("heading", "x_label", "y_label")
 _NUMBERS, _LENGTH = ("dpi", "font_size", "seconds", "fps"), ("seconds", "fps")
 
+Words = dict[object, dict[str, str]]
+"""The last export's heading and labels, under what they were about. They never reach the disk."""
+
 
 class ExportForm(Form):
     changed = Signal()
 
-    def __init__(self, subject: Subject, draws: int, enlarged: int | None) -> None:
+    def __init__(self, subject: Subject, draws: int, enlarged: int | None, words: Words) -> None:
         """`draws` is the playhead's draw, offered as the moment if it is not the end."""
         super().__init__()
-        self._subject, self._draws = subject, draws
+        self._subject, self._draws, self._words = subject, draws, words
         run, experiment = subject.run, subject.run.experiment
         moments = {"end": N_("The end"), "now": run.timeline.label(draws)}
         self._shown = catalogue.shown(experiment, subject.display)
@@ -81,6 +84,10 @@ class ExportForm(Form):
             tip = Page.help(name) if name in Page.model_fields else self.boxes[name].text()
             describe(self.boxes[name], self.boxes[name].text(), tip)
             self.add(name, " ", tip, self.boxes[name])
+        if experiment.simulated:
+            self.boxes["embed_data"].setText(_("Store the settings in the figure"))
+        self.dots = Note()
+        self.add("dots", "", _("What the picture gives away."), self.dots)
         for name in _SIZE + _WORDS:
             self.entries[name].setPlaceholderText(_("Automatic"))
 
@@ -137,22 +144,25 @@ class ExportForm(Form):
     def remember(self) -> None:
         """Everything but the leave to store data, which must be given each time."""
         state = {name: entry.text() for name, entry in self.entries.items()}
+        self._words.clear()
+        self._words[self._about()] = {name: state.pop(name) for name in _WORDS}
         state |= {name: self.choices[name].currentData() for name in ("kind", "preset", "theme")}
         ticks = {name: self.boxes[name].isChecked() for name in ("headed", "letters", "verdicts")}
-        preferences().setValue("export", json.dumps({**state, **ticks, "about": self._about()}))
+        preferences().setValue("export", json.dumps({**state, **ticks}))
 
-    def _about(self) -> str:
-        """Remembered labels would be wrong on another view or quantity."""
-        model = self._subject.run.experiment.problem
-        return f"{self.choices['view'].currentData()} {model.quantity.label}"
+    def _about(self) -> object:
+        """Remembered words would be wrong on another view or quantity, or on other data."""
+        cases, view = self._subject.run.cases, self.choices["view"].currentData()
+        return view, frozenset((case.model.quantity.label, case.data) for case in cases)
 
     def _recall(self) -> None:
         self.choices["view"].show_value(self._shown)
         defaults = {**dict(Page()), **PRESETS["slide"].size, "kind": ".png", "preset": "slide"}
         state = {**defaults, "headed": True, **json.loads(str(preferences().value("export", "{}")))}
+        state |= dict.fromkeys(_WORDS) | self._words.get(self._about(), {})
+        state["embed_data"] = self._subject.run.experiment.simulated
         for name, entry in self.entries.items():
-            if name not in _WORDS or state.get("about") == self._about():
-                entry.show_value(state[name])
+            entry.show_value(state[name])
         for name in ("kind", "preset", "theme"):
             self.choices[name].show_value(state[name])
         for name, box in self.boxes.items():
@@ -168,7 +178,8 @@ class ExportForm(Form):
         shown |= dict.fromkeys(_LENGTH, kind in MOVIES)
         shown["at"] = kind in STILLS and self._midway
         shown["plots"] &= len(run.cases) > 1 and not self._one_plot
-        shown["embed_data"] = kind in STILLS and not run.experiment.simulated
+        shown["embed_data"] = kind in STILLS
+        del shown["dots"]
         for row, visible in shown.items():
             self.reveal(row, bool(visible))
         self.changed.emit()

@@ -12,6 +12,7 @@ from bayes_gui.text.language import _
 from bayes_gui.views.page import PRESETS, Page
 
 if TYPE_CHECKING:
+    from bayes_gui.gui.exporting.export_form import Words
     from bayes_gui.render.export import Subject
 
 
@@ -39,6 +40,7 @@ class Outputs(QObject):
         super().__init__(workspace)
         self._workspace = workspace
         self._document, self._player = workspace.document, workspace.player
+        self._words: Words = {}
 
     @_on_the_current_run
     def export(self, place: int | None = None) -> None:
@@ -53,6 +55,7 @@ class Outputs(QObject):
                 draws,
                 self._only(place),
                 self._document.data_file,
+                self._words,
                 workspace.widget,
             )
             self._cancelled.connect(dialog.reject)
