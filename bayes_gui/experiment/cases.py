@@ -10,7 +10,7 @@ from bayes_gui.experiment.method_choice import AUTO, MethodChoice
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.solution import Solution
 from bayes_gui.experiment.suggested import made_by
-from bayes_gui.inference.cancelling import Wish, check, never
+from bayes_gui.inference.cancelling import Told, Wish, check, never
 from bayes_gui.inference.exact.answer import Exact
 from bayes_gui.inference.method import Kind, Method, Sampler, Task
 from bayes_gui.inference.methods import METHODS
@@ -87,8 +87,8 @@ class Case(Plan):
         started = None if self.method.kind is Kind.APPROXIMATION else self._start(never)
         return started if isinstance(started, Sampler) else None
 
-    def tracer(self, cancelled: Wish = never) -> Tracer:
-        started = self._start(cancelled)
+    def tracer(self, cancelled: Wish = never, warmed: Told = float) -> Tracer:
+        started = self._start(cancelled, warmed)
         return Tally(started, self.solution.bins) if isinstance(started, Sampler) else started
 
     @property
@@ -112,11 +112,11 @@ class Case(Plan):
         label, symbol = self.model.prior_label(self.prior), self.model.prior_symbol
         return label if symbol == self.model.quantity.symbol else f"{symbol} ~ {label}"
 
-    def _start(self, cancelled: Wish) -> Sampler | Tracer:
+    def _start(self, cancelled: Wish, warmed: Told = float) -> Sampler | Tracer:
         experiment = self.experiment
         rng = generator(experiment.seed, DRAW_STREAM, self.place)
         return self.method.start(
-            Task(self.target, rng, experiment.draws, self.choice.options, cancelled)
+            Task(self.target, rng, experiment.draws, self.choice.options, cancelled, warmed)
         )
 
     def _describe(self, difference: str) -> str:

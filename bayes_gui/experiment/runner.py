@@ -16,7 +16,7 @@ from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.studies.study import Study
 from bayes_gui.experiment.verdict import Verdict
 from bayes_gui.inference.arrays import Integers
-from bayes_gui.inference.cancelling import Wish, check, never
+from bayes_gui.inference.cancelling import Told, Wish, check, never
 from bayes_gui.inference.method import BLOCK, Kind
 from bayes_gui.inference.trace import Trace, Tracer
 from bayes_gui.text.language import N_, _
@@ -108,6 +108,7 @@ def stream(
     threads: int | None = None,
     cancelled: Wish = never,
     prepared: bool = False,
+    warmed: Told = float,
 ) -> Iterator[Run]:
     """Snapshots every few milliseconds, ending with a final one. Threads change no digit.
 
@@ -118,7 +119,11 @@ def stream(
     for case in cases if prepared else ():
         check(cancelled)
         case.solution.prepare()
-    working = tracers = [case.tracer(cancelled) for case in cases]
+
+    def start(case: Case) -> Tracer:
+        return case.tracer(cancelled, lambda share: warmed((case.place + share) / len(cases)))
+
+    working = tracers = list(map(start, cases))
     short, began = experiment.draws <= BLOCK, perf_counter()
 
     def advance(tracer: Tracer) -> bool:

@@ -31,7 +31,12 @@ class _Shelf:
         self.lock.setStaleLockTime(0)  # Stale only once its process has gone, however old it is.
 
     def claim(self) -> bool:
-        return self.lock.isLocked() or self.lock.tryLock(0)
+        """Qt cannot tell whether a process on another host lives, and so keeps its lock. But it
+        removes one on request, unless the file system says that it is still held."""
+        lock = self.lock
+        return (
+            lock.isLocked() or lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
+        )
 
     def put(self, content: bytes) -> None:
         self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -100,9 +105,9 @@ class Keeper(QObject):
                 self._restore(recovery.load(shelf.file))
             except InputError as error:
                 self._workspace.report(error)
-            else:
-                if self.keep_now():
-                    shelf.clear()
+                return False
+            if self.keep_now():
+                shelf.clear()
         return True
 
     def _restore(self, work: Work) -> None:
@@ -132,9 +137,11 @@ class Keeper(QObject):
         self._busy = False
         try:
             self._shelf.put(content)
-        except (OSError, InputError):
-            self._workspace.announced.emit(_("No recovery copy could be kept"))
+        except (OSError, InputError) as error:
+            said = _("No recovery copy could be kept, so save your work. ({reason})")
+            self._workspace.warn(said.format(reason=getattr(error, "strerror", None) or error))
             return False
+        self._workspace.warn("")
         self._kept = work
         self._schedule()  # There may have been edits meanwhile.
         return True
@@ -148,3 +155,4 @@ class Keeper(QObject):
         self._stop()
         self._kept = None
         self._shelf.clear()
+        self._workspace.warn("")

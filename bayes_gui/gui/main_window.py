@@ -26,8 +26,10 @@ from bayes_gui.gui.stage.lesson_pane import LessonPane
 from bayes_gui.gui.stage.playback_bar import PlaybackBar
 from bayes_gui.gui.stage.presenting import ControlStrip, LessonBanner
 from bayes_gui.gui.stage.results_table import ResultsTable
+from bayes_gui.gui.stage.veil import Veil
 from bayes_gui.gui.stage.view_bar import ViewBar
 from bayes_gui.gui.state.document import Cause
+from bayes_gui.gui.state.player import Stale
 from bayes_gui.gui.workspace import Workspace
 from bayes_gui.render.delay import Delay
 from bayes_gui.render.theme import family
@@ -67,6 +69,8 @@ class MainWindow(QMainWindow):
 
         workspace.flushing.connect(self._flush)
         workspace.announced.connect(self._announce)
+        workspace.warned.connect(self._warn)
+        self.draft.changed.connect(self._retry)
         self.document.lesson_changed.connect(self._place_lesson)
         self.document.work_changed.connect(self._refresh_title)
         self.document.changed.connect(self._start_run)
@@ -220,6 +224,13 @@ class MainWindow(QMainWindow):
         self.view_bar = ViewBar(self.document, self.grid, self._announcement)
         self.playback = PlaybackBar(self.player, self.menus.named)
         self.results = ResultsTable(self.player, self.draft)
+        for old_veil in self.grid.findChildren(Veil):
+            old_veil.deleteLater()
+        self.veil = Veil(self.player, self.grid, speaks=True)
+        Veil(self.player, self.results, speaks=False)
+        self._warning = Note(mistake=True)
+        self._warning.setMargin(6)
+        self._warn()
         self.banner = LessonBanner(self.document)
         self.strip = ControlStrip(self.draft, self.panel, self.menus.named)
         stage = QWidget()
@@ -227,6 +238,7 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         for widget in (
+            self._warning,
             self.view_bar,
             self.grid,
             self.playback,
@@ -261,6 +273,9 @@ class MainWindow(QMainWindow):
     def _announce(self, text: str) -> None:
         self._say(text)
         self._hush.postpone()
+
+    def _warn(self) -> None:
+        self._warning.say(self.workspace.warning)
 
     def _say(self, text: str) -> None:
         self._announcement.say(text)
@@ -299,6 +314,11 @@ class MainWindow(QMainWindow):
         )
         if cause is Cause.OPENED:
             self._greet()
+
+    def _retry(self) -> None:
+        """An edit that changed nothing has cleared the failure's message, but not its cause."""
+        if self.player.stale is Stale.FAILED and not self.draft.mistake:
+            self.player.load(self.document.experiment)
 
     def _greet(self) -> None:
         """A lesson waits on its question. Its pane comes and goes with it."""

@@ -24,6 +24,7 @@ class Workspace(QObject):
     flushing = Signal()
     """What has been typed, and is waiting for a pause, must take effect now."""
     announced = Signal(str)
+    warned = Signal()
 
     def __init__(self, widget: QWidget) -> None:
         super().__init__(widget)
@@ -31,6 +32,7 @@ class Workspace(QObject):
         """The parent for dialogs."""
         self.document, self.player, self.grid = Document(self), Player(self), Grid()
         self.draft = Draft(self.document)
+        self.warning = ""
 
     def load(
         self,
@@ -45,6 +47,11 @@ class Workspace(QObject):
 
     def report(self, error: BaseException) -> None:
         dialogs.report(self.widget, error)
+
+    def warn(self, text: str) -> None:
+        """Unlike an announcement, it stands until it is taken back with an empty text."""
+        self.warning = text
+        self.warned.emit()
 
     def is_applied(self) -> bool:
         """Whether the document has what the panel shows. If not, the user is told why."""

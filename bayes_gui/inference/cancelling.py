@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 Wish = Callable[[], bool]
 """Asked now and then during long work, as in "has the user cancelled?"."""
+Told = Callable[[float], object]
+"""Told now and then what share of some long work is done."""
 
 
 class Cancelled(Exception):

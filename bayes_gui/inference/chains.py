@@ -135,6 +135,7 @@ class Chains(Sampler):
         parts = np.array_split(np.arange(steps), max(_TUNING_ROUNDS, steps // 25))
         for done, part in enumerate(filter(len, parts)):
             check(task.cancelled)
+            task.warmed(part[0] / steps)
             walk = self._walk(len(part))
             self._kernel.tune(walk, (1 + done / 2) ** -0.5)
             trail.append(walk.positions[:, :2, :SHOWN_CHAINS].copy())

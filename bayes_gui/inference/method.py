@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.inference.cancelling import Wish, never
+from bayes_gui.inference.cancelling import Told, Wish, never
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.errors import Errors, Independent
 from bayes_gui.inference.target import Draws, Target, Traits
@@ -43,6 +43,7 @@ class Task:
     draws: int
     options: Options = Options()
     cancelled: Wish = never
+    warmed: Told = float
 
     def on(self, target: Target) -> "Task":
         return replace(self, target=target)

@@ -235,3 +235,30 @@ def test_the_old_run_takes_the_new_view_only_if_the_new_run_keeps_it_waiting(
     finally:
         release.set()
     qtbot.waitUntil(lambda: window.player.run.experiment.seed == 2)
+
+
+SLOW = {"values": [*range(300)], "tails": 3, "methods": "hmc(warmup=10000,leaps=50)"}
+
+
+def test_a_long_warm_up_covers_the_last_answer_shows_progress_and_can_be_stopped(qtbot, window):
+    window.load(Experiment(**SLOW))
+    qtbot.waitUntil(lambda: window.veil.isVisible() and window.player.progress()[0] > 0)
+    assert window.playback.progress.isVisible()
+    window.playback.stop.click()
+    assert not window.player.computing and "Stopped" in window.veil.text()
+    QApplication.clipboard().clear()
+    window.outputs.copy_results("tsv")
+    assert QApplication.clipboard().text() == ""
+    window.player.toggle()
+    assert window.player.computing
+    window.draft.edit(methods=["auto"])
+    qtbot.waitUntil(lambda: not window.player.computing)
+    assert not window.veil.isVisible()
+
+
+def test_a_problem_that_cannot_be_solved_leaves_no_other_answer_standing(qtbot, window):
+    window.load(Experiment(log_density="-log(x)", bounds="[0,1]"))
+    for _time in range(2):
+        qtbot.waitUntil(lambda: window.draft.mistake is not None)
+        assert window.veil.isVisible() and "no answer" in window.veil.text()
+        window.draft.edit(seed=1)  # Which it is already.

@@ -133,6 +133,39 @@ def test_a_damaged_copy_gets_a_message_and_is_not_deleted(window, start, folder,
     assert len(kept(folder)) == 1
 
 
+def test_a_damaged_copy_hides_no_other(window, start, restart, folder, answers):
+    first = start()
+    window.draft.resume({"values": OWN.values})
+    first.keep_now()
+    (folder / ("a" * 16)).mkdir()
+    (damaged := folder / ("a" * 16) / "work.json").write_text("[1")
+    os.utime(damaged, (4e9, 4e9))
+    answers += [QMessageBox.Yes, QMessageBox.Yes]
+    restart(first)
+    assert window.document.experiment == OWN
+
+
+def test_a_dead_lock_from_another_host_hides_nothing(window, start, folder, answers):
+    (folder / ("a" * 16)).mkdir(parents=True)
+    shutil.copy(FIXTURES / "recovery-2.json", folder / ("a" * 16) / "work.json")
+    (folder / f"{'a' * 16}.lock").write_text("1\nbayes-gui\nelsewhere\nanother machine\n\n")
+    answers.append(QMessageBox.Yes)
+    start().offer(window.commands.may_discard)
+    assert window.document.experiment.n == 12
+
+
+def test_a_failure_to_keep_a_copy_is_shown_until_it_is_over(window, start, folder):
+    folder.parent.mkdir(parents=True)
+    folder.write_text("A file is in the folder's way.")
+    keeper = start()
+    window.draft.resume({"values": OWN.values})
+    assert not keeper.keep_now()
+    window._hush.flush()
+    assert "No recovery copy" in window._warning.text() and window._warning.isVisible()
+    folder.unlink()
+    assert keeper.keep_now() and not window._warning.isVisible()
+
+
 _TYPE_THEN_END = """
 import os, signal, sys, threading
 from PySide6.QtCore import QTimer

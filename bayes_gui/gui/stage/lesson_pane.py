@@ -109,7 +109,7 @@ class LessonPane(QWidget):
         self.edit.setText(_("Done") if editing else _("Edit") if lesson else _("Write a lesson"))
         self.case.setVisible(wanted and not editing and run is not None and len(run.cases) > 1)
         page = _page(lesson, self._document.revealed) if lesson else ""
-        if wanted and run:
+        if wanted and run and not self._player.stale:
             labels = [case.label for case in run.cases]
             if labels != [self.case.itemText(i) for i in range(self.case.count())]:
                 self.case.clear()

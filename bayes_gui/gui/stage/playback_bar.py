@@ -76,7 +76,7 @@ class PlaybackBar(QWidget):
             self.counter.setFixedSize(
                 self.fontMetrics().horizontalAdvance(timeline.label(timeline.total)) + 4, 24
             )
-            self.counter.setText(timeline.label(player.draws))
+            self.counter.setText("" if player.stale else timeline.label(player.draws))
         progress = player.progress()
         for widget in (self.progress, self.stop):
             widget.setVisible(progress is not None)
@@ -85,7 +85,6 @@ class PlaybackBar(QWidget):
             self.progress.setUpdatesEnabled(False)  # Or it would paint the window here and now.
             self.progress.setValue(int(100 * share))
             self.progress.setUpdatesEnabled(True)
-            left = "{}:{:02}".format(*divmod(round(seconds), 60))
-            self.progress.setFormat(
-                _("{done}%, {time} left").format(done=int(100 * share), time=left)
-            )
+            words = _("{done}%, {time} left") if seconds is not None else _("Preparing: {done}%")
+            left = "{}:{:02}".format(*divmod(round(seconds or 0), 60))
+            self.progress.setFormat(words.format(done=int(100 * share), time=left))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 from time import perf_counter
 
@@ -21,6 +22,15 @@ from bayes_gui.views.catalogue import question_of, timing, view_of
 
 _FRAME_MS, _BUSY_FRAME_MS = 16, 30  # Painting holds the GIL, so do less of it beside the worker.
 _PATIENCE_MS = 250  # For a new run, before the old one is laid out again in its place.
+_STALE_MS = 400  # For a new run, before the old one is marked as no longer the answer.
+
+
+class Stale(Enum):
+    """Why the run on show belongs to earlier settings."""
+
+    PREPARING = auto()
+    STOPPED = auto()
+    FAILED = auto()
 
 
 class Player(QObject):
@@ -48,6 +58,9 @@ class Player(QObject):
         self._studies.advanced.connect(self._update)
         self._studies.failed.connect(self.failed)
         self._awaited = False  # A run has been started, and `run` is still the one before.
+        self.stale: Stale | None = None
+        self._slow = Delay(self, _STALE_MS, partial(self._mark, Stale.PREPARING))
+        self._experiment, self._warmed = Experiment(), [0.0]
         self._ticked = perf_counter()
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -71,9 +84,12 @@ class Player(QObject):
         """At the last draw computed, wherever the playhead is."""
         return self.run.results() if self.run else ()
 
-    def progress(self) -> tuple[float, float] | None:
-        """The share computed and the seconds left, while a long run or study is under way."""
+    def progress(self) -> tuple[float, float | None] | None:
+        """The share computed and the seconds left, while a long run or study is under way.
+        Before its first draw, that is of its warm-up, and the time is not known."""
         run, studying = self.run, self._studies.worker
+        if self.stale is Stale.PREPARING:
+            return self._warmed[-1], None
         if run is None or self._awaited:
             return None
         if studying and run.study and run.study.last:
@@ -87,7 +103,9 @@ class Player(QObject):
     def load(self, experiment: Experiment, clock: float | None = None) -> None:
         """Start a run, at `clock` or where the playhead is. The old one shows until it begins."""
         self._cancel()
-        self._worker = worker = Worker(partial(stream, experiment, prepared=True), self)
+        self._experiment, self._warmed = experiment, [0.0]
+        work = partial(stream, experiment, prepared=True, warmed=self._warmed.append)
+        self._worker = worker = Worker(work, self)
         worker.began.connect(self._collect)
         worker.succeeded.connect(self._collect)
         worker.failed.connect(self._fail)
@@ -95,12 +113,14 @@ class Player(QObject):
         if clock is not None:
             self.clock, self.playing = clock, clock < 1
         worker.start()
+        self.stale = self.stale and Stale.PREPARING
+        self._slow.call()
 
     def when_current(self, action: Callable[[], object]) -> None:
         """At once, or when a run that has just been started shows. Never, if that run fails."""
         if self._worker and self._awaited:
             self._waiting.append(action)
-        elif not self._awaited:
+        elif not self.stale:
             action()
 
     def set_display(self, display: Display) -> None:
@@ -130,7 +150,9 @@ class Player(QObject):
             self.seek(float(times[min(max(now + by, 0), len(times) - 1)]))
 
     def stop(self) -> None:
-        """Compute no more, and keep what there is."""
+        """Compute no more, and keep what there is. A warm-up leaves nothing to keep."""
+        if self._worker and self._worker.latest is None:
+            self._give_up(Stale.STOPPED)
         for worker in (self._worker, self._studies.worker):
             if worker:
                 worker.stopping.set()
@@ -140,6 +162,7 @@ class Player(QObject):
         self._worker, self.playing = None, False
         self._timer.stop()
         self._overdue.cancel()
+        self._slow.cancel()
         join_jobs(self)
 
     def _redisplay(self) -> None:
@@ -169,6 +192,8 @@ class Player(QObject):
 
     def _go(self, clock: float, playing: bool) -> None:
         self.clock, self.playing, self._ticked = clock, playing, perf_counter()
+        if playing and self.stale is Stale.STOPPED:
+            self.load(self._experiment, 0.0)
         self._update()
 
     def _take_timing(self, run: Run) -> None:
@@ -189,10 +214,19 @@ class Player(QObject):
 
     def _fail(self, error: Exception) -> None:
         if self._worker and self.sender() is self._worker:
-            self._overdue.flush()
-            self._worker, self._awaited, self._waiting = None, False, []
-            self._update()
+            self._give_up(Stale.FAILED)
             self.failed.emit(error)
+
+    def _give_up(self, why: Stale) -> None:
+        self._overdue.flush()
+        self._cancel()
+        self._worker, self._awaited, self.playing = None, False, False
+        self._mark(why)
+
+    def _mark(self, stale: Stale) -> None:
+        self._slow.cancel()
+        self.stale = stale
+        self._update()
 
     def _adopt(self) -> bool:
         """Take the snapshots of the run and of its study, if they have anything new."""
@@ -209,6 +243,9 @@ class Player(QObject):
             return False
         self.run, self.display, self._awaited = replace(latest, study=study), self._wanted, False
         self._overdue.cancel()
+        if shown is None:
+            self._slow.cancel()
+            self.stale = None
         if shown is None or latest.final or study is not shown.study:
             self._take_timing(self.run)
         if latest.final:
