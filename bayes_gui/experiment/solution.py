@@ -186,6 +186,7 @@ class Solution:
         # Run on to an edge of the range that is near.
         floor, ceiling, near = quantity.low - centre, quantity.high - centre, (high - low) / 8
         low, high = floor if low < floor + near else low, ceiling if high > ceiling - near else high
+        high = max(high, low + 1e-12 * abs(low))  # All the mass can be rounded onto an edge.
         finest = min([core / 16, *(0.2 * peak.mass / peak.density for peak in marginal.peaks)])
         number = 32 if marginal.mode in marginal.support else (high - low) / max(finest, 1e-300)
         return Bins(float(low), float(high), int(np.clip(number, 24, 96)))

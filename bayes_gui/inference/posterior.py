@@ -6,7 +6,7 @@ import numpy as np
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.density import FAR, Density
-from bayes_gui.inference.distributions import Distribution, Flat
+from bayes_gui.inference.distributions import Distribution, Flat, Peaked
 from bayes_gui.inference.links import Link, narrower
 from bayes_gui.inference.panels import Bump, ladder, mesh
 from bayes_gui.text.errors import InputError
@@ -159,6 +159,9 @@ class Posterior(Density):
             for centre, width in self.factors
             if width < _NARROWEST * (abs(centre) + grain)
         )
+        prior, centre = self.prior, self.link.centre
+        if grain and isinstance(prior, Peaked):  # Values near its peak are rounded onto it.
+            missed |= abs(centre - prior.loc) * _NARROWEST > prior.scale * 10
         if slope > _STEEPEST or missed or any(each > log(_NEGLIGIBLE) for each in log_variances):
             raise too_far_apart()
 

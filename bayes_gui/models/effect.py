@@ -23,14 +23,19 @@ from bayes_gui.models.parts import Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Measurement
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import fixed
+from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant
+
+_LARGEST = 1e15  # The SD is then within the rounding of the mean.
 
 
 class Standardised(Plane):
     """δ and σ, given a difference of `d` sample SDs that is as precise as a mean of `n` values."""
 
     def __init__(self, d: float, sd: float, n: float, df: int, prior: Distribution) -> None:
+        if abs(d) > _LARGEST:
+            raise InputError(_("An effect of over 1e15 SDs is too large to compute with."), "sd")
         self._d, self._n, self._df = d, n, df
         self.rough = rough = Posterior(prior, Normal(d, sqrt(1 / n + d * d / (2 * df))))
         """δ's posterior under an approximate likelihood."""

@@ -106,7 +106,7 @@ class _Gaps:
         room, ridges = np.maximum(self.span - np.abs(gap), 1e-16 * self.span), list[Ridge]()
         for part, lead in zip(self._parts, _leads(gap), strict=True):
             for centre, width in (_natural(part, mode) for mode in part.modes):
-                inset = np.minimum(width / room, 0.5)
+                inset = np.clip(width / room, _TINY, 0.5)
                 share = np.clip((centre - lead - self._low) / room, inset, 1 - inset - 1e-16)
                 ridges.append((np.log(share / (1 - share)), inset / (share * (1 - share))))
         return ridges

@@ -149,7 +149,8 @@ class LocationScale(Plane):
         return self._sigma.link.offset(np.sqrt(total / rng.chisquare(df + self.data.n, u.shape[1])))
 
     def _precisions(self, sigma: Floats) -> Floats:
-        return self._precision * np.exp(np.minimum(-2 * self._sigma.link.log_x(sigma), 300))
+        most = min(300, 400 - log(self._precision))  # In logs. Its products must fit a float.
+        return self._precision * np.exp(np.minimum(-2 * self._sigma.link.log_x(sigma), most))
 
     @cached_property
     def _peaks(self) -> list[tuple[Bump, ...]]:

@@ -38,7 +38,6 @@ from bayes_gui.text.omissions import OMISSIONS
 SIMULATED, VALUES = "simulated", "values"
 Given = Mapping[str, Any]
 """Settings as the user gave them, before any check."""
-_MOST_UNRESOLVED = 1e-5
 
 
 def _left_out(counts: Any) -> tuple[tuple[str, int], ...]:
@@ -224,12 +223,8 @@ class Model(Settings, ABC):
 
     def marginal(self, target: Target, cancelled: Wish) -> Marginal:
         found = nested.marginal(target, cancelled)
-        if not found.unresolved <= _MOST_UNRESOLVED:
-            message = _(
-                "The exact answer failed its own check, so none is given. The posterior has a "
-                "spike too sharp or a tail too long to integrate. Try another prior."
-            )
-            raise InputError(message, "priors")
+        if not found.is_sound:
+            raise unsound()
         return found
 
     def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:
@@ -345,3 +340,11 @@ class Model(Settings, ABC):
         symbol = self.quantity.symbol
         point = f"{symbol} = {shortest(self.tested or 0)}"
         return _("{symbol} follows the prior").format(symbol=symbol), point
+
+
+def unsound() -> InputError:
+    message = _(
+        "The exact answer failed its own check, so none is given. The posterior has a "
+        "spike too sharp or a tail too long to integrate. Try another prior."
+    )
+    return InputError(message, "priors")

@@ -1,14 +1,16 @@
 """The difference of two groups' proportions or rates."""
 
-from math import hypot, inf
+from math import hypot, inf, isclose
 from typing import Annotated
 
+from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.exact.answer import log_bayes_factor
 from bayes_gui.inference.exact.marginal import Marginal
-from bayes_gui.inference.target import Traits
+from bayes_gui.inference.target import Target, Traits
 from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data
 from bayes_gui.models.independent import Independent
+from bayes_gui.models.model import unsound
 from bayes_gui.models.parts import Classical
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import AS_IT_IS, TwoGroups
@@ -31,6 +33,16 @@ class TwoCounts(TwoGroups):
     def target(self, data: Data, prior: Prior) -> Independent:
         first, second = (self.first.posterior(each, prior) for each in self.both())
         return Independent(first, second, self.first.quantity.symbol)
+
+    def marginal(self, target: Target, cancelled: Wish) -> Marginal:
+        """Checked against the groups' own, whose variances add."""
+        assert isinstance(target, Independent)
+        found = super().marginal(target, cancelled)
+        marginals = found, *map(Marginal.of, target.parts)
+        whole, *parts = (each.moment(2, each.moment(1) or 0) or 0 for each in marginals)
+        if not isclose(whole, sum(parts), rel_tol=1e-4):
+            raise unsound()
+        return found
 
     def belief(self, prior: Prior) -> None:
         return None

@@ -1,6 +1,7 @@
 """The integrator finds mass that it was not told of, and gives no number where it cannot."""
 
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.target import Slices
+from bayes_gui.report.formats import written
 
 
 def exact(**settings):
@@ -102,3 +104,53 @@ def test_a_tail_that_never_ends_is_noticed(log_density):
 def test_a_variance_that_lies_beyond_the_largest_float_gets_no_number():
     with pytest.raises(InputError, match="failed its own check"):
         run(Experiment(n=3, mean=0, sd=1, sigma_prior="invchi(0.01,1)", follow="sigma"))
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--n 10 --mean 1e9 --sd 1e-9 --model effect --prior laplace(1e30,100)",
+        "--n 2 --count 2 --n2 2 --count2 2 --prior normal(0.5,1e-60)",
+        "--n 2 --count 2 --n2 2 --count2 2 --prior normal(0.3,1e-60)",
+        "--n 2 --count 2 --prior normal(1,1e-30)",
+        "--count 5 --exposure 1e-60 --prior cauchy(0,0.01)",
+    ],
+)
+def test_what_floats_cannot_hold_gets_a_message_and_no_number(command, flags):
+    ended = command("run", *flags.split())
+    assert (ended.exit_code, ended.stdout) == (2, "")
+
+
+places = st.sampled_from([0, 0.5, 1, -3, 1e9, -1e30, 1e-20])
+scales = st.sampled_from([1, 1, 0.01, 100, 1e-9, 1e9, 1e-60, 1e30])
+sizes = st.sampled_from([2, 3, 10, 10**9])
+summary = {"n": sizes, "mean": places, "sd": scales}
+events = {"count": st.sampled_from([0, 2, 10**6]), "exposure": scales}
+trials = {"n": sizes, "count": st.sampled_from([0, 1, 2])}
+
+
+def twice(group):
+    return group | {f"{key}2": each for key, each in group.items()}
+
+
+@given(
+    st.one_of(
+        map(
+            st.fixed_dictionaries,
+            [
+                *(each | {"model": st.just("effect")} for each in (summary, twice(summary))),
+                summary | {"sigma_prior": st.just("reciprocal")},
+                summary | {"follow": st.just("sigma")},
+                *(twice(summary), events, twice(events), trials, twice(trials)),
+            ],
+        )
+    ),
+    st.builds("{}({},{})".format, st.sampled_from(["normal", "cauchy", "laplace"]), places, scales),
+)
+@settings(max_examples=2 * settings().max_examples)
+def test_any_model_at_any_scale_gives_an_answer_or_a_message(data, prior):
+    with suppress(InputError):
+        results = run(Experiment(**data, priors=prior, draws=300))
+        assert "nan" not in "".join(
+            written(results, form) for form in ("json", "text", "paragraph")
+        )

@@ -39,6 +39,7 @@ def highest_density(marginal: Marginal, level: float) -> Pieces:
     else:
         ends = np.clip(marginal.link.value(best[2]), *marginal.support)
         ends = np.where(np.isinf(best[2]), np.where(best[2] < 0, *marginal.support), ends)
+    ends = np.where(np.isinf(ends), np.where(ends < 0, *marginal.values[[0, -1]]), ends)
     return tuple((low, high) for low, high in ends.reshape(-1, 2).tolist())
 
 

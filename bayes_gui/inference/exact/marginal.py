@@ -19,6 +19,8 @@ from bayes_gui.inference.panels import Bump, panels
 from bayes_gui.inference.posterior import Posterior
 
 TOLERANCE = 1e-7
+_MOST_UNRESOLVED = 1e-5
+_FINEST = 1e-150  # Its square is still a float.
 _FINE_STEPS = np.linspace(0, 1, 257)
 _DIP = 0.2  # In log density. Two peaks with a shallower dip between them are one.
 
@@ -75,6 +77,12 @@ class Marginal:
         at_its_mode = isinstance(density, Posterior) and not density.link.margin
         mode = density.link.centre if at_its_mode else None
         return cls(table, density.log_density, extent, found.lost[0], mode)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the integral has passed its own check, and floats can tell its nodes apart."""
+        held = self.changes[self.masses > 0]
+        return bool(self.unresolved <= _MOST_UNRESOLVED and len(held) and np.ptp(held) > _FINEST)
 
     @cached_property
     def values(self) -> Floats:
