@@ -11,7 +11,7 @@ from bayes_gui.inference.cancelling import check
 from bayes_gui.inference.errors import Autocorrelation
 from bayes_gui.inference.method import Sampler, Task
 from bayes_gui.inference.proposals import pilot
-from bayes_gui.inference.target import Copies, Draws
+from bayes_gui.inference.target import Copies, Weighted
 from bayes_gui.inference.trace import SHOWN, Details, Moves
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
@@ -90,7 +90,7 @@ class Chains(Sampler):
         self._made = self._accepted = 0
         self._divergences: int | None = None
 
-    def sample(self, count: int) -> Draws:
+    def sample(self, count: int) -> Weighted:
         walk = self._walk(-(-count // self.chains))
         if self._made < SHOWN * self.chains:
             self._keep(walk)

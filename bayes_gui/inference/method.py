@@ -12,7 +12,7 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.cancelling import Told, Wish, never
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.errors import Errors, Independent
-from bayes_gui.inference.target import Draws, Target, Traits
+from bayes_gui.inference.target import Target, Traits, Weighted
 from bayes_gui.inference.trace import Details, Tracer
 from bayes_gui.text.language import N_
 
@@ -58,7 +58,7 @@ class Sampler(ABC):
         self.block = max(BLOCK >> (self.target.cost - 1).bit_length(), 1024)
 
     @abstractmethod
-    def sample(self, count: int) -> Draws:
+    def sample(self, count: int) -> Weighted:
         """The next draws."""
 
     def errors(self) -> Errors:
@@ -68,7 +68,7 @@ class Sampler(ABC):
     def details(self) -> Details:
         return Details()
 
-    def blocks(self) -> Iterator[Draws]:
+    def blocks(self) -> Iterator[Weighted]:
         for start in range(0, self.draws, self.block):
             with np.errstate(over="ignore"):  # A draw that far out has a weight of zero.
                 block = self.sample(min(self.block, self.draws - start))

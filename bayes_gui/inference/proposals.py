@@ -10,7 +10,7 @@ from bayes_gui.inference.arrays import LOG_ZERO, Floats, relative
 from bayes_gui.inference.cancelling import check
 from bayes_gui.inference.method import Task
 from bayes_gui.inference.mixture import Mixture
-from bayes_gui.inference.target import Copies, Draws, Plane, Target, total
+from bayes_gui.inference.target import Copies, Joint, Target, Weighted, total
 
 
 class Proposal(Protocol):
@@ -24,11 +24,11 @@ class Proposal(Protocol):
 def fitted(task: Task) -> Proposal:
     if isinstance(task.target, Copies):
         return _EachCopy(Mixture.fitted(task.target.density))
-    assert isinstance(task.target, Plane)
+    assert isinstance(task.target, Joint)
     return _Ellipses.fitted(task.target, task)
 
 
-def weighted(target: Target, proposal: Proposal, uniforms: Floats) -> Draws:
+def weighted(target: Target, proposal: Proposal, uniforms: Floats) -> Weighted:
     with np.errstate(over="ignore"):
         u = proposal.draw(uniforms)
         return u, target.log_density(u) - proposal.log_density(u)
@@ -70,7 +70,7 @@ class _Ellipses:
     _GUARDS = ((0.06, 2.0), (0.03, 6.0), (0.01, 36.0))
     """The share and relative width of bumps over the whole, which keep the weights bounded."""
 
-    def __init__(self, target: Plane, shares: Floats, centres: Floats, scatters: Floats) -> None:
+    def __init__(self, target: Joint, shares: Floats, centres: Floats, scatters: Floats) -> None:
         """A column a bump. A scatter is the variance, covariance and variance of the unknowns."""
         self._target, self.shares, self.centres, self.scatters = target, shares, centres, scatters
         self._starts = np.cumsum(shares) - shares
@@ -82,7 +82,7 @@ class _Ellipses:
         self._heights = shares * areas[0] / areas
 
     @classmethod
-    def fitted(cls, target: Plane, task: Task) -> "_Ellipses":
+    def fitted(cls, target: Joint, task: Task) -> "_Ellipses":
         (first, across), (second, up) = np.array(target.cover()).transpose(1, 2, 0)
         shares = np.full(len(first), 1 / len(first))
         stretch = np.exp(target.log_stretch(second))

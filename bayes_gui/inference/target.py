@@ -17,7 +17,7 @@ from bayes_gui.inference.links import EDGE, Link
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
 
-Draws = tuple[Floats, Floats]
+Weighted = tuple[Floats, Floats]
 """Positions, of shape (unknowns, n), and their n log weights."""
 Conditional = Callable[[Generator, Floats], Floats]
 """Draws one unknown afresh for each of some positions, given the other."""
@@ -110,11 +110,11 @@ class Target(ABC):
 
     # What follows is offered only where the model's traits say so.
 
-    def from_likelihood(self, rng: Generator, count: int) -> Draws:
+    def from_likelihood(self, rng: Generator, count: int) -> Weighted:
         """Draws from the normalised likelihood, weighted by the prior."""
         raise NotImplementedError
 
-    def from_prior(self, rng: Generator, count: int) -> Draws:
+    def from_prior(self, rng: Generator, count: int) -> Weighted:
         """Draws from the prior, weighted by the likelihood."""
         raise NotImplementedError
 
@@ -123,7 +123,7 @@ class Target(ABC):
         return None
 
 
-class Plane(Target):
+class Joint(Target):
     """A target of two unknowns."""
 
     priors: tuple[Distribution | None, ...] = (None, None)
@@ -202,13 +202,13 @@ class Copies(Target):
     def peaks(self) -> list[tuple[Bump, ...]]:
         return [(mode,) * len(self.unknowns) for mode in self.density.modes]
 
-    def from_likelihood(self, rng: Generator, count: int) -> Draws:
+    def from_likelihood(self, rng: Generator, count: int) -> Weighted:
         posterior = self.density
         assert isinstance(posterior, Posterior)
         u = self.draw(posterior.likelihood, rng, count)
         return u, total(self.weigh(u, posterior.prior.log_ratio))
 
-    def from_prior(self, rng: Generator, count: int) -> Draws:
+    def from_prior(self, rng: Generator, count: int) -> Weighted:
         posterior = self.density
         assert isinstance(posterior, Posterior)
         u = self.draw(posterior.prior, rng, count)

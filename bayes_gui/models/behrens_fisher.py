@@ -11,11 +11,11 @@ from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Draws, Plane, Ridge, Unknown, weighed
+from bayes_gui.inference.target import Joint, Ridge, Unknown, Weighted, weighed
 from bayes_gui.models.two_groups import DELTA
 
 
-class BehrensFisher(Plane):
+class BehrensFisher(Joint):
     """The difference of two means, which has the prior, and the second mean, whose prior is flat.
     Each group's σ is integrated out of its likelihood."""
 
@@ -45,7 +45,7 @@ class BehrensFisher(Plane):
         """The second group's likelihood stays in place, and the first's moves away from it."""
         return [(self._wanted(outer), self._first.scale)]
 
-    def from_likelihood(self, rng: Generator, count: int) -> Draws:
+    def from_likelihood(self, rng: Generator, count: int) -> Weighted:
         link, second = self.rough.link, self._second.draw(rng, count)
         u = np.array(
             [link.offset_around(link.centre, self._first.draw(rng, count) - second), second]

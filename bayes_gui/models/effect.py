@@ -14,7 +14,7 @@ from bayes_gui.inference.exact.nested import Nested
 from bayes_gui.inference.links import Log
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Plane, Traits, Unknown
+from bayes_gui.inference.target import Joint, Traits, Unknown
 from bayes_gui.models.data import Data
 from bayes_gui.models.measured import Measured, own_summary
 from bayes_gui.models.model import SIMULATED, VALUES
@@ -30,7 +30,7 @@ from bayes_gui.text.numbers import shortest, significant
 _LARGEST = 1e15  # The SD is then within the rounding of the mean.
 
 
-class Standardised(Plane):
+class Standardised(Joint):
     """δ and σ, given a difference of `d` sample SDs that is as precise as a mean of `n` values."""
 
     def __init__(self, d: float, sd: float, n: float, df: int, prior: Distribution) -> None:

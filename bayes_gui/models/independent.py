@@ -10,12 +10,12 @@ from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import EDGE, Link, Logit
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Copies, Draws, Plane, Ridge, Slices, Unknown
+from bayes_gui.inference.target import Copies, Joint, Ridge, Slices, Unknown, Weighted
 
 _TINY = 1e-300
 
 
-class Independent(Plane):
+class Independent(Joint):
     """Two proportions or two rates, each with its own posterior. Their difference is followed."""
 
     followed = None
@@ -47,10 +47,10 @@ class Independent(Plane):
     def cover(self) -> list[tuple[Bump, ...]]:
         return [(a, b) for a in self.parts[0].cover() for b in self.parts[1].cover()]
 
-    def from_likelihood(self, rng: Generator, count: int) -> Draws:
+    def from_likelihood(self, rng: Generator, count: int) -> Weighted:
         return _together([Copies(part, "").from_likelihood(rng, count) for part in self.parts])
 
-    def from_prior(self, rng: Generator, count: int) -> Draws:
+    def from_prior(self, rng: Generator, count: int) -> Weighted:
         return _together([Copies(part, "").from_prior(rng, count) for part in self.parts])
 
     def slices(self) -> Slices:
@@ -128,6 +128,6 @@ def _natural(part: Posterior, bump: Bump) -> Bump:
     return Bump(part.link.centre + centre, max((above - below) / 2, _TINY))
 
 
-def _together(parts: list[Draws]) -> Draws:
+def _together(parts: list[Weighted]) -> Weighted:
     (first, first_weights), (second, second_weights) = parts
     return np.vstack([first, second]), first_weights + second_weights

@@ -13,7 +13,7 @@ from bayes_gui.inference.links import Link, Log
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.positive import Gamma, InverseChi
 from bayes_gui.inference.posterior import Posterior, improper
-from bayes_gui.inference.target import Conditional, Draws, Plane, Unknown, weighed
+from bayes_gui.inference.target import Conditional, Joint, Unknown, Weighted, weighed
 from bayes_gui.models.data import Summary
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -60,7 +60,7 @@ class Scatter:
         return self.squares(distance) * precision / 2
 
 
-class LocationScale(Plane):
+class LocationScale(Joint):
     def __init__(
         self, data: Scatter, prior: Distribution, sigma_prior: Distribution, followed: int
     ) -> None:
@@ -115,7 +115,7 @@ class LocationScale(Plane):
             -np.log((np.exp(np.clip(-2 * second, -300, 300)) + held) / (1 + held)) / 2
         )
 
-    def from_likelihood(self, rng: Generator, count: int) -> Draws:
+    def from_likelihood(self, rng: Generator, count: int) -> Weighted:
         """Normalised under the prior 1/σ, which the weights then take back."""
         n, mu, sigma = self.data.n, self._mu, self._sigma
         sigmas = self.data.spread * np.sqrt((n - 1) / rng.chisquare(n - 1, count))
@@ -125,7 +125,7 @@ class LocationScale(Plane):
         logs += weighed(sigma.link, u[1], lambda t: sigma.prior.log_ratio(t) + sigma.link.log_x(t))
         return u, self.cut(u, logs)
 
-    def from_prior(self, rng: Generator, count: int) -> Draws:
+    def from_prior(self, rng: Generator, count: int) -> Weighted:
         u = np.array([rough.prior.draw(rng, count) for rough in (self._mu, self._sigma)])
         return u, self.log_likelihood(u[0], u[1])
 

@@ -13,7 +13,7 @@ from bayes_gui.inference.density import Density
 from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump, ladder
-from bayes_gui.inference.target import Plane, Unknown
+from bayes_gui.inference.target import Joint, Unknown
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import Expression
 from bayes_gui.text.language import _
@@ -199,7 +199,7 @@ class TypedLine(Density):
         return self.landscape.edges(0, panels=60)
 
 
-class TypedPlane(Plane):
+class TypedPlane(Joint):
     cost = 4
 
     def __init__(self, landscape: Landscape, followed: int) -> None:

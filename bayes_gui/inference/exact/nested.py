@@ -16,7 +16,7 @@ from bayes_gui.inference.exact.marginal import TOLERANCE, Marginal
 from bayes_gui.inference.exact.refine import Panels, refine
 from bayes_gui.inference.exact.survey import survey
 from bayes_gui.inference.panels import HEAVY_RUNGS, meshes, outer_mesh
-from bayes_gui.inference.target import Copies, Plane, Slices, Target
+from bayes_gui.inference.target import Copies, Joint, Slices, Target
 
 _INNER_TOLERANCE = 1e-4
 _MOST_ADDED, _MOST_ADDED_A_SLICE = 400, 100
@@ -112,5 +112,5 @@ def marginal(target: Target, cancelled: Wish = never) -> Marginal:
     """Of the followed quantity. Copies have the single problem's."""
     if isinstance(target, Copies):
         return Marginal.of(target.density, cancelled)
-    assert isinstance(target, Plane)
+    assert isinstance(target, Joint)
     return Nested(target.slices(), cancelled)

@@ -6,7 +6,7 @@ from bayes_gui.inference import proposals
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.method import Kind, Method, Sampler, Task
 from bayes_gui.inference.methods.importance import FROM_Q
-from bayes_gui.inference.target import Copies, Draws
+from bayes_gui.inference.target import Copies, Weighted
 from bayes_gui.inference.trace import Details
 from bayes_gui.text.language import N_
 
@@ -19,7 +19,7 @@ class Adaptive(Sampler):
     def uniforms(self, count: int) -> Floats:
         return self.rng.random((len(self.target.unknowns), count))
 
-    def sample(self, count: int) -> Draws:
+    def sample(self, count: int) -> Weighted:
         return proposals.weighted(self.target, self.proposal, self.uniforms(count))
 
     def details(self) -> Details:

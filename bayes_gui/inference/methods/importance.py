@@ -9,7 +9,7 @@ from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.links import Link, finite
 from bayes_gui.inference.method import Kind, Method, Options, Sampler, Task
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Copies, Draws, Target, Traits, total
+from bayes_gui.inference.target import Copies, Target, Traits, Weighted, total
 from bayes_gui.inference.trace import Details
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
@@ -40,7 +40,7 @@ class FromOwnProposal(Sampler):
                 _("The proposal lies wholly outside the posterior's range."), "methods"
             )
 
-    def sample(self, count: int) -> Draws:
+    def sample(self, count: int) -> Weighted:
         drawn = self.target.draw(self._proposal, self.rng, count)
         u = (
             drawn

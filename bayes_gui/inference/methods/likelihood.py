@@ -2,13 +2,13 @@
 
 from bayes_gui.inference.method import Kind, Method, Options, Sampler
 from bayes_gui.inference.methods.importance import ADVICE, ESTIMATOR, curve
-from bayes_gui.inference.target import Draws, Traits
+from bayes_gui.inference.target import Traits, Weighted
 from bayes_gui.inference.trace import Details
 from bayes_gui.text.language import N_, _
 
 
 class FromLikelihood(Sampler):
-    def sample(self, count: int) -> Draws:
+    def sample(self, count: int) -> Weighted:
         return self.target.from_likelihood(self.rng, count)
 
     def details(self) -> Details:

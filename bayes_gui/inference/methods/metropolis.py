@@ -8,7 +8,7 @@ import numpy as np
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.chains import ADVICE, CHAIN_OPTIONS, Chains, Kernel, Walk
 from bayes_gui.inference.method import Kind, Method, Task
-from bayes_gui.inference.target import Plane
+from bayes_gui.inference.target import Joint
 from bayes_gui.text.language import N_
 
 AVERAGE = ("E[{x}] ≈ ⟦1 ∕ M⟧ Σ {x}_m", "    = {estimate}")
@@ -26,7 +26,7 @@ class Metropolis(Kernel):
         self._steps = 2.2 / sqrt(unknowns) * self.widths if given is None else given
         self._wanted = 0.23 + 0.1 / unknowns
         self._correlation = 0.0
-        if self._tunes and isinstance(self.target, Plane):
+        if self._tunes and isinstance(self.target, Joint):
             ranks = sample.argsort().argsort()  # Heavy tails would swamp the plain correlation.
             self._correlation = float(np.clip(np.asarray(np.corrcoef(ranks))[0, 1], -0.999, 0.999))
 

@@ -8,7 +8,7 @@ import numpy as np
 from bayes_gui.inference import proposals
 from bayes_gui.inference.method import Kind, Method, Task
 from bayes_gui.inference.methods.adaptive import Adaptive
-from bayes_gui.inference.target import Copies, Draws
+from bayes_gui.inference.target import Copies, Weighted
 from bayes_gui.inference.trace import SHOWN, Details
 from bayes_gui.text.language import N_
 
@@ -31,7 +31,7 @@ class Rejection(Adaptive):
         self._copies = len(self.target.unknowns) // len(one.unknowns)
         self._darts, self._thrown, self._kept = np.empty(0), 0, 0
 
-    def sample(self, count: int) -> Draws:
+    def sample(self, count: int) -> Weighted:
         u, log_ratios = super().sample(count)
         log_ratios -= self._copies * self._log_lift
         log_heights = -self.rng.standard_exponential(count)
