@@ -11,7 +11,7 @@ from bayes_gui.inference.cancelling import Wish, never
 from bayes_gui.inference.exact.answer import Exact, Next, solve
 from bayes_gui.inference.exact.efficiency import likelihood_is_efficient
 from bayes_gui.inference.exact.marginal import Marginal, integrate
-from bayes_gui.inference.exact.nested import Nested
+from bayes_gui.inference.joint import Joint
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target
 from bayes_gui.inference.trace import Bins
@@ -202,15 +202,18 @@ class Solution:
         return float(np.maximum(least - drawn, drawn - most).max())
 
     @cached_property
+    def plane(self) -> Target:
+        """Of the first two unknowns, or of two copies."""
+        if isinstance(self.target, Copies):
+            return Copies(self.target.density, "", 2)
+        assert isinstance(self.target, Joint)
+        return self.target.collapsed
+
+    @cached_property
     def surface(self) -> Surface:
-        """Over the bulk of two unknowns, or of two copies."""
-        target, marginal = self.target, self.marginal
-        if isinstance(target, Copies):
-            target = Copies(target.density, "", 2)
-            values, masses = np.array([marginal.values] * 2), marginal.masses
-        else:
-            assert isinstance(marginal, Nested)
-            values, masses = marginal.joint
+        """Over the bulk of `plane`."""
+        target, (values, masses) = self.plane, self.marginal.joint
+        values = np.broadcast_to(values, (2, len(masses)))
         axes = []
         for row, (_symbol, link, *bounds) in zip(values, target.unknowns, strict=True):
             order = np.argsort(row)

@@ -1,5 +1,6 @@
 """Normal approximations, cut to a target's bounds, as nodes and masses."""
 
+from functools import reduce
 from math import sqrt
 from typing import NamedTuple
 
@@ -35,18 +36,22 @@ class CutNormal(NamedTuple):
 
 
 def pieces_for(target: Target) -> int:
-    return 40 if len(target.unknowns) == 1 else 4
+    return {1: 40, 2: 4}.get(len(target.unknowns), 3)
 
 
 def product(parts: list[CutNormal]) -> tuple[Floats, Floats]:
     """The positions and masses of independent parts, with an axis a part."""
-    masses = parts[0].masses if len(parts) == 1 else np.outer(parts[0].masses, parts[1].masses)
+    masses = reduce(np.multiply.outer, (part.masses for part in parts))
     return np.array(np.meshgrid(*(part.nodes for part in parts), indexing="ij")), masses
 
 
 def moments(target: Target, parts: list[CutNormal]) -> tuple[float, float]:
     """The mean and variance of the followed quantity."""
-    u, masses = product(parts)
-    changes = target.quantity(u)
+    if target.followed is None:
+        u, masses = product(parts)
+        changes = target.quantity(u)
+    else:
+        part, link = parts[target.followed], target.unknowns[target.followed].link
+        masses, changes = part.masses, link.change(part.nodes)
     mean = float((masses * changes).sum())
     return target.centre + mean, float((masses * (changes - mean) ** 2).sum())

@@ -101,7 +101,8 @@ class Method:
     kind: Kind
     start: Callable[[Task], Sampler | Tracer]
     formula: tuple[str, ...]
-    """Lines in the notation of `report.formulas`, with {x} for the unknown."""
+    """Lines in the notation of `report.formulas`, with {x} for the followed quantity.
+    A line with {each} and {others} is written for every unknown."""
     options: tuple[str, ...] = ()
     brief: str = ""
     """A shorter label, for where the full one does not fit."""

@@ -8,9 +8,10 @@ from numpy.random import Generator
 
 from bayes_gui.inference.arrays import LOG_ZERO, Floats, relative
 from bayes_gui.inference.cancelling import check
+from bayes_gui.inference.joint import Joint
 from bayes_gui.inference.method import Task
 from bayes_gui.inference.mixture import Mixture
-from bayes_gui.inference.target import Copies, Joint, Target, Weighted, total
+from bayes_gui.inference.target import Copies, Target, Weighted, total
 
 
 class Proposal(Protocol):
@@ -25,7 +26,8 @@ def fitted(task: Task) -> Proposal:
     if isinstance(task.target, Copies):
         return _EachCopy(Mixture.fitted(task.target.density))
     assert isinstance(task.target, Joint)
-    return _Ellipses.fitted(task.target, task)
+    plane = _Ellipses.fitted(task.target.collapsed, task)
+    return plane if len(task.target.unknowns) == 2 else _ThenNormals(task.target, plane)
 
 
 def weighted(target: Target, proposal: Proposal, uniforms: Floats) -> Weighted:
@@ -37,7 +39,7 @@ def weighted(target: Target, proposal: Proposal, uniforms: Floats) -> Weighted:
 def pilot(task: Task, count: int) -> Floats:
     """Uncounted positions that are close to draws from the target, to start or scale a method."""
     target, rng = task.target, task.rng
-    if isinstance(target, Copies) and len(target.unknowns) > 1:
+    if len(target.single.unknowns) < len(target.unknowns):
         return rng.choice(pilot(task.on(target.single), count)[0], (len(target.unknowns), count))
     uniforms = rng.random((len(target.unknowns), 2 * count))
     u, log_weights = weighted(target, fitted(task), uniforms)
@@ -54,6 +56,26 @@ class _EachCopy:
 
     def log_density(self, u: Floats) -> Floats:
         return total(self._mixture.log_density(u))
+
+
+class _ThenNormals:
+    """The first two unknowns from a plane's proposal, and the rest exactly given those."""
+
+    def __init__(self, target: Joint, plane: Proposal) -> None:
+        self._target, self._plane = target, plane
+
+    def draw(self, uniforms: Floats) -> Floats:
+        from scipy.special import ndtri
+
+        u, noise = self._plane.draw(uniforms[:2]), ndtri(np.maximum(uniforms[2:], 1e-300))
+        normals = zip(self._target.normal_given(*u), noise, strict=True)
+        return np.array([*u, *(mean + sd * z for (mean, sd), z in normals)])
+
+    def log_density(self, u: Floats) -> Floats:
+        logs = self._plane.log_density(u[:2])
+        for (mean, sd), row in zip(self._target.normal_given(u[0], u[1]), u[2:], strict=True):
+            logs -= ((row - mean) / sd) ** 2 / 2 + np.log(sd)
+        return logs
 
 
 class _Ellipses:
@@ -95,7 +117,7 @@ class _Ellipses:
             u, log_weights = weighted(target, core._guarded(), task.rng.random((2, cls._PILOT)))
             if log_weights.max() <= LOG_ZERO:
                 continue
-            weights, v = _tempered(log_weights, target.quantity(u)), core._straight(u)
+            weights, v = _tempered(log_weights, target.changes(u)), core._straight(u)
             efficiency = 1 / (weights**2).sum() / cls._PILOT
             if done < 2 and efficiency < cls._FAIR:
                 core = core._seeded(v, weights, task.rng)
@@ -183,14 +205,14 @@ def _products(d: Floats) -> Floats:
     return np.array([d[0] * d[0], d[0] * d[1], d[1] * d[1]])
 
 
-def _tempered(log_weights: Floats, quantity: Floats) -> Floats:
-    """Normalised weights to fit to: extra for draws that carry the variance, and none so large
-    that a handful of draws would decide the fit."""
+def _tempered(log_weights: Floats, changes: Floats) -> Floats:
+    """Normalised weights to fit to: extra for draws that carry either unknown's variance, and none
+    so large that a handful of draws would decide the fit."""
     weights = relative(log_weights)
-    squares = (quantity - np.average(quantity, weights=weights)) ** 2
-    extra = np.log1p(
-        squares / max(4 * np.average(squares, weights=weights), 1e-100 * squares.max(), 1e-300)
-    )
+    squares = (changes - np.average(changes, 1, weights, keepdims=True)) ** 2
+    usual = 4 * np.average(squares, 1, weights, keepdims=True)
+    floor = np.maximum(1e-100 * squares.max(axis=1, keepdims=True), 1e-300)
+    extra = np.log1p((squares / np.maximum(usual, floor)).max(axis=0))
     logs = log_weights + extra
     finite = np.sort(logs[logs > LOG_ZERO])
     weights = relative(np.minimum(logs, finite[-min(12, len(finite))] + log(2)))

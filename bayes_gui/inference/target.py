@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from math import inf, isfinite
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -12,7 +13,6 @@ from numpy.random import Generator
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.density import Density
 from bayes_gui.inference.distributions import Distribution
-from bayes_gui.inference.extent import Extent
 from bayes_gui.inference.links import EDGE, Link
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
@@ -20,7 +20,7 @@ from bayes_gui.inference.posterior import Posterior
 Weighted = tuple[Floats, Floats]
 """Positions, of shape (unknowns, n), and their n log weights."""
 Conditional = Callable[[Generator, Floats], Floats]
-"""Draws one unknown afresh for each of some positions, given the other."""
+"""Draws one unknown afresh for each of some positions, given the others."""
 
 
 @dataclass(frozen=True)
@@ -48,22 +48,6 @@ class Unknown(NamedTuple):
     high: float
 
 
-Ridge = tuple[Floats | float, Floats | float]
-"""A bump whose centre and width differ from slice to slice."""
-
-
-class Slices(NamedTuple):
-    """A density of two unknowns, cut into slices at each value of the followed quantity."""
-
-    outer: Extent
-    inner: Extent
-    log_likelihood: Callable[[Floats, Floats], Floats]
-    """At outer offsets and places in their slices: the log density, less the extents' priors."""
-    values: Callable[[Floats, Floats], Floats]
-    """The unknowns at the same points, a row each."""
-    ridges: Callable[[Floats], list[Ridge]]
-
-
 class Target(ABC):
     """Positions u have a row an unknown: sums over rows are many times faster than over columns."""
 
@@ -88,6 +72,17 @@ class Target(ABC):
         up, down = self.log_density(np.stack([u[:, None] + nudges, u[:, None] - nudges], axis=1))
         return np.asarray((up - down) / (2 * steps[:, None]))
 
+    def following(self, axis: int | None) -> Self:
+        """The same density. What is followed changes no draw."""
+        other = copy(self)
+        other.followed = axis
+        return other
+
+    @property
+    def single(self) -> "Target":
+        """Of copies, the first."""
+        return self
+
     @property
     def centre(self) -> float:
         return self.unknowns[self.followed or 0].link.centre
@@ -95,6 +90,12 @@ class Target(ABC):
     def quantity(self, u: Floats) -> Floats:
         """The followed quantity less `centre`."""
         return self.unknowns[self.followed or 0].link.change(u[self.followed or 0])
+
+    def changes(self, u: Floats) -> Floats:
+        """Each unknown that has a row, in natural units and less its link's centre."""
+        return np.array(
+            [each.link.change(row) for each, row in zip(self.unknowns, u, strict=False)]
+        )
 
     @property
     def bounds(self) -> Floats:
@@ -119,66 +120,8 @@ class Target(ABC):
         raise NotImplementedError
 
     def conditional(self, axis: int) -> Conditional | None:
-        """The closed form for one unknown given the other, if there is one."""
+        """The closed form for one unknown given the others, if there is one."""
         return None
-
-
-class Joint(Target):
-    """A target of two unknowns."""
-
-    priors: tuple[Distribution | None, ...] = (None, None)
-    """On the unknowns' links, where None is flat."""
-    decay: float = inf
-    """The followed quantity's density falls like its size to minus this power."""
-
-    @abstractmethod
-    def log_likelihood(self, first: Floats, second: Floats) -> Floats: ...
-
-    def log_density(self, u: Floats) -> Floats:
-        logs = self.log_likelihood(u[0], u[1])
-        for row, prior in zip(u, self.priors, strict=True):
-            if prior:
-                logs += prior.log_offsets(row)
-        return self.cut(u, logs)
-
-    def extent(self, axis: int) -> Extent:
-        (_symbol, link, low, high), prior = self.unknowns[axis], self.priors[axis]
-        bumps = [peak[axis] for peak in (*self.peaks(), *self.cover())]
-        for centre, width in prior.bumps() if prior else ():
-            bumps.append(Bump(min(max(centre, low), high), width))
-        return Extent(link, low, high, bumps, 0.0, prior)
-
-    def slices(self) -> Slices:
-        outer = self.followed or 0
-        order = -1 if outer else 1
-
-        def values(*places: Floats) -> Floats:
-            pairs = zip(self.unknowns, places[::order], strict=True)
-            return np.array([unknown.link.value(row) for unknown, row in pairs])
-
-        return Slices(
-            self.extent(outer)._replace(decay=self.decay),
-            self.extent(1 - outer),
-            lambda *places: self.log_likelihood(*places[::order]),
-            values,
-            self.ridges,
-        )
-
-    def ridges(self, outer: Floats) -> list[Ridge]:
-        """Where a slice has a second peak that moves. A single one is found without help."""
-        return []
-
-    def cover(self) -> list[tuple[Bump, ...]]:
-        """Bumps from which a first proposal can be mixed."""
-        return self.peaks()
-
-    def drift(self, second: Floats) -> Floats | float:
-        """How the first unknown's centre moves with the second, along a curved ridge."""
-        return 0.0
-
-    def log_stretch(self, second: Floats) -> Floats | float:
-        """How the first unknown's spread grows with the second, as a funnel's does."""
-        return 0.0
 
 
 class Copies(Target):

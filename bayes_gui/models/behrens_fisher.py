@@ -8,10 +8,11 @@ from numpy.random import Generator
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution, Student
 from bayes_gui.inference.extent import Extent
+from bayes_gui.inference.joint import Joint, Ridge
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Joint, Ridge, Unknown, Weighted, weighed
+from bayes_gui.inference.target import Unknown, Weighted, weighed
 from bayes_gui.models.two_groups import DELTA
 
 
@@ -25,7 +26,8 @@ class BehrensFisher(Joint):
         """The difference's posterior under an approximate likelihood, with the true tails."""
         self._first = first.on(Link(second.loc + rough.link.centre))
         self._second = second.on(Link(second.loc))
-        self.priors, self.decay = (rough.prior, None), rough.decay
+        self.priors, held = (rough.prior, None), inf if prior.bounded else prior.decay
+        self.decays = rough.decay, second.decay + min(first.decay, held)
         self.unknowns = (
             Unknown(DELTA, rough.link, rough.low, rough.high),
             Unknown("μ₂", self._second.link, -inf, inf),
@@ -39,11 +41,16 @@ class BehrensFisher(Joint):
 
     def extent(self, axis: int) -> Extent:
         extent = super().extent(axis)
-        return extent._replace(bumps=[Bump(0.0, self._second.scale)]) if axis else extent
+        own = [Bump(0.0, self._second.scale)] * axis
+        return extent._replace(bumps=[*own, *extent.bumps])
 
     def ridges(self, outer: Floats) -> list[Ridge]:
         """The second group's likelihood stays in place, and the first's moves away from it."""
-        return [(self._wanted(outer), self._first.scale)]
+        if not self.followed:
+            return [(self._wanted(outer), self._first.scale)]
+        differences = self._first.loc - self._second.loc - outer
+        link, scale = self.rough.link, self._first.scale
+        return [tuple(np.array([link.bump(each, scale) for each in differences.tolist()]).T)]
 
     def from_likelihood(self, rng: Generator, count: int) -> Weighted:
         link, second = self.rough.link, self._second.draw(rng, count)
@@ -52,8 +59,9 @@ class BehrensFisher(Joint):
         )
         return u, self.cut(u, weighed(link, u[0], self.rough.prior.log_ratio))
 
-    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
-        of_the_first_group = self._first.log_ratio(self.rough.link.change(first) + second)
+    def log_likelihood(self, *u: Floats) -> Floats:
+        difference, second = u
+        of_the_first_group = self._first.log_ratio(self.rough.link.change(difference) + second)
         return of_the_first_group + self._second.log_ratio(second)
 
     def _wanted(self, difference: Floats) -> Floats:

@@ -10,11 +10,11 @@ from bayes_gui.declaration import between, setting
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution, Normal
 from bayes_gui.inference.exact.marginal import Marginal
-from bayes_gui.inference.exact.nested import Nested
+from bayes_gui.inference.joint import Joint
 from bayes_gui.inference.links import Log
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Joint, Traits, Unknown
+from bayes_gui.inference.target import Traits, Unknown
 from bayes_gui.models.data import Data
 from bayes_gui.models.measured import Measured, own_summary
 from bayes_gui.models.model import SIMULATED, VALUES
@@ -40,15 +40,15 @@ class Standardised(Joint):
         self.rough = rough = Posterior(prior, Normal(d, sqrt(1 / n + d * d / (2 * df))))
         """δ's posterior under an approximate likelihood."""
         log_sd = Log.at(sd)
-        self.priors = rough.prior, None
+        self.priors, self.decays = (rough.prior, None), (np.inf, df + 2)
         self.unknowns = (
             Unknown("δ", rough.link, rough.low, rough.high),
             Unknown("σ", log_sd, *log_sd.bounds(0, np.inf)),
         )
         self._at_origin = float(self._misfit(np.zeros(1), self._sigma_given(np.zeros(1)))[0])
 
-    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
-        return self._at_origin - self._misfit(first, second)
+    def log_likelihood(self, *u: Floats) -> Floats:
+        return self._at_origin - self._misfit(*u)
 
     def peaks(self) -> list[tuple[Bump, ...]]:
         centres = self._sigma_given(np.array([mode.centre for mode in self.rough.modes]))
@@ -139,7 +139,6 @@ class Effect(Measured):
         return (mean - self.limit) / (sd or 1)
 
     def predictive(self, data: Data, marginal: Marginal) -> Measurement:
-        assert isinstance(marginal, Nested)
         (delta, sigma), masses = marginal.joint
         return Measurement(masses, self.limit + delta * sigma, sigma)
 

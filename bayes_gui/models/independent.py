@@ -7,21 +7,22 @@ from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.extent import Extent
+from bayes_gui.inference.joint import Joint, Ridge, Slices
 from bayes_gui.inference.links import EDGE, Link, Logit
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
-from bayes_gui.inference.target import Copies, Joint, Ridge, Slices, Unknown, Weighted
+from bayes_gui.inference.target import Copies, Unknown, Weighted
 
 _TINY = 1e-300
 
 
 class Independent(Joint):
-    """Two proportions or two rates, each with its own posterior. Their difference is followed."""
+    """Two proportions or rates, each with its own posterior. Following none is their difference."""
 
     followed = None
 
     def __init__(self, first: Posterior, second: Posterior, symbol: str) -> None:
-        self.parts = first, second
+        self.parts, self.priors = (first, second), (first.prior, second.prior)
         self.unknowns = tuple(
             Unknown(symbol + index, part.link, part.low, part.high)
             for index, part in zip("₁₂", self.parts, strict=True)
@@ -29,14 +30,21 @@ class Independent(Joint):
 
     @property
     def centre(self) -> float:
+        if self.followed is not None:
+            return super().centre
         return self.parts[0].link.centre - self.parts[1].link.centre
 
     def quantity(self, u: Floats) -> Floats:
+        if self.followed is not None:
+            return super().quantity(u)
         return self.parts[0].link.change(u[0]) - self.parts[1].link.change(u[1])
 
-    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
-        """With the priors, since a conjugate product is quicker than its parts."""
-        return self.parts[0].log_density(first) + self.parts[1].log_density(second)
+    def log_likelihood(self, *u: Floats) -> Floats:
+        return self.parts[0].likelihood.log_ratio(u[0]) + self.parts[1].likelihood.log_ratio(u[1])
+
+    def log_density(self, u: Floats) -> Floats:
+        """A conjugate product is quicker than its parts."""
+        return self.parts[0].log_density(u[0]) + self.parts[1].log_density(u[1])
 
     def gradient(self, u: Floats) -> Floats:
         return np.array([part.score(row) for part, row in zip(self.parts, u, strict=True)])
@@ -54,7 +62,9 @@ class Independent(Joint):
         return _together([Copies(part, "").from_prior(rng, count) for part in self.parts])
 
     def slices(self) -> Slices:
-        gaps = _Gaps(self)
+        if self.followed is not None:
+            return super().slices()
+        gaps, links = _Gaps(self), tuple(part.link for part in self.parts)
         first, second = (
             [_natural(part, mode) for mode in part.extent.bumps] for part in self.parts
         )
@@ -64,7 +74,7 @@ class Independent(Joint):
         bumps.append(Bump(0.0, bumps[0].width * (1e-12 if piled else 1)))
         outer = Extent(Link(), -gaps.span, gaps.span, bumps)
         inner = Extent(Logit(), -EDGE, EDGE, [Bump(0.0, 3.0)], decay=0)
-        return Slices(outer, inner, gaps.log_density, gaps.values, gaps.ridges)
+        return Slices(outer, inner, gaps.log_density, gaps.position, links, gaps.ridges)
 
 
 class _Gaps:
@@ -96,10 +106,6 @@ class _Gaps:
         slopes = sum(part.link.log_slope(row) for part, row in zip(self._parts, u, strict=True))
         stretch = (self.span - np.abs(gap)) * _share(t) * _share(-t)
         return np.asarray(self._target.log_density(u) - slopes + np.log(stretch + _TINY))
-
-    def values(self, gap: Floats, t: Floats) -> Floats:
-        rows = zip(self._parts, self.position(gap, t), strict=True)
-        return np.array([part.link.value(row) for part, row in rows])
 
     def ridges(self, gap: Floats) -> list[Ridge]:
         """Where either of the two is at a mode of its own."""

@@ -9,11 +9,12 @@ from numpy.random import Generator
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution, Flat, Normal, Student
+from bayes_gui.inference.joint import Joint
 from bayes_gui.inference.links import Link, Log
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.positive import Gamma, InverseChi
 from bayes_gui.inference.posterior import Posterior, improper
-from bayes_gui.inference.target import Conditional, Joint, Unknown, Weighted, weighed
+from bayes_gui.inference.target import Conditional, Unknown, Weighted, weighed
 from bayes_gui.models.data import Summary
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -65,7 +66,7 @@ class LocationScale(Joint):
         self, data: Scatter, prior: Distribution, sigma_prior: Distribution, followed: int
     ) -> None:
         self.data, self.followed, self.cost = data, followed, 2 * data.cost
-        self.decay = decays(data, prior, sigma_prior)[followed]
+        self.decays = decays(data, prior, sigma_prior)
         self._mu, self._sigma = _rough(data.modes[0], prior, sigma_prior)
         self.priors = self._mu.prior, self._sigma.prior
         self._sigma.low = max(self._sigma.low, _SMALLEST_SIGMA)
@@ -77,8 +78,8 @@ class LocationScale(Joint):
         self._precision = self._sigma.link.centre**-2
         self._at_origin = data.misfit(np.array([self._distance]), np.array([self._precision]))[0]
 
-    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
-        mu, sigma = first, second
+    def log_likelihood(self, *u: Floats) -> Floats:
+        mu, sigma = u
         misfit = self.data.misfit(
             self._distance + self._mu.link.change(mu), self._precisions(sigma)
         )
@@ -124,10 +125,6 @@ class LocationScale(Joint):
         logs = weighed(mu.link, u[0], mu.prior.log_ratio)
         logs += weighed(sigma.link, u[1], lambda t: sigma.prior.log_ratio(t) + sigma.link.log_x(t))
         return u, self.cut(u, logs)
-
-    def from_prior(self, rng: Generator, count: int) -> Weighted:
-        u = np.array([rough.prior.draw(rng, count) for rough in (self._mu, self._sigma)])
-        return u, self.log_likelihood(u[0], u[1])
 
     def conditional(self, axis: int) -> Conditional | None:
         if self.data.df < inf:

@@ -10,7 +10,6 @@ from bayes_gui.declaration import SMALLEST, checked, each, one_of, parsed_by, se
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution, Normal, Student
 from bayes_gui.inference.exact.marginal import Marginal, central_interval
-from bayes_gui.inference.exact.nested import Nested
 from bayes_gui.inference.positive import InverseChi
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
@@ -252,7 +251,7 @@ class Mean(Measured):
         return Classical(name, central_interval(self._sampling_distribution(data), level), mean)
 
     def predictive(self, data: Data, marginal: Marginal) -> Measurement:
-        if isinstance(marginal, Nested):
+        if self.samples_sigma:
             (mu, sigma), masses = marginal.joint
             return Measurement(masses, mu, sigma, self.df)
         if self.sigma != UNKNOWN:

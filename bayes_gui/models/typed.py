@@ -11,9 +11,10 @@ import numpy as np
 from bayes_gui.inference.arrays import Flags, Floats, Interval
 from bayes_gui.inference.density import Density
 from bayes_gui.inference.extent import Extent
+from bayes_gui.inference.joint import Joint
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump, ladder
-from bayes_gui.inference.target import Joint, Unknown
+from bayes_gui.inference.target import Unknown
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import Expression
 from bayes_gui.text.language import _
@@ -216,8 +217,8 @@ class TypedPlane(Joint):
             for at in landscape.summits()
         ]
 
-    def log_likelihood(self, first: Floats, second: Floats) -> Floats:
-        return self.landscape.log_density(first, second)
+    def log_likelihood(self, *u: Floats) -> Floats:
+        return self.landscape.log_density(*u)
 
     def peaks(self) -> list[tuple[Bump, ...]]:
         return self._peaks

@@ -20,8 +20,12 @@ def formulas(result: Result, ink: str, conceal: bool = False) -> str:
     case = result.case
     symbols = [unknown.symbol for unknown in case.target.unknowns]
     words = {entry.key: entry.text for entry in entries(result)}
-    words |= {"x": case.model.quantity.symbol, "first": symbols[0], "second": symbols[-1]}
-    estimator = [line.format(**words) for line in case.method.formula]
+    words["x"] = case.model.quantity.symbol
+    estimator = [
+        line.format(**words, each=each, others=", ".join(s for s in symbols if s != each))
+        for line in case.method.formula
+        for each in (symbols if "{each}" in line else [""])
+    ]
     if words["draws"][0].isdigit():
         estimator.insert(0, f"m = 1, …, {words['draws']}")
     model = case.model.formulas(case.data, case.prior)

@@ -93,7 +93,7 @@ def _chains(run: Run, case: Case, trace: Trace, moves: Moves, size: float) -> Mo
     approach: list[Mark] = []
     if told_where and warm_up.shape[1] > 1:
         # Only until it arrives: the rest of the warm-up would scribble over the contours.
-        heights = case.target.log_density(moves.warm_up[:, :, 0].T)
+        heights = case.solution.plane.log_density(moves.warm_up[:, :, 0].T)
         arrival = int(np.argmax(heights >= np.quantile(heights, 0.25, method="lower")))
         start = warm_up[:, :1, 0]
         approach = [
@@ -155,8 +155,8 @@ def _fits(case: Case, trace: Trace) -> Moving:
         centre, covariance = trace.details.fits[trace.work[index] - 1]
         if len(centre) == 1:  # Each copy has the single problem's fit.
             centre, covariance = centre.repeat(2), covariance * np.eye(2)
-        shape = np.linalg.cholesky(covariance) @ circle
-        rings = joined([(centre[:, None] + radius * shape).T for radius in radii])
+        shape = np.linalg.cholesky(covariance[:2, :2]) @ circle
+        rings = joined([(centre[:2, None] + radius * shape).T for radius in radii])
         return [Path(Role.FIT, _("Approximation: 50, 95%"), *_natural(case, rings))]
 
     return at

@@ -13,9 +13,9 @@ from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases
 from bayes_gui.inference.exact.nested import Nested
 from bayes_gui.inference.extent import Extent
+from bayes_gui.inference.joint import Slices
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump
-from bayes_gui.inference.target import Slices
 from bayes_gui.report.formats import written
 
 
@@ -78,7 +78,7 @@ def test_a_tail_is_followed_as_far_as_the_interval_needs():
 def plane(log_density, decay=np.inf):
     """Told only of a unit bump at the origin."""
     extent = Extent(Link(), -np.inf, np.inf, [Bump(0.0, 1.0)], decay)
-    return Nested(Slices(extent, extent._replace(decay=0), log_density, None, lambda outer: []))
+    return Nested(Slices(extent, extent._replace(decay=0), log_density, None, ()))
 
 
 @pytest.mark.parametrize(("centre", "sd"), [(0, 1e9), (3e5, 2), (-40, 1e-4)])

@@ -162,7 +162,7 @@ def test_grid_and_laplace():
     mean = stats.invgamma(7 / 2, scale=7 * grid.data_sd**2 / 2).expect(np.sqrt)
     assert [mean, grid.estimate.mean] == pytest.approx([1.02, 1.02], abs=0.005)
     assert laplace.estimate.mean == pytest.approx(0.88, abs=0.005)
-    coarse = with_options("grid-and-laplace", "20", "6", 0)
+    coarse = with_options("grid-and-laplace", "20", "8", 0)
     assert coarse.estimate.mean == pytest.approx(mean, abs=grid.exact.sd / 10)
 
 

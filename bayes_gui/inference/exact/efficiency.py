@@ -12,7 +12,7 @@ _NOISIEST = 8  # A Normal's own draws have 3. This keeps the SD within 4% at 1,0
 def likelihood_is_efficient(posterior: Posterior, marginal: Marginal) -> bool:
     """Whether it costs under twice as many draws as the posterior's own would.
 
-    Weighted that miss a spike look healthy, so they cannot tell. The cost is E[w], and also E[w] over
+    Draws that miss a spike look healthy, so they cannot tell. The cost is E[w], and also E[w] over
     the parts of the posterior that carry its mean and its variance. Heavy tails fail too: there
     even the posterior's own draws would give a poor SD.
     """

@@ -89,6 +89,11 @@ class Marginal:
         return self.link.value(self.offsets)
 
     @cached_property
+    def joint(self) -> tuple[Floats, Floats]:
+        """The values of the first one or two unknowns, a row each, and their masses."""
+        return self.values[None], self.masses
+
+    @cached_property
     def changes(self) -> Floats:
         """The nodes less the link's centre, to full precision."""
         return self.link.change(self.offsets)

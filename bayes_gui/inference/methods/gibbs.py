@@ -1,4 +1,4 @@
-"""Gibbs sampling (Geman and Geman, 1984): each unknown in turn, given the other."""
+"""Gibbs sampling (Geman and Geman, 1984): each unknown in turn, given the others."""
 
 from dataclasses import replace
 from functools import partial
@@ -20,13 +20,13 @@ class Gibbs(Kernel):
     warm_up, steps_a_block, rejects = 40, 128, False
 
     def walk(self, position: Floats, steps: int) -> Walk:
-        closed = [self.target.conditional(axis) for axis in (0, 1)]
+        closed = [self.target.conditional(axis) for axis in range(len(position))]
         position, positions, paths = position.copy(), np.empty((steps, *position.shape)), []
         for step in range(steps):
-            corners = [position[:, 0].copy()]
+            corners = [position[:2, 0].copy()]
             for axis, draw in enumerate(closed):
                 position[axis] = draw(self.rng, position) if draw else self._slice(position, axis)
-                corners.append(position[:, 0].copy())
+                corners.append(position[:2, 0].copy())
             positions[step] = position
             paths.append(np.array(corners))
         return Walk(positions, positions, np.ones((steps, position.shape[1]), bool), paths=paths)
@@ -55,9 +55,9 @@ class Gibbs(Kernel):
 
 
 def _refusal(traits: Traits, options: Options) -> str:
-    if traits.unknowns == 2:
+    if traits.unknowns > 1:
         return ""
-    return _("Gibbs sampling takes two unknowns in turn, and this problem has one.")
+    return _("Gibbs sampling takes several unknowns in turn, and this problem has one.")
 
 
 METHOD = Method(
@@ -65,7 +65,7 @@ METHOD = Method(
     N_("Gibbs sampling from closed-form conditionals"),
     Kind.CHAINS,
     partial(Chains, Gibbs),
-    ("{first}_m ~ p({first} | {second}, x)", "{second}_m ~ p({second} | {first}_m, x)", *AVERAGE),
+    ("{each}_m ~ p({each} | {others}, x)", *AVERAGE),
     options=CHAIN_OPTIONS,
     refusal=_refusal,
     advice=N_("The chains explore slowly. Try more draws, or the adaptive method."),

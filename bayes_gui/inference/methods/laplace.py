@@ -1,13 +1,11 @@
 """Laplace's approximation: the Normal with the posterior's mode and curvature."""
 
-from itertools import product
-
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.gaussians import CutNormal, moments, pieces_for
 from bayes_gui.inference.method import Kind, Method, Task
-from bayes_gui.inference.target import Copies, Target
+from bayes_gui.inference.target import Target
 from bayes_gui.inference.trace import Details, Finished, Gaussian, Trace
 from bayes_gui.text.language import N_
 
@@ -16,7 +14,7 @@ _PROBE = 0.002  # In widths: the step of the differences.
 
 def approximate(task: Task) -> Finished:
     """Where the mode has no curvature, as on a level top, there is no estimate."""
-    target = task.target.single if isinstance(task.target, Copies) else task.target
+    target = task.target.single
     with np.errstate(over="ignore", invalid="ignore"):
         summits = [_climb(target, *np.array(peak).T) for peak in target.peaks()]
         fit = _fit(target, *max(summits, key=lambda top: target.log_density(top[0][:, None])[0]))
@@ -33,7 +31,7 @@ def approximate(task: Task) -> Finished:
 
 def _climb(target: Target, position: Floats, widths: Floats) -> tuple[Floats, Floats]:
     """A pattern search, which a kink or a bound does not upset. Each Newton step is tried too."""
-    pattern = np.array(list(product([0, -1, 1, -0.3, 0.3], repeat=len(position)))).T
+    pattern = np.kron([0, -1, 1, -0.3, 0.3], np.eye(len(position)))
     low, high = target.bounds
     reach = 1.0
     for _round in range(300):

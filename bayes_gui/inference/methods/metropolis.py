@@ -8,7 +8,6 @@ import numpy as np
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.chains import ADVICE, CHAIN_OPTIONS, Chains, Kernel, Walk
 from bayes_gui.inference.method import Kind, Method, Task
-from bayes_gui.inference.target import Joint
 from bayes_gui.text.language import N_
 
 AVERAGE = ("E[{x}] ≈ ⟦1 ∕ M⟧ Σ {x}_m", "    = {estimate}")
@@ -25,10 +24,11 @@ class Metropolis(Kernel):
         self._tunes = given is None
         self._steps = 2.2 / sqrt(unknowns) * self.widths if given is None else given
         self._wanted = 0.23 + 0.1 / unknowns
-        self._correlation = 0.0
-        if self._tunes and isinstance(self.target, Joint):
+        self._shear: Floats | None = None
+        if self._tunes and len(self.target.single.unknowns) > 1:
             ranks = sample.argsort().argsort()  # Heavy tails would swamp the plain correlation.
-            self._correlation = float(np.clip(np.asarray(np.corrcoef(ranks))[0, 1], -0.999, 0.999))
+            correlation = 0.999 * np.corrcoef(ranks) + 0.001 * np.eye(unknowns)
+            self._shear = np.asarray(np.linalg.cholesky(correlation))
 
     def walk(self, position: Floats, steps: int) -> Walk:
         log_density = self.target.log_density
@@ -54,8 +54,8 @@ class Metropolis(Kernel):
         if self._tunes:
             lengths = np.sqrt((strides**2).mean(axis=1, keepdims=True))
             strides *= self.rng.uniform(0.45, 1.45, lengths.shape) / lengths
-        if rho := self._correlation:
-            strides[:, 1] = rho * strides[:, 0] + sqrt(1 - rho**2) * strides[:, 1]
+        if self._shear is not None:
+            strides = np.einsum("ij,sjc->sic", self._shear, strides)
         strides *= self._steps
         return strides
 

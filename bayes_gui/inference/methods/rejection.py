@@ -8,7 +8,7 @@ import numpy as np
 from bayes_gui.inference import proposals
 from bayes_gui.inference.method import Kind, Method, Task
 from bayes_gui.inference.methods.adaptive import Adaptive
-from bayes_gui.inference.target import Copies, Weighted
+from bayes_gui.inference.target import Weighted
 from bayes_gui.inference.trace import SHOWN, Details
 from bayes_gui.text.language import N_
 
@@ -24,7 +24,7 @@ class Rejection(Adaptive):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        one = self.target.single if isinstance(self.target, Copies) else self.target
+        one = self.target.single
         probes = self.rng.random((len(one.unknowns), _PROBES))
         ratios = proposals.weighted(one, self.proposal, probes)[1]
         self._log_lift = np.sort(ratios)[-4] + log(_HEADROOM)

@@ -11,13 +11,14 @@ import numpy as np
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.cancelling import check
 from bayes_gui.inference.gaussians import CutNormal, moments, pieces_for, product
-from bayes_gui.inference.method import Kind, Method, Task
+from bayes_gui.inference.method import Kind, Method, Options, Task
 from bayes_gui.inference.panels import Bump
-from bayes_gui.inference.target import Copies, Target
+from bayes_gui.inference.target import Target, Traits
 from bayes_gui.inference.trace import Details, Finished, Gaussian, Trace
-from bayes_gui.text.language import N_
+from bayes_gui.text.language import N_, _
 
 _WATCHED_STEPS, _MOST_STEPS, _MOST_STARTS = 12, 200, 4
+_MOST_UNKNOWNS = 3
 _SHORT_RATES, _LONG_RATES = (0.3, 0.1, 0.02, 0.001), (1, 0.3, 0.1, 0.02, 0.001)
 
 
@@ -61,8 +62,8 @@ class Fit:
     def _regress(self, axis: int) -> tuple[float, float, float]:
         """One unknown's mean, and the linear and quadratic coefficients of its misfit about it."""
         part, expected = self.parts[axis], np.moveaxis(self._log_target, axis, 0)
-        if len(self.parts) == 2:
-            expected = (expected * self.parts[1 - axis].masses).sum(axis=1)
+        for other in reversed([each for each in self.parts if each is not part]):
+            expected = (expected * other.masses).sum(axis=-1)
         misfit: Floats = expected - part.log_density
         mean = float((part.masses * part.nodes).sum())
         sd = sqrt((part.masses * (part.nodes - mean) ** 2).sum())
@@ -75,7 +76,7 @@ class Fit:
 
 def approximate(task: Task) -> Finished:
     """The best of the paths from beside each mode. Copies all have the single problem's fit."""
-    target = task.target.single if isinstance(task.target, Copies) else task.target
+    target = task.target.single
     paths = []
     for peak in target.peaks()[:_MOST_STARTS]:
         path = [Fit(target, _beside(target, peak))]
@@ -105,10 +106,17 @@ def _beside(target: Target, peak: tuple[Bump, ...]) -> list[Bump]:
     return start
 
 
+def _refusal(traits: Traits, options: Options) -> str:
+    if traits.unknowns <= _MOST_UNKNOWNS:
+        return ""
+    return _("This fit is by quadrature, which takes {most} unknowns.").format(most=_MOST_UNKNOWNS)
+
+
 METHOD = Method(
     N_("Variational"),
     N_("a mean-field Normal approximation that maximises the ELBO"),
     Kind.APPROXIMATION,
     approximate,
     ("q = arg max E_q[log pL − log q]", "E[{x}] ≈ E_q[{x}]", "    = {estimate}"),
+    refusal=_refusal,
 )
