@@ -5,7 +5,7 @@ from math import log
 from bayes_gui.experiment.solution import Solution
 from bayes_gui.inference.arrays import Interval
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import shortest
+from bayes_gui.text.numbers import brief
 
 _TELLING = log(3)  # A smaller Bayes factor for H₁ does not contradict an interval around the null.
 
@@ -62,7 +62,7 @@ def _against_the_bayes_factor(solution: Solution) -> str:
         )
     else:
         return ""
-    return sentence.format(null=shortest(null))
+    return sentence.format(null=brief(null))
 
 
 def against_the_classical(solution: Solution) -> str:
@@ -78,7 +78,7 @@ def against_the_classical(solution: Solution) -> str:
         said = _("The credible interval includes {null} and the classical one does not: {why}.")
     else:
         said = _("The classical interval includes {null} and the credible one does not: {why}.")
-    return said.format(null=shortest(null), why=_(", and ").join(reasons))
+    return said.format(null=brief(null), why=_(", and ").join(reasons))
 
 
 def _holds(interval: Interval, value: float) -> bool:

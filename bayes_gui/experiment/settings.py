@@ -31,8 +31,10 @@ from bayes_gui.models import MODELS
 from bayes_gui.models.choosing import (
     USUAL,
     all_fields,
+    as_flat,
     build_model,
     fields_of,
+    from_flat,
     model_meant,
     with_values_read,
 )
@@ -146,7 +148,7 @@ class Experiment(Settings):
         given = with_values_read({k: v for k, v in settings.items() if v is not None})
         own = {key: given[key] for key in given.keys() & _own_fields().keys()}
         name = model_meant(given)
-        problem = build_model(name, {k: v for k, v in given.items() if k not in own})
+        problem = from_flat(build_model(name, {k: v for k, v in given.items() if k not in own}))
         own = {
             "priors": MODELS[name].default_prior(problem.source),
             **own,
@@ -161,8 +163,10 @@ class Experiment(Settings):
     if not TYPE_CHECKING:  # Inside the package, the model's settings are read from `problem`.
 
         def __getattr__(self, name):
-            if name == "null" and self.problem.null is None:
+            if name == "null" and self.problem.given_null.value is None:
                 return self.problem.tested
+            if name == "follow":
+                return self.problem.quantity.key
             return self.settings().get(name) if name in all_fields() else super().__getattr__(name)
 
     @model_validator(mode="after")
@@ -188,7 +192,7 @@ class Experiment(Settings):
     def settings(self) -> dict[str, Any]:
         """Its own and its model's, flat."""
         own = {key: getattr(self, key) for key in _own_fields()}
-        return {"model": self.model, **self.problem.settings(), **own}
+        return {"model": self.model, **as_flat(self.problem), **own}
 
     def but(self, **changes: Any) -> Self:
         """A validated copy. Another model starts from its own defaults, and keeps the values."""
@@ -196,6 +200,10 @@ class Experiment(Settings):
         if (name := chosen(changes.get("model", self.model), MODELS, "model")) != self.model:
             kept = with_model(kept, name)
         return type(self)(**{**kept, **changes})
+
+    def following(self, key: str) -> Self:
+        """The same draws, and every quantity keeps its own null."""
+        return self.but(**as_flat(self.problem.with_every_unknown().following(key)))
 
     def with_data(self, **changes: Any) -> "Experiment":
         """Other data: the settings that are in the old data's units go back to their defaults."""

@@ -1,6 +1,6 @@
 """One problem solved exactly, with all that is said of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from bayes_gui.models.parts import Classical, Doubt
 from bayes_gui.models.predictive import Replica
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.numbers import shortest
+from bayes_gui.text.numbers import brief
 
 _SURFACE_POINTS = 110
 _CHEAP = 4  # A target of up to this cost gives its surface in a few milliseconds.
@@ -48,6 +48,7 @@ class Solution:
     from_data: bool
     """Whether the app derived the prior from these data. It then has no Bayes factor."""
     cancelled: Wish
+    _others: "dict[str, Solution]" = field(default_factory=dict)
 
     @classmethod
     def solved(
@@ -62,6 +63,15 @@ class Solution:
         target = model.target(data, prior)
         marginal = model.marginal(target, cancelled)
         return cls(model, data, prior, target, marginal, level, from_data, cancelled)
+
+    def of(self, model: Model) -> "Solution":
+        """Of the same problem, where it follows another quantity."""
+        if (key := model.quantity.key) == self.model.quantity.key:
+            return self
+        if key not in self._others:
+            given = self.data, self.prior, self.level, self.from_data
+            self._others[key] = Solution.solved(model, *given, self.cancelled)
+        return self._others[key]
 
     def prepare(self) -> list[object]:
         """Work out what the window will ask for. Each property keeps its answer."""
@@ -79,7 +89,9 @@ class Solution:
         factor = (
             None if self.from_data else model.log_bayes_factor(self.data, self.prior, self.marginal)
         )
-        return solve(self.marginal, self.level, model.tested, model.rope, factor, self._next)
+        return solve(
+            self.marginal, self.level, model.tested, model.given_null.rope, factor, self._next
+        )
 
     def chance_above(self, value: float | None) -> float | None:
         """None where the prior or the range forces it to be 0 or 1, which is then no result."""
@@ -95,9 +107,11 @@ class Solution:
 
     @property
     def allowed(self) -> str:
-        """That side, as in δ > 0."""
-        sign = ">" if self.side > 0 else "<"
-        return f"{self.model.quantity.symbol} {sign} {shortest(self.model.tested or 0)}"
+        """What the prior allows, as in δ > 0 or 2 < μ < 5."""
+        quantity, (low, high) = self.model.quantity, self.marginal.support
+        if low > quantity.low and high < quantity.high:
+            return f"{brief(low)} < {quantity.symbol} < {brief(high)}"
+        return f"{quantity.symbol} " + (f"> {brief(low)}" if self.side > 0 else f"< {brief(high)}")
 
     @property
     def tests_one_side(self) -> bool:
@@ -106,10 +120,12 @@ class Solution:
     @property
     def contrary(self) -> bool:
         """Whether the data lie on the side of the null that the prior rules out."""
-        model, estimate = self.model, self.model.estimate(self.data)
-        if estimate is None or model.tested is None or not model.minds_the_null:
+        model, guess = self.model, self.model.guess(self.data)
+        if model.follow or not (self.side and guess and model.minds_the_null):
             return False
-        return self.side * (estimate - model.tested) < 0
+        likelihood = integrate(guess)
+        tie = 1e-6 * np.ptp(likelihood.rough_quantiles(0.16, 0.84))
+        return bool(self.side * (likelihood.mode - (model.tested or 0)) < -tie)
 
     @cached_property
     def classical(self) -> Classical | None:
@@ -138,10 +154,10 @@ class Solution:
     @cached_property
     def companion(self) -> tuple[str, tuple[float, float]] | None:
         """The symbol and interval of another unknown, such as σ."""
-        if (model := self.model.companion()) is None:
+        if not self.model.companion:
             return None
         try:
-            other = Solution.solved(model, self.data, self.prior, self.level, True, self.cancelled)
+            other = self.of(model := self.model.following(self.model.companion))
         except InputError:  # It is an aside, so it does not stop the answer.
             return None
         return model.quantity.symbol, other.exact.interval
@@ -235,7 +251,8 @@ class Solution:
         return Surface(axes[0], axes[1], np.exp(logs - logs.max()))
 
     def _next(self) -> Next | None:
-        predictive, limit = self.model.predictive(self.data, self.marginal), self.model.limit
+        predictive = self.model.predictive(self.data, self.marginal)
+        limit = None if self.model.follow else self.model.limit
         if predictive is None:
             return None
         return Next(

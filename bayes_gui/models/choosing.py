@@ -14,6 +14,7 @@ from bayes_gui.models import DIFFERENCES, MODELS
 from bayes_gui.models.data import Values
 from bayes_gui.models.model import Given, Model
 from bayes_gui.models.observed import Observed
+from bayes_gui.models.parts import Null
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -103,3 +104,23 @@ def _may_be_counts(given: Given, keys: set[str]) -> bool:
                 if interval[0] < 0:
                     return True
     return False
+
+
+def from_flat(model: Model) -> Model:
+    """Users give the followed quantity's null as `null`, where a model has the main one's."""
+    followed = model.following(model.follow)
+    main = next(iter(model.quantities))
+    return _exchanged(followed, main, followed.follow) if followed.follow else followed
+
+
+def as_flat(model: Model) -> dict[str, Any]:
+    main = next(iter(model.quantities))
+    return (_exchanged(model, model.follow, main) if model.follow else model).settings()
+
+
+def _exchanged(model: Model, taken: str, put: str) -> Model:
+    """With one null taken from the table, and the model's own put there."""
+    nulls = dict(model.nulls) | {put: Null(model.null, model.rope)}
+    value, rope = nulls.pop(taken, Null())
+    kept = tuple(sorted(pair for pair in nulls.items() if pair[1] != Null()))
+    return model.copied(null=value, rope=rope, nulls=kept)

@@ -22,29 +22,25 @@ class Counted(Observed):
 
     @model_validator(mode="after")
     def _check_null(self) -> Self:
-        low, high = self.quantity.low, self.quantity.high
+        low, high = self.prior_range
         if self.null is not None and not low <= self.null <= high:
             raise out_of_range(low, high, "null")
         return self
-
-    @property
-    def truth(self) -> float | None:
-        return self.true_mean if self.simulated else None
 
     @property
     def has_observations(self) -> bool:
         return not self.simulated
 
     def traits(self, prior: Prior) -> Traits:
-        return Traits(proper_prior=self.belief(prior).proper)
+        return Traits(proper_prior=self.within_range(prior).proper)
 
-    def target(self, data: Data, prior: Prior) -> Copies:
+    def density(self, data: Data, prior: Prior) -> Copies:
         return Copies(self.posterior(data, prior), self.quantity.symbol)
 
     def posterior(self, data: Data, prior: Prior) -> Posterior:
-        return Posterior(self.belief(prior), self.likelihood(data))
+        return Posterior(self.within_range(prior), self.likelihood(data))
 
-    def belief(self, prior: Prior) -> Distribution:
+    def within_range(self, prior: Prior) -> Distribution:
         return self.cut(prior, *self.prior_range)
 
     @abstractmethod
@@ -54,7 +50,7 @@ class Counted(Observed):
     def pivots(self, data: Data) -> Pivots: ...
 
     def in_conflict(self, data: Data, prior: Prior) -> bool:
-        return in_conflict(self.belief(prior), self.likelihood(data), self.pivots(data))
+        return in_conflict(self.within_range(prior), self.likelihood(data), self.pivots(data))
 
     @abstractmethod
     def classical(self, data: Data, level: float) -> Classical: ...

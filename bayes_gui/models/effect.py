@@ -17,7 +17,7 @@ from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Traits, Unknown
 from bayes_gui.models.data import Data
 from bayes_gui.models.measured import Measured, own_summary
-from bayes_gui.models.model import SIMULATED, VALUES
+from bayes_gui.models.model import PRIORS, SIMULATED, VALUES
 from bayes_gui.models.observed import own_values, simulation
 from bayes_gui.models.parts import Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Measurement
@@ -30,6 +30,11 @@ from bayes_gui.text.numbers import shortest, significant
 _LARGEST = 1e15  # The SD is then within the rounding of the mean.
 
 
+def rough_likelihood(d: float, n: float, df: int) -> Normal:
+    """Of δ, by Hedges and Olkin's large-sample variance."""
+    return Normal(d, sqrt(1 / n + d * d / (2 * df)))
+
+
 class Standardised(Joint):
     """δ and σ, given a difference of `d` sample SDs that is as precise as a mean of `n` values."""
 
@@ -37,7 +42,7 @@ class Standardised(Joint):
         if abs(d) > _LARGEST:
             raise InputError(_("An effect of over 1e15 SDs is too large to compute with."), "sd")
         self._d, self._n, self._df = d, n, df
-        self.rough = rough = Posterior(prior, Normal(d, sqrt(1 / n + d * d / (2 * df))))
+        self.rough = rough = Posterior(prior, rough_likelihood(d, n, df))
         """δ's posterior under an approximate likelihood."""
         log_sd = Log.at(sd)
         self.priors, self.decays = (rough.prior, None), (np.inf, df + 2)
@@ -94,30 +99,12 @@ class Effect(Measured):
     }
     families = ("cauchy", "normal", "student", "laplace", "uniform", "flat")
     usual_prior = "cauchy(0,0.707)"
+    always_tests = True
+    handles = ("prior",)
 
     true_mean: Annotated[float, between()] = setting(
         0.5, N_("True mean"), N_("The mean of the simulated data.")
     )
-
-    @property
-    def tested(self) -> float:
-        return 0.0
-
-    @property
-    def limit(self) -> float:
-        return self.null or 0.0
-
-    @property
-    def asks_about_null(self) -> bool:
-        return True
-
-    @property
-    def truth(self) -> float | None:
-        return (self.true_mean - self.limit) / self.true_sigma if self.simulated else None
-
-    @property
-    def draggable(self) -> tuple[str, ...]:
-        return ("prior",)
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
         super().check(sizes, priors)
@@ -129,14 +116,14 @@ class Effect(Measured):
     def traits(self, prior: Prior) -> Traits:
         return Traits(unknowns=2, proper_prior=False, drawable_likelihood=False)
 
-    def target(self, data: Data, prior: Prior) -> Standardised:
+    def density(self, data: Data, prior: Prior) -> Standardised:
         n, mean, sd = data.summary
         assert sd
         return Standardised((mean - self.limit) / sd, sd, n, n - 1, prior.distribution)
 
-    def estimate(self, data: Data) -> float:
-        _n, mean, sd = data.summary
-        return (mean - self.limit) / (sd or 1)
+    def guess(self, data: Data) -> Normal:
+        n, mean, sd = data.summary
+        return rough_likelihood((mean - self.limit) / (sd or 1), n, n - 1)
 
     def predictive(self, data: Data, marginal: Marginal) -> Measurement:
         (delta, sigma), masses = marginal.joint
@@ -152,11 +139,13 @@ class Effect(Measured):
         )
 
     @property
-    def quantity(self) -> Quantity:
+    def parameters(self) -> list[Quantity]:
         noun = _("the paired effect size") if self.paired else _("the effect size")
         name = _("Paired effect size δ") if self.paired else _("Effect size δ")
         name = f"{name}: {self.name}" if self.name else name
-        return Quantity("delta", "δ", name, noun, _("True effect"))
+        truth = (self.true_mean - self.limit) / self.true_sigma
+        delta = Quantity("delta", "δ", name, noun, _("True effect"), prior=PRIORS, true_value=truth)
+        return [delta, self.sigma_parameter]
 
     def sentences(self, data: Data) -> list[str]:
         sentence = _(
@@ -172,7 +161,7 @@ class Effect(Measured):
 
     def formulas(self, data: Data, prior: Prior) -> list[str]:
         n = data.summary.n
-        t = self.estimate(data) * sqrt(n)
+        t = self.guess(data).loc * sqrt(n)
         return [
             f"x_i ~ Normal({shortest(self.limit)} + σ δ, σ),  σ ~ 1/σ",
             f"δ ~ p = {prior.label()}",

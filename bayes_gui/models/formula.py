@@ -1,12 +1,13 @@
 """Any density in x, or x and y, from its typed logarithm."""
 
 import re
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import model_validator
 
-from bayes_gui.declaration import SMALLEST, checked, each, one_of, parsed_by, setting
+from bayes_gui.declaration import SMALLEST, checked, each, parsed_by, setting
 from bayes_gui.inference.arrays import Interval
 from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.exact import nested
@@ -63,6 +64,7 @@ class Formula(Model):
     }
     families = ()
     numerical = True
+    handles = ("null",)
     example: ClassVar[Given] = {"log_density": "-x^2/2 - 2*(y - x^2)^2", "bounds": "[-4,4] [-3,18]"}
 
     log_density: Annotated[str | None, parsed_by(_formula, optional=True)] = setting(
@@ -76,9 +78,6 @@ class Formula(Model):
     bounds: Annotated[tuple[str, ...] | None, parsed_by(_bounds, optional=True)] = setting(
         None, N_("Bounds"), N_("The range of x, as in [0,1], and then that of y.")
     )
-    follow: Annotated[str, one_of({"x": "x", "y": "y"})] = setting(
-        "x", N_("Follow"), N_("The unknown that the plots and the table describe.")
-    )
 
     @classmethod
     def claims(cls, given: Given) -> bool:
@@ -91,9 +90,6 @@ class Formula(Model):
         ):
             raise InputError(_("Give bounds for y too, after those for x."), "bounds")
         return self
-
-    def followable(self) -> dict[str, str]:
-        return {name: name for name in VARIABLES} if len(self.ranges) > 1 else {}
 
     @property
     def ranges(self) -> list[Interval]:
@@ -110,28 +106,21 @@ class Formula(Model):
     def data(self, size: int, noise: Noise | None) -> Data:
         return Data(None, None)
 
-    @property
-    def draggable(self) -> tuple[str, ...]:
-        return ("null",)
-
     def traits(self, prior: Prior) -> Traits:
         return Traits(len(self.ranges), has_prior=False, drawable_likelihood=False)
 
-    def target(self, data: Data, prior: Prior) -> Target:
+    def density(self, data: Data, prior: Prior) -> Target:
         formula = parse_expression(self.log_density or "", VARIABLES)
         return self._over(Landscape(formula, self.ranges))
 
     def _over(self, landscape: Landscape) -> Target:
         if len(self.ranges) == 1:
             return Copies(TypedLine(landscape), "x")
-        return TypedPlane(landscape, VARIABLES.index(self.follow))
-
-    def belief(self, prior: Prior) -> None:
-        return None
+        return TypedPlane(landscape)
 
     def marginal(self, target: Target, cancelled: Wish) -> Marginal:
         """On two meshes, which must agree."""
-        finer = self._over(_typed(target).landscape.finer())
+        finer = self._over(_typed(target).landscape.finer()).following(target.followed)
         coarse, fine = (nested.marginal(each, cancelled) for each in (target, finer))
         if not (_agree(coarse, fine) and fine.unresolved < _AGREEMENT):
             raise InputError(
@@ -149,18 +138,17 @@ class Formula(Model):
         return [Doubt(_("The bounds cut off a visible part of the density."))]
 
     @property
-    def quantity(self) -> Quantity:
-        low, high = self.ranges[VARIABLES.index(self.follow)]
-        return Quantity(
-            self.follow,
-            self.follow,
-            self.name or self.follow,
-            self.follow,
-            "",
-            low,
-            high,
-            self.unit,
-        )
+    def parameters(self) -> list[Quantity]:
+        found = []
+        for key, (low, high) in zip(VARIABLES, self.ranges, strict=False):
+            name, unit = (self.name, self.unit) if key == self._named else ("", "")
+            found.append(Quantity(key, key, name or key, key, "", low, high, unit, null=0.0))
+        return found
+
+    @cached_property
+    def _named(self) -> str:
+        """The name and unit are of the unknown that the user follows, whichever a plot does."""
+        return self.follow or VARIABLES[0]
 
     def described(self, data: Data) -> str:
         return ""

@@ -62,10 +62,8 @@ class Scatter:
 
 
 class LocationScale(Joint):
-    def __init__(
-        self, data: Scatter, prior: Distribution, sigma_prior: Distribution, followed: int
-    ) -> None:
-        self.data, self.followed, self.cost = data, followed, 2 * data.cost
+    def __init__(self, data: Scatter, prior: Distribution, sigma_prior: Distribution) -> None:
+        self.data, self.cost = data, 2 * data.cost
         self.decays = decays(data, prior, sigma_prior)
         self._mu, self._sigma = _rough(data.modes[0], prior, sigma_prior)
         self.priors = self._mu.prior, self._sigma.prior

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from bayes_gui.declaration import SMALLEST, checked, each, one_of, parsed_by, setting
+from bayes_gui.declaration import SMALLEST, checked, each, parsed_by, setting
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution, Normal, Student
 from bayes_gui.inference.exact.marginal import Marginal, central_interval
@@ -17,7 +17,7 @@ from bayes_gui.models.data import Data
 from bayes_gui.models.heavy_tails import MOST_HEAVY_VALUES, HeavyLikelihood, HeavyScatter
 from bayes_gui.models.location_scale import LocationScale, Scatter, decays, has_closed_conditionals
 from bayes_gui.models.measured import Measured, own_summary
-from bayes_gui.models.model import SIMULATED, VALUES, Given, Model
+from bayes_gui.models.model import PRIORS, SIMULATED, VALUES, Given, Model
 from bayes_gui.models.observed import own_values, simulation
 from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion, round_units
 from bayes_gui.models.predictive import Measurement
@@ -38,7 +38,6 @@ SIGMA_FAMILIES = (
     "uniform",
     "flat",
 )
-_FOLLOWABLE = {"mu": "μ", "sigma": "σ"}
 _NORMAL, _USUAL_TAILS = inf, 4.0
 
 
@@ -50,9 +49,8 @@ def _tails(dfs: object) -> tuple[float, ...]:
     def one(df: object) -> float:
         return _NORMAL if str(df).strip().lower() in ("normal", "inf") else checked(df, 0.1, 1e6)
 
-    return each(
-        one, dfs.replace(";", " ").replace(", ", " ").split() if isinstance(dfs, str) else dfs
-    )
+    text = " ".join(each(str, dfs))
+    return each(one, text.replace(";", " ").replace(", ", " ").split())
 
 
 class Mean(Measured):
@@ -89,11 +87,6 @@ class Mean(Measured):
         N_("Heavy tails (df)"),
         N_("Student-t observations with so many degrees of freedom. “normal 4” compares the two."),
     )
-    follow: Annotated[str, one_of(_FOLLOWABLE)] = setting(
-        "mu",
-        N_("Follow"),
-        N_("The unknown that the plots and the table describe: mu, sigma, x or y."),
-    )
 
     @classmethod
     def claims(cls, given: Given) -> bool:
@@ -124,17 +117,6 @@ class Mean(Measured):
     def default_prior(cls, source: str) -> str:
         return "cauchy(0,1)" if source == SIMULATED else "flat"
 
-    def followable(self) -> dict[str, str]:
-        return _FOLLOWABLE if self.samples_sigma else {}
-
-    @property
-    def tested(self) -> float | None:
-        return self.null if self.follow == "sigma" else super().tested
-
-    @property
-    def limit(self) -> float | None:
-        return None if self.follow == "sigma" else self.tested
-
     @property
     def df(self) -> float:
         return self.tails[0] if self.tails else _NORMAL
@@ -163,8 +145,8 @@ class Mean(Measured):
         ]
 
     def with_every_unknown(self) -> Model:
-        integrated = self.sigma == UNKNOWN and not self.samples_sigma
-        return self.copied(sigma_prior="reciprocal") if integrated else self
+        implied = self.sigma == UNKNOWN and not self.sigma_prior and self._heaviest == _NORMAL
+        return self.copied(sigma_prior="reciprocal") if implied else self
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
         super().check(sizes, priors)
@@ -181,16 +163,6 @@ class Mean(Measured):
     def simulated_sigma(self) -> float:
         return self.true_sigma if self.sigma == UNKNOWN else self.sigma
 
-    @property
-    def truth(self) -> float | None:
-        if not self.simulated:
-            return None
-        return self.true_sigma if self.follow == "sigma" else self.true_mean
-
-    @property
-    def draggable(self) -> tuple[str, ...]:
-        return ("null",) if self.follow == "sigma" else super().draggable
-
     def traits(self, prior: Prior) -> Traits:
         belief, normal = prior.distribution, self.df == _NORMAL
         if not self.samples_sigma:
@@ -202,18 +174,12 @@ class Mean(Measured):
             closed_conditionals=normal and has_closed_conditionals(belief, self.sigma_belief),
         )
 
-    def target(self, data: Data, prior: Prior) -> Target:
+    def density(self, data: Data, prior: Prior) -> Target:
         if self.samples_sigma:
-            followed = int(self.follow == "sigma")
-            return LocationScale(
-                self._scatter(data), prior.distribution, self.sigma_belief, followed
-            )
+            return LocationScale(self._scatter(data), prior.distribution, self.sigma_belief)
         likelihood = self.likelihood(data)
         assert likelihood is not None
         return Copies(Posterior(prior.distribution, likelihood), "μ")
-
-    def belief(self, prior: Prior) -> Distribution:
-        return self.sigma_belief if self.follow == "sigma" else prior.distribution
 
     def likelihood(self, data: Data) -> Distribution | None:
         if self.samples_sigma:
@@ -222,15 +188,13 @@ class Mean(Measured):
             return HeavyLikelihood(heavy, self.sigma)
         return self._sampling_distribution(data)
 
-    def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:
-        return None if self.follow == "sigma" else super().log_bayes_factor(data, prior, marginal)
-
-    def in_conflict(self, data: Data, prior: Prior) -> bool:
-        integrated = self.copied(sigma_prior=None, follow="mu")
-        return bool(self.sigma != UNKNOWN or data.sd) and Model.in_conflict(integrated, data, prior)
-
-    def estimate(self, data: Data) -> float | None:
-        return data.sd if self.follow == "sigma" else data.mean
+    def guess(self, data: Data) -> Distribution | None:
+        if not self.samples_sigma:
+            return self.likelihood(data)
+        like = self._scatter(data).modes[0]
+        if not like.spread:
+            return None
+        return Student(like.centre, like.spread / sqrt(like.n), df=min(like.n - 1, self.df))
 
     def unlike_the_classical(self, prior: Prior) -> list[str]:
         reasons = super().unlike_the_classical(prior)
@@ -262,11 +226,11 @@ class Mean(Measured):
         return Measurement(marginal.masses, marginal.values, scales, scatter.n)
 
     def on_scale(self, data: Data) -> Floats | None:
-        return data.values.array if data.values and self.follow == "mu" else None
+        return data.values.array if data.values and not self.follow else None
 
-    def companion(self) -> Model | None:
-        wanted = self.sigma == UNKNOWN and self.follow == "mu"
-        return self.copied(follow="sigma", null=None, rope=None) if wanted else None
+    @property
+    def companion(self) -> str:
+        return "sigma" if self.sigma == UNKNOWN and not self.follow else ""
 
     def doubts_of_outliers(self, data: Data) -> list[Doubt]:
         doubts = super().doubts_of_outliers(data) if self.df == _NORMAL else []
@@ -282,29 +246,39 @@ class Mean(Measured):
         return round_units(mean, (sd or 1.0) if self.sigma == UNKNOWN else self.sigma)
 
     def suggestions(self, own: Prior) -> dict[str, Suggestion]:
-        null = None if self.simulated else (self.null or 0.0) * (self.follow == "mu")
+        null = None if self.simulated else self.null or 0.0
         return located(own, self.units(), null)
 
     @property
-    def prior_symbol(self) -> str:
-        return "μ"
+    def parameters(self) -> list[Quantity]:
+        return [self._mu, self._sigma] if self.samples_sigma else [self._mu]
 
     @property
-    def quantity(self) -> Quantity:
-        if self.follow == "sigma" and self._heaviest < _NORMAL:
-            label = _("Scale of {name}").format(name=self.name) if self.name else _("Scale σ")
-            return Quantity("sigma", "σ", label, _("the scale"), low=0, unit=self.unit)
-        if self._heaviest <= 1:  # Such observations have no mean.
-            label = _("Centre of {name}").format(name=self.name) if self.name else _("Centre μ")
-            return Quantity("mu", "μ", label, _("the centre"), unit=self.unit)
-        if self.follow == "sigma":
-            label = _("SD of {name}").format(name=self.name) if self.name else _("SD σ")
-            return Quantity("sigma", "σ", label, _("the SD"), _("True σ"), low=0, unit=self.unit)
-        label = _("Mean of {name}").format(name=self.name) if self.name else _("Mean μ")
+    def quantities(self) -> dict[str, Quantity]:
+        """σ can be followed even where it would be integrated out."""
+        return {"mu": self._mu} | ({"sigma": self._sigma} if self.sigma == UNKNOWN else {})
+
+    @property
+    def _mu(self) -> Quantity:
         if self.paired:
-            label = _("Mean paired difference: {name}").format(name=self.name).rstrip(": ")
-        noun = _("the mean paired difference") if self.paired else _("the mean")
-        return Quantity("mu", "μ", label, noun, _("True mean"), unit=self.unit)
+            name = _("Mean paired difference: {name}").format(name=self.name).rstrip(": ")
+            noun = _("the mean paired difference")
+        elif self._heaviest <= 1:  # Such observations have no mean.
+            name = _("Centre of {name}").format(name=self.name) if self.name else _("Centre μ")
+            noun = _("the centre")
+        else:
+            name = _("Mean of {name}").format(name=self.name) if self.name else _("Mean μ")
+            noun = _("the mean")
+        known: Given = {"unit": self.unit, "prior": PRIORS, "true_value": self.true_mean}
+        return Quantity("mu", "μ", name, noun, _("True mean"), **known)
+
+    @property
+    def _sigma(self) -> Quantity:
+        sd = self.sigma_parameter._replace(prior="sigma_prior")
+        if self._heaviest == _NORMAL:
+            return sd
+        name = _("Scale of {name}").format(name=self.name) if self.name else _("Scale σ")
+        return sd._replace(name=name, noun=_("the scale"))
 
     def sentences(self, data: Data) -> list[str]:
         subject = self.observed_label if self.name or self.unit else ""

@@ -14,7 +14,7 @@ from bayes_gui.models.checks import order_note, outlier_note, outliers
 from bayes_gui.models.data import Data, Noise, Values
 from bayes_gui.models.model import Model
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, Observed
-from bayes_gui.models.parts import Doubt, Source
+from bayes_gui.models.parts import Doubt, Quantity, Source
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision
@@ -91,8 +91,14 @@ class Measured(Observed):
         return self.n or len(self.values or ())
 
     @property
-    def minds_the_null(self) -> bool:
-        return self.asks_about_null or self.paired
+    def is_a_difference(self) -> bool:
+        return self.paired
+
+    @property
+    def sigma_parameter(self) -> Quantity:
+        name = _("SD of {name}").format(name=self.name) if self.name else _("SD σ")
+        sd = Quantity("sigma", "σ", name, _("the SD"), _("True σ"), low=0, unit=self.unit)
+        return sd._replace(true_value=self.true_sigma)
 
     @property
     def simulated_sigma(self) -> float:

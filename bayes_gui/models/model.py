@@ -13,8 +13,10 @@ from bayes_gui.declaration import (
     Line,
     Settings,
     between,
+    checked,
     checked_whole,
     chosen,
+    one_line,
     parsed_by,
     setting,
 )
@@ -27,15 +29,17 @@ from bayes_gui.inference.exact.conflict import in_conflict
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.target import Target, Traits
 from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion
+from bayes_gui.models.parts import Classical, Doubt, Null, Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Predictive
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import bound, shortest, significant, with_unit
+from bayes_gui.text.numbers import bound, brief, significant, with_unit
 from bayes_gui.text.omissions import OMISSIONS
 
 SIMULATED, VALUES = "simulated", "values"
+PRIORS = "priors"
+"""The experiment's list of priors to compare, which are those of the model's main parameter."""
 Given = Mapping[str, Any]
 """Settings as the user gave them, before any check."""
 
@@ -45,6 +49,14 @@ def _left_out(counts: Any) -> tuple[tuple[str, int], ...]:
     reasons = dict(counts) if isinstance(counts, dict | tuple) else {"text": counts}
     pairs = ((chosen(why, OMISSIONS), checked_whole(n, 0, 10**9)) for why, n in reasons.items())
     return tuple((why, count) for why, count in pairs if count)
+
+
+def _nulls(nulls: Any) -> tuple[tuple[str, Null], ...]:
+    def null(given: Any) -> Null:
+        value, rope = Null(**given) if isinstance(given, dict) else given
+        return Null(value if value is None else checked(value), rope and checked(rope, SMALLEST))
+
+    return tuple(sorted((one_line(key), null(given)) for key, given in dict(nulls).items()))
 
 
 class Model(Settings, ABC):
@@ -58,6 +70,10 @@ class Model(Settings, ABC):
     """Of the unknown that the prior is on. Any prior is cut to it."""
     usual_prior: ClassVar[str] = "flat"
     default_null: ClassVar[float] = 0.0
+    always_tests: ClassVar[bool] = False
+    """Whether choosing it asks for a Bayes factor, against `default_null`."""
+    handles: ClassVar[tuple[str, ...]] = ("true_mean", "null", "prior")
+    """The settings that have the main quantity's scale, and so can be dragged in its plot."""
     example: ClassVar[Given] = {}
     """What the panel starts from, for a model that cannot simulate its data."""
     statistic: ClassVar[str] = N_("Sample mean")
@@ -75,6 +91,11 @@ class Model(Settings, ABC):
     rope: Annotated[float | None, between(SMALLEST, optional=True)] = setting(
         None, N_("Equivalent within"), N_("Report the probability of lying this near the null.")
     )
+    follow: Annotated[str, parsed_by(lambda key: one_line(key).lower())] = setting(
+        "", N_("Follow"), N_("The parameter that the plots and the table describe, such as sigma.")
+    )
+    nulls: Annotated[tuple[tuple[str, Null], ...], parsed_by(_nulls)] = ()
+    """Those of the other quantities. In a model, `null` and `rope` are the main quantity's."""
     left_out: Annotated[tuple[tuple[str, int], ...], parsed_by(_left_out)] = ()
     """How many entries of the data file were left out for each reason."""
     data_file: Line = ""
@@ -122,29 +143,69 @@ class Model(Settings, ABC):
     def default_prior(cls, source: str) -> str:
         return cls.usual_prior
 
-    def followable(self) -> dict[str, str]:
-        """The values of its `follow` setting, with their symbols, if there is a choice."""
-        return {}
+    # What is unknown, and which of it is followed.
+
+    @property
+    @abstractmethod
+    def parameters(self) -> list[Quantity]:
+        """The target's unknowns, in its order."""
+
+    @property
+    def quantities(self) -> dict[str, Quantity]:
+        """What can be followed, the main one first."""
+        return {parameter.key: parameter for parameter in self.parameters}
+
+    @property
+    def quantity(self) -> Quantity:
+        """The followed one."""
+        quantities = self.quantities
+        return quantities[self.follow] if self.follow else next(iter(quantities.values()))
+
+    def following(self, key: str) -> Self:
+        main, *_others = quantities = self.quantities
+        return self.copied(follow="" if chosen(key or main, quantities, "follow") == main else key)
+
+    @property
+    def axis(self) -> int | None:
+        """The followed quantity's place among the parameters, if it is one."""
+        keys, key = [parameter.key for parameter in self.parameters], self.quantity.key
+        return keys.index(key) if key in keys else None
+
+    # The null.
+
+    @property
+    def given_null(self) -> Null:
+        """The followed quantity's."""
+        own = Null(self.null, self.rope)
+        return dict(self.nulls).get(self.follow, Null()) if self.follow else own
 
     @property
     def tested(self) -> float | None:
         """The value of the quantity that the probability and the Bayes factor refer to."""
-        return self.default_null if self.null is None else self.null
+        if self.follow:
+            return self.quantity.null if self.given_null.value is None else self.given_null.value
+        return self.default_null if self.null is None or self.always_tests else self.null
 
     @property
-    def limit(self) -> float | None:
+    def limit(self) -> float:
         """The value that the next observation is held against."""
-        return self.tested
+        return self.default_null if self.null is None else self.null
 
     @property
     def asks_about_null(self) -> bool:
         """Whether someone wants it tested, and so wants a Bayes factor."""
-        return self.null is not None
+        return self.given_null.value is not None or (self.always_tests and not self.follow)
 
     @property
     def minds_the_null(self) -> bool:
         """Whether a report should speak of it. Nobody wonders if a mass is above 0."""
-        return self.asks_about_null
+        return self.asks_about_null or (self.is_a_difference and not self.follow)
+
+    @property
+    def is_a_difference(self) -> bool:
+        return False
+
+    # Cases.
 
     def variants(self) -> list[tuple[str, "Model"]]:
         """The problems to set side by side, each with what sets it apart."""
@@ -198,12 +259,11 @@ class Model(Settings, ABC):
     @property
     def truth(self) -> float | None:
         """The quantity's true value, which only a simulation has."""
-        return None
+        return self.quantity.true_value if self.simulated else None
 
     @property
     def draggable(self) -> tuple[str, ...]:
-        """The settings that have the quantity's own scale, and so can be dragged in a plot."""
-        return ("true_mean", "null", "prior")
+        return ("null",) if self.follow else self.handles
 
     # Inference.
 
@@ -211,11 +271,19 @@ class Model(Settings, ABC):
     def traits(self, prior: Prior) -> Traits: ...
 
     @abstractmethod
-    def target(self, data: Data, prior: Prior) -> Target: ...
+    def density(self, data: Data, prior: Prior) -> Target:
+        """Of all the parameters."""
 
-    def belief(self, prior: Prior) -> Distribution | None:
-        """The prior of the followed quantity, if it has one of its own."""
-        return self.cut(prior, *self.prior_range)
+    def target(self, data: Data, prior: Prior) -> Target:
+        return self.density(data, prior).following(self.axis)
+
+    def belief(self, prior: Prior, of: Quantity | None = None) -> Distribution | None:
+        """The prior of a quantity, by default the followed one, if the user chooses it."""
+        of = of or self.quantity
+        if not of.prior:
+            return None
+        own = prior if of.prior == PRIORS else Prior.parse(getattr(self, of.prior) or "reciprocal")
+        return self.cut(own, of.low, of.high, of.prior)
 
     def likelihood(self, data: Data) -> Distribution | None:
         """Of the followed quantity, normalised, if it has a closed form."""
@@ -229,17 +297,17 @@ class Model(Settings, ABC):
 
     def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:
         belief, null = self.belief(prior), self.tested
-        if belief is None or null is None:
+        if self.follow or belief is None or null is None:
             return None
         return log_bayes_factor(marginal, belief, self.likelihood(data), null)
 
-    def in_conflict(self, data: Data, prior: Prior) -> bool:
-        belief, likelihood = self.belief(prior), self.likelihood(data)
-        return bool(belief and likelihood and in_conflict(belief, likelihood, (likelihood,) * 2))
+    def guess(self, data: Data) -> Distribution | None:
+        """Roughly the normalised likelihood of the parameter that the compared priors are on."""
+        return self.likelihood(data)
 
-    def estimate(self, data: Data) -> float | None:
-        """The quantity as the data alone have it."""
-        return data.mean
+    def in_conflict(self, data: Data, prior: Prior) -> bool:
+        guess = self.guess(data)
+        return bool(guess and in_conflict(self.cut(prior, *self.prior_range), guess, (guess,) * 2))
 
     def unlike_the_classical(self, prior: Prior) -> list[str]:
         """Why the credible interval differs from the classical one, in clauses."""
@@ -265,9 +333,10 @@ class Model(Settings, ABC):
         """The observations, if they can share an axis with the quantity."""
         return None
 
-    def companion(self) -> "Model | None":
-        """The same problem, following another unknown that a report should mention."""
-        return None
+    @property
+    def companion(self) -> str:
+        """The key of a parameter whose interval a report should mention."""
+        return ""
 
     def doubts(self, data: Data, target: Target) -> list[Doubt]:
         """Where the data contradict the model."""
@@ -299,15 +368,11 @@ class Model(Settings, ABC):
 
     @property
     def prior_symbol(self) -> str:
-        """What the prior is on."""
-        return self.quantity.symbol
+        """What the compared priors are on."""
+        return self.parameters[0].symbol
 
     def prior_label(self, prior: Prior) -> str:
         return prior.label_within(*self.prior_range)
-
-    @property
-    @abstractmethod
-    def quantity(self) -> Quantity: ...
 
     @abstractmethod
     def sentences(self, data: Data) -> list[str]:
@@ -338,7 +403,7 @@ class Model(Settings, ABC):
     def hypotheses(self) -> tuple[str, str]:
         """What a Bayes factor weighs: the alternative, then the null."""
         symbol = self.quantity.symbol
-        point = f"{symbol} = {shortest(self.tested or 0)}"
+        point = f"{symbol} = {brief(self.tested or 0)}"
         return _("{symbol} follows the prior").format(symbol=symbol), point
 
 

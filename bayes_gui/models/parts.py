@@ -19,7 +19,7 @@ class Source(NamedTuple):
 
 
 class Quantity(NamedTuple):
-    """The followed unknown, in the current language."""
+    """A parameter, or anything else that can be followed, in the current language."""
 
     key: str
     symbol: str
@@ -31,11 +31,23 @@ class Quantity(NamedTuple):
     low: float = -inf
     high: float = inf
     unit: str = ""
+    prior: str = ""
+    """The setting that holds its prior, if the user chooses that."""
+    true_value: float | None = None
+    null: float | None = None
+    """Its default, if it is not the model's main quantity."""
 
     @property
     def label(self) -> str:
         """For an axis."""
         return with_unit(self.name, self.unit)
+
+
+class Null(NamedTuple):
+    """The value that a quantity is held against, and how near to it counts as equal."""
+
+    value: float | None = None
+    rope: float | None = None
 
 
 class Classical(NamedTuple):

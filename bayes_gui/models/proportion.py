@@ -17,7 +17,7 @@ from bayes_gui.inference.target import Target
 from bayes_gui.models.checks import order_note
 from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data, Noise, Values
-from bayes_gui.models.model import SIMULATED, VALUES, Given
+from bayes_gui.models.model import PRIORS, SIMULATED, VALUES, Given
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, own_values, simulation
 from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Predictive, Successes
@@ -219,10 +219,11 @@ class Proportion(Counted):
         return fixed("beta(1,1)", "beta(0.5,0.5)") | found | fixed("beta(2,2)")
 
     @property
-    def quantity(self) -> Quantity:
+    def parameters(self) -> list[Quantity]:
         subject = self.subject
         label = _("Proportion of {name}").format(name=subject) if subject else _("Proportion p")
-        return Quantity("p", "p", label, _("the proportion"), _("True proportion"), 0.0, 1.0)
+        p = Quantity("p", "p", label, _("the proportion"), _("True proportion"), *self.prior_range)
+        return [p._replace(prior=PRIORS, true_value=self.true_mean)]
 
     @property
     def subject(self) -> str:

@@ -14,7 +14,7 @@ from bayes_gui.inference.target import Target
 from bayes_gui.models.checks import dispersion_note
 from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import SIMULATED, VALUES, Given
+from bayes_gui.models.model import PRIORS, SIMULATED, VALUES, Given
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, OptionalValues, own_values, simulation
 from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Events, Predictive
@@ -164,11 +164,10 @@ class Rate(Counted):
         return found | fixed("gamma(0.5,0)", "flat")
 
     @property
-    def quantity(self) -> Quantity:
+    def parameters(self) -> list[Quantity]:
         label = _("Rate of {name}").format(name=self.name) if self.name else _("Rate λ")
-        return Quantity(
-            "lambda", "λ", label, _("the rate"), _("True rate"), low=0.0, unit=self.unit
-        )
+        rate = Quantity("lambda", "λ", label, _("the rate"), _("True rate"), *self.prior_range)
+        return [rate._replace(unit=self.unit, prior=PRIORS, true_value=self.true_mean)]
 
     @property
     def observed_label(self) -> str:

@@ -11,26 +11,33 @@ from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data
 from bayes_gui.models.independent import Independent
 from bayes_gui.models.model import unsound
-from bayes_gui.models.parts import Classical
+from bayes_gui.models.parts import Classical, Quantity
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import AS_IT_IS, TwoGroups
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import significant
+from bayes_gui.text.numbers import significant, to_precision
 
 
 class TwoCounts(TwoGroups):
     """Proportions or rates. The prior is each group's."""
 
+    priors_are_the_groups = True
+    handles = ("null",)
+
     first: Annotated[Counted, AS_IT_IS]
 
     @property
-    def draggable(self) -> tuple[str, ...]:
-        return ("null",)
+    def parameters(self) -> list[Quantity]:
+        return [self.of_group(0), self.of_group(1)]
+
+    @property
+    def quantities(self) -> dict[str, Quantity]:
+        return {self.difference.key: self.difference} | super().quantities
 
     def traits(self, prior: Prior) -> Traits:
-        return Traits(unknowns=2, proper_prior=self.first.belief(prior).proper)
+        return Traits(unknowns=2, proper_prior=self.first.within_range(prior).proper)
 
-    def target(self, data: Data, prior: Prior) -> Independent:
+    def density(self, data: Data, prior: Prior) -> Independent:
         first, second = (self.first.posterior(each, prior) for each in self.both())
         return Independent(first, second, self.first.quantity.symbol)
 
@@ -40,17 +47,14 @@ class TwoCounts(TwoGroups):
         found = super().marginal(target, cancelled)
         marginals = found, *map(Marginal.of, target.parts)
         whole, *parts = (each.moment(2, each.moment(1) or 0) or 0 for each in marginals)
-        if not isclose(whole, sum(parts), rel_tol=1e-4):
+        if not self.follow and not isclose(whole, sum(parts), rel_tol=1e-4):
             raise unsound()
         return found
 
-    def belief(self, prior: Prior) -> None:
-        return None
-
     def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:
         """Against one shared value with the same prior."""
-        belief, (first, second) = self.first.belief(prior), self.both()
-        if self.tested or not belief.proper:
+        belief, (first, second) = self.first.within_range(prior), self.both()
+        if self.follow or self.tested or not belief.proper:
             return None
         pooled = Data(
             None, None, None, first.count + second.count, first.exposure + second.exposure
@@ -68,6 +72,8 @@ class TwoCounts(TwoGroups):
 
     def classical(self, data: Data, level: float) -> Classical:
         """Each group's interval, combined as Newcombe (1998) does Wilson's."""
+        if self.axis is not None:
+            return self.first.classical(self.both()[self.axis], level)
         (below1, above1), (below2, above2) = (
             [abs(end - (each.mean or 0)) for end in self.first.classical(each, level).interval]
             for each in self.both()
@@ -81,7 +87,7 @@ class TwoCounts(TwoGroups):
 
     @property
     def prior_symbol(self) -> str:
-        return self.first.prior_symbol
+        return self.quantity.symbol if self.follow else self.first.prior_symbol
 
     def hypotheses(self) -> tuple[str, str]:
         return _("each group has its own value"), _("they share one")
@@ -89,7 +95,7 @@ class TwoCounts(TwoGroups):
     def sentences(self, data: Data) -> list[str]:
         seen = (
             _("{name} had {data} ({estimate})").format(
-                name=name, data=self.first.described(each), estimate=significant(each.mean)
+                name=name, data=self.first.described(each), estimate=_shown(each.mean or 0)
             )
             for name, each in zip(self.names, self.both(), strict=True)
         )
@@ -105,3 +111,8 @@ class TwoCounts(TwoGroups):
         symbol = self.first.quantity.symbol
         own = [line for line in second if line not in first]
         return [*first, *own, f"Δ = {symbol}_1 − {symbol}_2"]
+
+
+def _shown(estimate: float) -> str:
+    """A share next to 1 keeps the digits that tell it from 1."""
+    return to_precision(estimate, 1 - estimate) if 0.99 < estimate < 1 else significant(estimate)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 from bayes_gui.declaration import Line, parsed_by
 from bayes_gui.inference.target import Target
 from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import Given, Model
+from bayes_gui.models.model import PRIORS, Given, Model
 from bayes_gui.models.observed import Observed
 from bayes_gui.models.parts import Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.priors import Prior
@@ -25,6 +25,8 @@ class TwoGroups(Model):
     """Its settings are those of the first group, with the second's data under a suffix of 2."""
 
     sources: ClassVar[dict[str, Source]] = {}  # Each group checks its own.
+    priors_are_the_groups: ClassVar[bool] = False
+    """Whether the prior is each group's, and not that of their difference."""
     statistic = N_("Sample difference")
 
     first: Annotated[Observed, AS_IT_IS]
@@ -38,6 +40,8 @@ class TwoGroups(Model):
         shared = {k: v for k, v in given.items() if k not in SECOND and k not in own}
         shared |= {key: own[key] for key in own.keys() & {"name", "unit"}}
         first = kind(**shared)
+        if str(own.get("follow")).lower() == first.quantity.key:  # That is, the difference in it.
+            del own["follow"]
         rest = {key: value for key, value in shared.items() if key not in SECOND.values()}
         if word := first.settings().get("success"):  # Decided once, for both groups.
             rest["success"] = word
@@ -70,7 +74,7 @@ class TwoGroups(Model):
         return self.first.source
 
     @property
-    def minds_the_null(self) -> bool:
+    def is_a_difference(self) -> bool:
         return True
 
     @property
@@ -117,7 +121,7 @@ class TwoGroups(Model):
         ]
 
     def lanes(self, prior: Prior) -> list[tuple[str, Model, Prior]]:
-        own = Prior("flat") if self.belief(prior) else prior
+        own = prior if self.priors_are_the_groups else Prior("flat")
         return [
             (name, group, own)
             for name, group in zip(self.names, (self.first, self.second), strict=True)
@@ -163,7 +167,7 @@ class TwoGroups(Model):
         return _("{first} and {second}").format(first=first, second=second.removeprefix("n = "))
 
     @property
-    def quantity(self) -> Quantity:
+    def difference(self) -> Quantity:
         single = self.first.quantity
         label = _("{quantity}: {0} − {1}").format(*self.names, quantity=single.name)
         noun = _("{0} − {1}, independent groups").format(*self.names)
@@ -175,6 +179,17 @@ class TwoGroups(Model):
             low=single.low - single.high,
             high=single.high - single.low,
             unit=single.unit,
+        )
+
+    def of_group(self, place: int) -> Quantity:
+        """One group's own mean, proportion or rate."""
+        single, group = self.first.quantity, self.names[place]
+        return single._replace(
+            key=f"{single.key}{place + 1}",
+            symbol=single.symbol + "₁₂"[place],
+            name=f"{single.name}: {group}",
+            noun=_("{noun} of {group}").format(noun=single.noun, group=group),
+            prior=PRIORS if self.priors_are_the_groups else "",
         )
 
     def _introduction(self) -> str:

@@ -13,10 +13,10 @@ from bayes_gui.inference.target import Copies, Target, Traits
 from bayes_gui.models.behrens_fisher import BehrensFisher
 from bayes_gui.models.checks import outliers
 from bayes_gui.models.data import Data, Values
-from bayes_gui.models.effect import Standardised
+from bayes_gui.models.effect import Standardised, rough_likelihood
 from bayes_gui.models.mean import UNKNOWN, Mean
 from bayes_gui.models.measured import LEAVE_THEM_OUT, Measured, with_and_without
-from bayes_gui.models.model import Model
+from bayes_gui.models.model import PRIORS, Model
 from bayes_gui.models.parts import Classical, Doubt, Quantity, Suggestion, round_units
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import located
@@ -80,12 +80,8 @@ class TwoMeans(_TwoMeasured):
     )
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
-        for key, given in (
-            ("tails", self.first.tails),
-            ("sigma_prior", self.first.sigma_prior),
-            ("follow", self.first.follow != "mu"),
-        ):
-            if given:
+        for key in ("tails", "sigma_prior"):
+            if getattr(self.first, key):
                 raise InputError(_("This is for one group at a time, not for a difference."), key)
         super().check(sizes, priors)
 
@@ -97,7 +93,11 @@ class TwoMeans(_TwoMeasured):
         proper = prior.distribution.proper and not self._separate
         return Traits(unknowns=1 + self._separate, proper_prior=proper)
 
-    def target(self, data: Data, prior: Prior) -> Target:
+    @property
+    def parameters(self) -> list[Quantity]:
+        return [self.difference._replace(prior=PRIORS), *[self.of_group(1)] * self._separate]
+
+    def density(self, data: Data, prior: Prior) -> Target:
         if not self._separate:
             return Copies(Posterior(prior.distribution, self._classical(data)), DELTA)
         first, second = map(self.first.likelihood, self.both())
@@ -107,7 +107,12 @@ class TwoMeans(_TwoMeasured):
     def likelihood(self, data: Data) -> Distribution | None:
         return None if self._separate else self._classical(data)
 
-    def classical(self, data: Data, level: float) -> Classical:
+    def guess(self, data: Data) -> Distribution:
+        return self._classical(data)
+
+    def classical(self, data: Data, level: float) -> Classical | None:
+        if self.follow:
+            return self.first.classical(self.both()[1], level)
         name = _("t interval") if self.first.sigma == UNKNOWN else _("z interval")
         interval = central_interval(self._classical(data), level)
         return Classical(
@@ -161,20 +166,12 @@ class TwoMeans(_TwoMeasured):
 
 
 class TwoGroupEffect(_TwoMeasured):
-    @property
-    def tested(self) -> float:
-        return 0.0
+    always_tests = True
+    handles = ("prior",)
 
-    @property
-    def asks_about_null(self) -> bool:
-        return True
-
-    @property
-    def draggable(self) -> tuple[str, ...]:
-        return self.first.draggable
-
-    def estimate(self, data: Data) -> float:
-        return ((data.mean or 0) - (self.null or 0)) / self._pooled()[0]
+    def guess(self, data: Data) -> Normal:
+        sd, n, df = self._pooled()
+        return rough_likelihood(((data.mean or 0) - self.limit) / sd, n, df)
 
     @property
     def compared(self) -> str:
@@ -189,14 +186,15 @@ class TwoGroupEffect(_TwoMeasured):
     def traits(self, prior: Prior) -> Traits:
         return self.first.traits(prior)
 
-    def target(self, data: Data, prior: Prior) -> Standardised:
+    def density(self, data: Data, prior: Prior) -> Standardised:
         sd, n, df = self._pooled()
-        return Standardised(self.estimate(data), sd, n, df, prior.distribution)
+        return Standardised(self.guess(data).loc, sd, n, df, prior.distribution)
 
     @property
-    def quantity(self) -> Quantity:
+    def parameters(self) -> list[Quantity]:
         noun = _("the effect size of {0} − {1}, independent groups").format(*self.names)
-        return super().quantity._replace(key="delta", symbol="δ", noun=noun)
+        delta = self.difference._replace(key="delta", symbol="δ", noun=noun, prior=PRIORS)
+        return [delta, self.first.sigma_parameter]
 
     def sentences(self, data: Data) -> list[str]:
         model = _(

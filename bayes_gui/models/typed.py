@@ -203,8 +203,8 @@ class TypedLine(Density):
 class TypedPlane(Joint):
     cost = 4
 
-    def __init__(self, landscape: Landscape, followed: int) -> None:
-        self.landscape, self.followed = landscape, followed
+    def __init__(self, landscape: Landscape) -> None:
+        self.landscape = landscape
         bounds = landscape.bounds.tolist()
         self.unknowns = tuple(
             Unknown(v, Link(), *b) for v, b in zip(VARIABLES, bounds, strict=True)

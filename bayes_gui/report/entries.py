@@ -7,11 +7,11 @@ from bayes_gui.inference.method import Kind
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import (
     NOTHING,
+    brief,
     from_log,
     percent,
     probability,
     rounded,
-    shortest,
     significant,
     to_precision,
 )
@@ -67,17 +67,21 @@ def _posterior(result: Result, unit: float, compared: bool) -> Rows:
 
 def _questions(result: Result) -> Rows:
     exact, model, solution = result.exact, result.case.model, result.case.solution
-    symbol, null, rope = model.quantity.symbol, model.tested or 0, model.rope or 0
-    ahead = solution.chance_above(0) if null and model.lanes(result.case.prior) else None
+    symbol, null, rope = model.quantity.symbol, model.tested or 0, model.given_null.rope or 0
+    ahead = (
+        solution.chance_above(0)
+        if null and model.lanes(result.case.prior) and not model.follow
+        else None
+    )
     above = None if solution.side else exact.p_above_null
     low, high = solution.marginal.support
     within = exact.p_in_rope if low < null - rope < high or low < null + rope < high else None
     return {
         "ahead": (f"P({symbol} > 0)", _chance(ahead)),
-        "above": (f"P({symbol} > {shortest(null)})", _chance(above)),
+        "above": (f"P({symbol} > {brief(null)})", _chance(above)),
         "bayes_factor": ("BF₁₀", from_log(exact.log_bf10)),
         "rope": (
-            f"P({symbol} = {shortest(null)} ± {shortest(rope)})",
+            f"P({symbol} = {brief(null)} ± {brief(rope)})",
             _chance(within),
         ),
     }
@@ -92,7 +96,7 @@ def _asides(result: Result, unit: float) -> Rows:
     other, other_interval = solution.companion or ("", None)
     classical_name, classical_interval, _estimate = solution.classical or ("", None, None)
     pieces = "; ".join(_between(piece, unit) for piece in exact.hdi)
-    limit = shortest(model.limit or 0)
+    limit = brief(model.limit)
     return {
         "hdi": (_at_level(_("{level} highest density"), result), pieces),
         "next": (_at_level(_(model.next_value), result), _between(next_interval)),
@@ -132,7 +136,7 @@ def _estimate(result: Result, accuracy: float | None) -> Rows:
         "draws": (_("Draws"), draws),
     }
     if accuracy:
-        heading = _("Draws for ±{error}").format(error=shortest(accuracy))
+        heading = _("Draws for ±{error}").format(error=brief(accuracy))
         needed = result.draws_needed(accuracy)
         rows["needed"] = heading, significant(needed and rounded(needed, 2), 2)
     return rows

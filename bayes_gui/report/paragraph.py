@@ -9,7 +9,7 @@ from bayes_gui.inference.method import Kind
 from bayes_gui.report.entries import FOR_PRINT, IN_WORDS, entries
 from bayes_gui.report.table import hypotheses
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import NOTHING, percent, shortest, unbroken
+from bayes_gui.text.numbers import NOTHING, brief, percent, unbroken
 from bayes_gui.text.omissions import OMISSIONS
 from bayes_gui.version import VERSION
 
@@ -44,7 +44,11 @@ def plain_answer(result: Result) -> str:
         size=unbroken(f"{quantity.symbol} ≈ {centre}"),
         spread=unbroken(f"({words['level']}: {words['interval']})"),
     )
-    return _("{0}; the data point the other way").format(answer) if solution.contrary else answer
+    if solution.contrary:
+        return _("{0}; the data point the other way").format(answer)
+    return (
+        _("{0}; the prior conflicts with the data").format(answer) if solution.conflict else answer
+    )
 
 
 def methods_text(results: Sequence[Result]) -> str:
@@ -99,8 +103,8 @@ def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
         "symbol": model.quantity.symbol,
         "companion_symbol": (case.solution.companion or [""])[0] if not model.simulated else "",
         "classical_name": (case.solution.classical or [""])[0],
-        "ranking": "" if ahead is None else model.ranking(ahead),
-        "limit": shortest(model.limit or 0),
+        "ranking": "" if ahead is None or model.follow else model.ranking(ahead),
+        "limit": brief(model.limit),
         **{
             f"{e.key}_is": f"{e.heading} {'' if e.text[0] in '<>' else '= '}{e.text}" for e in table
         },
@@ -179,10 +183,16 @@ def _how(result: Result) -> str:
     return f"{description} ({choice.describe(set(choice.takes))})" if choice.given else description
 
 
+def _in_brief(result: Result) -> str:
+    weighed = result.case.model.asks_about_null and result.exact.log_bf10 is not None
+    form = "{label}, {median} ({interval})" + ", {bayes_factor_is}" * weighed
+    return form.format(**_words(result))
+
+
 def _sensitivity(others: list[Result]) -> list[str]:
     if not others:
         return []
-    cases = "; ".join("{label}, {median} ({interval})".format(**_words(r)) for r in others)
+    cases = "; ".join(map(_in_brief, others))
     sentence = (
         _("As a sensitivity check, the other cases had these medians and intervals: {cases}.")
         if {"size", "repeat"}.isdisjoint(others[0].case.experiment.varying)

@@ -18,6 +18,7 @@ from bayes_gui.experiment.switching import Aside, from_table
 from bayes_gui.limits import MOST_BYTES
 from bayes_gui.models.data import Noise, Values
 from bayes_gui.models.model import Given
+from bayes_gui.models.parts import Null
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError, unread
 from bayes_gui.text.language import _
@@ -65,7 +66,9 @@ def _as_table(settings: Given) -> dict[str, Any]:
         if not is_blank(value) and name != "noise"
     }
     for name, value in list(table.items()):
-        if isinstance(value, Values):
+        if name == "nulls":
+            table[name] = {key: _as_table(Null(*null)._asdict()) for key, null in value}
+        elif isinstance(value, Values):
             table[name] = list(table.pop(name))  # Last, since it can be long.
     return table
 

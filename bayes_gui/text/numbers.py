@@ -91,6 +91,11 @@ def shortest(value: float) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", text)
 
 
+def brief(value: float) -> str:
+    """As typed, unless it was a fraction that never ends."""
+    return shortest(value if rounded(value, 12) == value else rounded(value, 6))
+
+
 def rounded(value: float, digits: int = 1) -> float:
     return float(f"{value:.{digits - 1}e}")
 

@@ -14,6 +14,7 @@ from bayes_gui.experiment.runner import Run
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.studies.study import Question, conduct
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.models.choosing import as_flat
 from bayes_gui.report.paragraph import main_results, plain_answer
 from bayes_gui.storage.opening import opening_view
 from bayes_gui.text.errors import InputError
@@ -84,7 +85,7 @@ def prepared(
     ):
         return experiment, display
     # An unknown that was integrated out is sampled after all, if the view needs its draws.
-    whole = experiment.but(**experiment.problem.with_every_unknown().settings())
+    whole = experiment.but(**as_flat(experiment.problem.with_every_unknown()))
     if not view.applies(whole):
         raise InputError(_(view.needs), "view")
     return whole, display

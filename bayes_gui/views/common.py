@@ -13,7 +13,7 @@ from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.trace import Trace
 from bayes_gui.models.model import Model
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import shortest
+from bayes_gui.text.numbers import brief
 from bayes_gui.views.chart import Axis, Chart, Handle
 from bayes_gui.views.marks import Role, Rule
 
@@ -68,7 +68,7 @@ def null(model: Model, axis: Axis) -> list[Rule]:
     value = model.tested
     if value is None or not (model.minds_the_null and axis.low < value < axis.high):
         return []
-    return [Rule(Role.NULL, f"{model.quantity.symbol} = {shortest(value)}", value, vertical=True)]
+    return [Rule(Role.NULL, f"{model.quantity.symbol} = {brief(value)}", value, vertical=True)]
 
 
 def with_handles(chart: Chart, model: Model) -> Chart:

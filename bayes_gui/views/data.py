@@ -85,7 +85,7 @@ def _chart(run: Run, case: Case, display: Display) -> Chart:
     x_axis = Axis.around(
         model.observed_label, np.concatenate([_outline(r)[0][[0, -1]] for r in replicas]), 0.02
     )
-    if model.null is not None and model.limit is not None and model.on_scale(case.data) is not None:
+    if model.null is not None and model.on_scale(case.data) is not None:
         fixed.append(Rule(Role.NULL, _("Limit"), model.limit, vertical=True))
     names = [""] * int(_LANE * len(replicas))
     for floor, replica in zip(floors, replicas, strict=True):

@@ -11,6 +11,7 @@ from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.solution import Surface
 from bayes_gui.inference.arrays import Floats, relative
 from bayes_gui.inference.trace import SHOWN, Moves, Trace
+from bayes_gui.models.model import PRIORS
 from bayes_gui.text.language import N_, _
 from bayes_gui.views import timeline
 from bayes_gui.views.chain import CHAIN_ROLES, divergences, move_marks, statistics
@@ -172,6 +173,12 @@ def _heading(run: Run, display: Display) -> str:
     return heading.format(*(unknown.symbol for unknown in case.target.unknowns[:2]))
 
 
+def _samples_several(experiment: Experiment) -> bool:
+    """Whether the user has set a second parameter's prior, or follows it."""
+    model = experiment.problem
+    return bool(model.follow) or any(each.prior not in ("", PRIORS) for each in model.parameters)
+
+
 def _applies(experiment: Experiment) -> bool:
     return any(traits.dimensions > 1 for traits in experiment.traits)
 
@@ -181,7 +188,7 @@ VIEW = View(
     charts,
     applies=_applies,
     needs=N_("This view needs two unknowns, or copies of one."),
-    prominent=lambda experiment: experiment.about_sampling or bool(experiment.problem.followable()),
+    prominent=lambda experiment: experiment.about_sampling or _samples_several(experiment),
     pace=timeline.by_moves,
     seconds=timeline.MOVES_SECONDS,
     heading=_heading,

@@ -83,6 +83,22 @@ def test_data_from_the_prior_seldom_conflict_with_it(prior, truths, simulate):
     assert seldom([model.in_conflict(data, belief) for _settings, data in sets], 0.01)
 
 
+@pytest.mark.parametrize(
+    ("settings", "scale"),
+    [
+        (lambda x, y: {"model": "effect", "values": x}, 0.3),
+        (lambda x, y: {"model": "effect", "values": x, "values2": y}, 2),
+        (lambda x, y: {"values": x, "values2": 3 * y}, 0.3),
+        (lambda x, y: {"values": x + y**3 / 3, "tails": 4}, 0.3),
+    ],
+)
+def test_with_a_second_unknown_too_such_data_seldom_conflict(settings, scale):
+    rng, prior = np.random.default_rng(0), Prior("normal", (0, scale))
+    sets = [settings(rng.normal(t, 1, 6), rng.normal(0, 1, 6)) for t in rng.normal(0, scale, 300)]
+    models = [Experiment(**each).problem for each in sets]
+    assert seldom([model.in_conflict(model.data(6, None), prior) for model in models], 0.01)
+
+
 @pytest.mark.parametrize(("a", "b", "n"), [(1, 1000, 5), (8, 2, 20), (40, 60, 300), (3, 90, 40)])
 def test_a_count_conflicts_as_its_beta_binomial_tail_says(a, b, n):
     model, predicted = Experiment(model="proportion").problem, stats.betabinom(n, a, b)

@@ -37,6 +37,26 @@ def test_a_one_sided_test_leads_with_its_bayes_factor_and_says_where_the_data_po
 @pytest.mark.parametrize(
     "settings",
     [
+        {"priors": "normal(5,0.5)"},
+        {"priors": "uniform(-0.01,10)"},
+        {"priors": "normal(0.35,0.1)", "model": "effect"},
+    ],
+)
+def test_a_ranking_that_is_the_priors_doing_says_so(settings):
+    heading, paragraph, *_tables = everywhere(values=LOW, values2=HIGH, **settings)
+    assert "conflict" in heading and "conflict" in paragraph
+
+
+@pytest.mark.parametrize(("cut", "contrary"), [("[-inf,0]", False), ("[0,inf]", True)])
+def test_an_outlier_does_not_decide_where_heavy_tailed_data_point(cut, contrary):
+    values = [-0.1, -0.2, -0.15, -0.12, -0.18, -0.13, -0.2, 50]
+    heading = everywhere(values=values, tails=4, null=0, priors=f"normal(0,1){cut}")[0]
+    assert ("other way" in heading) == contrary
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
         {"values": LOW, "null": 0, "priors": "gamma(2,1)"},
         {"values": LOW, "null": 2, "priors": "flat[-inf,1]", "rope": 0.5},
         {"values": LOW, "values2": HIGH, "priors": "flat[0,inf]"},
@@ -100,6 +120,9 @@ def test_answers_that_agree_need_no_note():
         ({"values": [700, 720, 751]}, "variance is infinite", "no variance|none"),
         ({"values": [700, 751]}, "too heavy for a mean", "no mean or|none"),
         ({"count": 3, "exposure": 2}, "Observed rate", "Sample mean"),
+        ({"values": LOW, "null": 0, "priors": "uniform(2,5)"}, "for 2 < μ < 5 against", "μ > 0"),
+        ({"n": 9, "count": 6, "null": "1/3"}, "P(p > 0.333333)", "3333333"),
+        ({"n": 10_000, "count": 9998, "n2": 9, "count2": 4}, "(0.99980)", r"\(1\)"),
         ({"sizes": [5, 50]}, "The other cases", "sensitivity"),
     ],
 )

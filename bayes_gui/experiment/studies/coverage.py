@@ -33,7 +33,7 @@ class Trial(NamedTuple):
 def can_draw_truth(case: Case) -> bool:
     """Whether one proper prior covers all that is unknown, so that the whole can be simulated."""
     model = case.model
-    alone = "true_mean" in model.draggable and model.companion() is None
+    alone = "true_mean" in model.draggable and not model.companion
     return alone and case.solution.belief is not None
 
 

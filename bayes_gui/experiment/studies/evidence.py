@@ -31,7 +31,7 @@ def scalable(prior: Prior) -> bool:
 
 def has_evidence(experiment: Experiment) -> bool:
     model = experiment.problem
-    tests = bool(model.families) and model.tested is not None
+    tests = bool(model.families) and not model.follow
     return tests and any(map(scalable, experiment.parsed_priors))
 
 

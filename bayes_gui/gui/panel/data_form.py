@@ -116,7 +116,10 @@ class DataForm(DraftForm):
             self._read[name].say(self._describe(name) if box.isVisibleTo(self) else "")
         self.second_group.setChecked(draft.position.two_groups)
         self.equal_sigma.setChecked(bool(settings.get("equal_sigma")))
-        self.follow.offer(experiment.problem.followable(), settings.get("follow", ""))
+        quantities = experiment.problem.quantities
+        self.follow.offer(
+            {k: q.symbol for k, q in quantities.items()}, experiment.problem.quantity.key
+        )
         self._show_sigma(typing)
         if isinstance(truth := settings.get("true_mean"), float) and experiment.simulated:
             quantity = (
@@ -194,7 +197,7 @@ class DataForm(DraftForm):
             "unknown": "sigma" in rows,
             "sampled": "sigma" in rows and unknown and not two,
             "tails": "tails" in rows and not two,
-            "follow": bool(draft.document.experiment.problem.followable()) and "follow" in settings,
+            "follow": len(draft.document.experiment.problem.parameters) > 1,
             "sensitivity": not simulated and bool(draft.kind.families),
         }
         return {row for row in rows | rules.keys() if rules.get(row, True)}

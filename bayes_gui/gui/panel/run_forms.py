@@ -90,7 +90,7 @@ class ReportForm(DraftForm):
 
     def refresh(self, typing: bool = False) -> None:
         super().refresh(typing)
-        unset = self.draft.document.experiment.problem.copied(null=None)
+        unset = self.draft.document.experiment.problem.copied(null=None, nulls=())
         usual = "" if unset.tested is None else shortest(unset.tested)
         if usual and not unset.minds_the_null:  # It is not reported yet.
             usual = _("such as {value}").format(value=usual)
