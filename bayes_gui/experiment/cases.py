@@ -1,7 +1,7 @@
 """The one to eight cases of an experiment: what sets each apart, and each one solved."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import product
 
@@ -14,9 +14,8 @@ from bayes_gui.inference.cancelling import Told, Wish, check, never
 from bayes_gui.inference.exact.answer import Exact
 from bayes_gui.inference.method import Kind, Method, Sampler, Task
 from bayes_gui.inference.methods import METHODS
-from bayes_gui.inference.tally import Tally
 from bayes_gui.inference.target import Copies, Target
-from bayes_gui.inference.trace import Tracer
+from bayes_gui.inference.trace import Trace
 from bayes_gui.models.data import DRAW_STREAM, Data, Noise, generator
 from bayes_gui.models.model import Model
 from bayes_gui.models.priors import Prior
@@ -31,6 +30,8 @@ class Plan:
 
     experiment: Experiment
     place: int
+    stream: int
+    """Which draws it has. Cases that differ only in what they follow have the same."""
     at: dict[str, int]
     """Its place in each of the experiment's lists."""
     variant: str
@@ -40,6 +41,14 @@ class Plan:
     prior: Prior
     choice: MethodChoice
     copies: int
+
+    @cached_property
+    def sampling(self) -> Hashable:
+        """All that decides its draws."""
+        model, experiment = self.model, self.experiment
+        whole = model.with_every_unknown() if len(model.parameters) > 1 else model
+        problem = whole.copied(follow=""), self.size, self.noise, self.prior, self.copies
+        return *problem, self.choice, self.stream, experiment.seed, experiment.draws
 
     @property
     def from_data(self) -> bool:
@@ -53,6 +62,12 @@ class Plan:
 @dataclass(frozen=True, eq=False)
 class Case(Plan):
     solution: Solution
+
+    @classmethod
+    def of(cls, plan: Plan, solution: Solution) -> "Case":
+        return cls(
+            **{each.name: getattr(plan, each.name) for each in fields(Plan)}, solution=solution
+        )
 
     @property
     def data(self) -> Data:
@@ -84,12 +99,15 @@ class Case(Plan):
 
     def sampler(self) -> Sampler | None:
         """A fresh one, which repeats this case's draws; None if the method makes no draws."""
-        started = None if self.method.kind is Kind.APPROXIMATION else self._start(never)
+        started = None if self.method.kind is Kind.APPROXIMATION else self.start()
         return started if isinstance(started, Sampler) else None
 
-    def tracer(self, cancelled: Wish = never, warmed: Told = float) -> Tracer:
-        started = self._start(cancelled, warmed)
-        return Tally(started, self.solution.bins) if isinstance(started, Sampler) else started
+    def start(self, cancelled: Wish = never, warmed: Told = float) -> Sampler | Trace:
+        experiment = self.experiment
+        rng = generator(experiment.seed, DRAW_STREAM, self.stream)
+        return self.method.start(
+            Task(self.target, rng, experiment.draws, self.choice.options, cancelled, warmed)
+        )
 
     @property
     def label(self) -> str:
@@ -112,19 +130,14 @@ class Case(Plan):
         label, symbol = self.model.prior_label(self.prior), self.model.prior_symbol
         return label if symbol == self.model.quantity.symbol else f"{symbol} ~ {label}"
 
-    def _start(self, cancelled: Wish, warmed: Told = float) -> Sampler | Tracer:
-        experiment = self.experiment
-        rng = generator(experiment.seed, DRAW_STREAM, self.place)
-        return self.method.start(
-            Task(self.target, rng, experiment.draws, self.choice.options, cancelled, warmed)
-        )
-
     def _describe(self, difference: str) -> str:
         match difference:
             case "size":
                 return _("Data size: {n}").format(n=self.size)
             case "variant":
                 return self.variant
+            case "parameter":
+                return self.model.quantity.name
             case "repeat":
                 return _("Repeat {number}").format(number=self.at["repeat"] + 1)
             case "copies":
@@ -155,8 +168,8 @@ def plan_cases(experiment: Experiment) -> Iterator[Plan]:
     """In reading order: the longest list runs along each row."""
     lengths, varying = experiment.list_lengths, experiment.varying
     order = [*(name for name in lengths if name not in varying), *reversed(varying)]
-    variants, priors = experiment.problem.variants(), experiment.parsed_priors
-    choices = experiment.parsed_methods
+    variants, priors = experiment.variants, experiment.parsed_priors
+    choices, streams = experiment.parsed_methods, dict[object, int]()
     for place, indices in enumerate(product(*(range(lengths[name]) for name in order))):
         at = dict(zip(order, indices, strict=True))
         (variant, model), prior, choice = (
@@ -170,7 +183,12 @@ def plan_cases(experiment: Experiment) -> Iterator[Plan]:
         repeat = at["repeat"] + experiment.repeats * sizes[: at["size"]].count(size)
         noise = experiment.noise_of(size, repeat) if experiment.simulated else None
         model, copies = sampled_by(choice, model, prior), experiment.copies[at["copies"]]
-        yield Plan(experiment, place, at, variant, model, size, noise, prior, choice, copies)
+        if experiment.parameters:
+            model = model.following(experiment.parameters[at["parameter"]])
+        stream = streams.setdefault(tuple((at | {"parameter": 0}).values()), len(streams))
+        yield Plan(
+            experiment, place, stream, at, variant, model, size, noise, prior, choice, copies
+        )
 
 
 def build_cases(experiment: Experiment, cancelled: Wish = never) -> tuple[Case, ...]:
@@ -185,7 +203,7 @@ def build_cases(experiment: Experiment, cancelled: Wish = never) -> tuple[Case, 
             solutions[key] = Solution.solved(
                 plan.model, data, plan.prior, experiment.level, plan.from_data, cancelled
             )
-        cases.append(Case(**vars(plan), solution=solutions[key]))
+        cases.append(Case.of(plan, solutions[key]))
     return tuple(cases)
 
 

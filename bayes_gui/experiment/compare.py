@@ -59,6 +59,7 @@ def compare_only(experiment: Experiment, *comparisons: str) -> Experiment:
         methods=method,
         copies=experiment.copies[:1],
         repeats=1,
+        parameters=None,
     )
     return compare(single, *comparisons)
 
@@ -80,11 +81,14 @@ def compare(experiment: Experiment, *comparisons: str) -> Experiment:
         )  # Each later one needs room for two.
         if counts[comparison] < 2:
             raise InputError(_("There is no room to compare that too: the limit is 8 cases."))
+        if comparison.fills == "parameter":  # There are no more of these than there are.
+            counts[comparison] = min(counts[comparison], len(experiment.problem.quantities))
         room //= counts[comparison]
     if wanted:  # Each list starts from one entry, so that there is room at every stage.
         firsts: Changes = {"sizes": None} if "size" in filled else {}
         firsts |= {"priors": experiment.own_prior} if "prior" in filled else {}
         firsts |= {"methods": experiment.methods[0]} if "method" in filled else {}
+        firsts |= {"parameters": None} if "parameter" in filled else {}
         firsts |= {"copies": 1} if "copies" in filled else {}
         experiment = experiment.but(**firsts, **{"repeats": 1} if "repeat" in filled else {})
     # Methods are chosen last, since which of them apply depends on the rest.
@@ -98,7 +102,7 @@ def _sizes(experiment: Experiment, count: int) -> Changes:
         return {"sizes": None}  # The classic sizes, which thin themselves out.
     if experiment.source != VALUES:
         raise InputError(_("A summary has only one size, n."), "sizes")
-    total = min(variant.size for _label, variant in experiment.problem.variants())
+    total = min(variant.size for _label, variant in experiment.variants)
     return {"sizes": sorted({*np.geomspace(min(total, 4), total, count).round().tolist()})}
 
 
@@ -151,6 +155,16 @@ def _copies(experiment: Experiment, count: int) -> Changes:
     return {"copies": usual.get(count) or np.geomspace(1, MOST_COPIES, count).round().tolist()}
 
 
+def _parameters(experiment: Experiment, count: int) -> Changes:
+    if not _has_several(experiment):
+        raise InputError(_("This problem has one parameter."), "parameters")
+    return {"parameters": list(experiment.problem.quantities)[:count]}
+
+
+def _has_several(experiment: Experiment) -> bool:
+    return len(experiment.problem.quantities) > 1 and experiment.copies == (1,)
+
+
 def _has_prior(experiment: Experiment) -> bool:
     return bool(experiment.problem.families)
 
@@ -169,6 +183,7 @@ COMPARISONS = {
         _copies,
         lambda experiment: all(t.unknowns == 1 for t in experiment.traits),
     ),
+    "parameter": Comparison(N_("Parameter"), "parameter", _parameters, _has_several),
     "repeat": Comparison(N_("Repeat"), "repeat", lambda experiment, count: {"repeats": count}),
 }
 

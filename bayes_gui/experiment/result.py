@@ -1,15 +1,16 @@
 """One case at one checkpoint: its estimate, its exact answer and the verdict."""
 
 from dataclasses import dataclass, field
-from math import ceil, isfinite, sqrt
+from math import ceil, isfinite, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.notes import notes
-from bayes_gui.experiment.verdict import Estimate, Verdict, judge
+from bayes_gui.experiment.verdict import Estimate, Verdict, Whole, judge
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.inference.draws import Mixing
 from bayes_gui.inference.exact.answer import Exact
 from bayes_gui.inference.method import Kind
 from bayes_gui.inference.trace import Trace
@@ -24,6 +25,19 @@ class Sample(NamedTuple):
 
     values: Floats
     log_weights: Floats
+
+
+class Parameter(NamedTuple):
+    """What is undefined is None."""
+
+    name: str
+    mean: float | None
+    sd: float | None
+    interval: tuple[float, float] | None
+    mcse: float | None
+    r_hat: float | None
+    ess_bulk: float | None
+    ess_tail: float | None
 
 
 @dataclass(frozen=True)
@@ -53,19 +67,18 @@ class Result:
         exact, data, draws = case.exact, case.data, int(trace.draws[index])
         # One draw with all the weight, or a chain that never moved, has no error to show.
         scatters = trace.ess[index] >= 1.5 and trace.error[index] > 0
+        mixing = (final and trace.mixing) or Mixing(nan, nan, nan)
         estimate = Estimate(
             mean=number(trace.mean[index], exact.mean),
             sd=number(sqrt(trace.variance[index]), exact.sd),
             mcse=number(trace.error[index], exact.sd) if scatters else None,
             ess=number(trace.ess[index]),
             pareto_k=trace.pareto_k if final else None,
-            r_hat=trace.r_hat if final else None,
+            r_hat=number(mixing.r_hat),
             acceptance=trace.details.acceptance if final else None,
             divergences=trace.details.divergences if final else None,
-        )
-        solution, drew = case.solution, case.method.kind is not Kind.APPROXIMATION
-        misplaced = (
-            solution.misplaced(trace.histogram(index, solution.bins)) if final and drew else 0
+            ess_bulk=number(mixing.ess_bulk),
+            ess_tail=number(mixing.ess_tail),
         )
         return cls(
             label=case.label,
@@ -79,14 +92,34 @@ class Result:
             draws=draws,
             estimate=estimate,
             exact=exact,
-            verdict=judge(estimate, exact, case.method, draws, final, misplaced),
+            verdict=judge(
+                estimate, exact, case.method, draws, _whole(case, trace, index) if final else None
+            ),
             case=case,
             trace=trace,
         )
 
     @property
     def reliable(self) -> bool:
+        return self.verdict.reliable
+
+    @property
+    def converged(self) -> bool:
         return self.verdict.tone == "good"
+
+    @property
+    def parameters(self) -> list[Parameter] | None:
+        """Of chains: each sampled one, from the draws alone."""
+        if (kept := self.trace.kept) is None:
+            return None
+        found, level = [], self.case.experiment.level
+        for i, parameter in enumerate(self.case.model.parameters):
+            mean, sd, (low, high), mcse = kept.figures(i, level)
+            figures = {"mean": mean, "sd": sd, "mcse": mcse, **kept.mixing[i]._asdict()}
+            defined = {key: value if isfinite(value) else None for key, value in figures.items()}
+            interval = (low, high) if isfinite(low) else None
+            found.append(Parameter(parameter.key, interval=interval, **defined))
+        return found
 
     @property
     def notes(self) -> list[str]:
@@ -112,3 +145,16 @@ class Result:
         return Sample(
             *(a[:whole].reshape(-1, sampler.chains).T.copy() for a in (values, log_weights))
         )
+
+
+def _whole(case: Case, trace: Trace, index: int) -> Whole:
+    if case.method.kind is Kind.APPROXIMATION:
+        return Whole()
+    misplaced = case.solution.misplaced(trace.histogram(index, case.solution.bins))
+    if not (trace.kept and trace.mixing):
+        return Whole(misplaced)
+    symbols = (parameter.symbol for parameter in case.model.parameters)
+    mixing = dict(zip(symbols, trace.kept.mixing, strict=True))
+    return Whole(
+        misplaced, mixing | {case.model.quantity.symbol: trace.mixing}, trace.kept.steps.shape[2]
+    )

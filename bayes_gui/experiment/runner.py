@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,15 +10,17 @@ from operator import methodcaller
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from bayes_gui.experiment.cases import Case, build_cases
+from bayes_gui.experiment.cases import Case, build_cases, plan_cases
 from bayes_gui.experiment.result import Result
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.experiment.sharing import Tracer
 from bayes_gui.experiment.studies.study import Study
 from bayes_gui.experiment.verdict import Verdict
 from bayes_gui.inference.arrays import Integers
 from bayes_gui.inference.cancelling import Told, Wish, check, never
 from bayes_gui.inference.method import BLOCK, Kind
-from bayes_gui.inference.trace import Trace, Tracer
+from bayes_gui.inference.trace import Trace
+from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 
 _PATIENCE = 0.3  # Seconds for which a short run is kept back, in the hope of showing it whole.
@@ -47,10 +49,32 @@ class Run:
 
     experiment: Experiment
     cases: tuple[Case, ...]
-    traces: tuple[Trace, ...]
+    tallied: Mapping[Hashable, Mapping[str, Trace]]
+    """For each sampling, the trace of each quantity. A window's has those that are not on show."""
     final: bool
     study: Study | None = None
     """Of these cases, while a view shows one. The playhead then runs over its steps."""
+
+    @cached_property
+    def traces(self) -> tuple[Trace, ...]:
+        return tuple(self.tallied[case.sampling][case.model.quantity.key] for case in self.cases)
+
+    def cases_for(self, experiment: Experiment) -> tuple[Case, ...] | None:
+        """Those of an experiment that only follows something else, if these draws serve it."""
+        solutions, cases = {case.sampling: case.solution for case in self.cases}, []
+        if experiment == self.experiment or experiment.level != self.experiment.level:
+            return None
+        for plan in plan_cases(experiment):
+            if (
+                plan.sampling not in solutions
+                or plan.model.quantity.key not in self.tallied[plan.sampling]
+            ):
+                return None
+            try:
+                cases.append(Case.of(plan, solutions[plan.sampling].of(plan.model)))
+            except InputError:
+                return None
+        return tuple(cases)
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -89,7 +113,7 @@ class Run:
             return self._results(self.last)
         # Some diagnostics need the whole run. What they condemn is not praised on the way there.
         return tuple(
-            replace(now, verdict=end) if now.reliable and end.of_the_whole else now
+            replace(now, verdict=now.verdict.in_view_of(end))
             for now, end in zip(self._results(index), self._last_verdicts, strict=True)
         )
 
@@ -120,10 +144,16 @@ def stream(
         check(cancelled)
         case.solution.prepare()
 
-    def start(case: Case) -> Tracer:
-        return case.tracer(cancelled, lambda share: warmed((case.place + share) / len(cases)))
+    shared: dict[Hashable, list[Case]] = {}
+    for case in cases:
+        shared.setdefault(case.sampling, []).append(case)
 
-    working = tracers = list(map(start, cases))
+    def start(group: list[Case]) -> Tracer:
+        return Tracer(
+            group, prepared, cancelled, lambda part: warmed((group[0].stream + part) / len(shared))
+        )
+
+    working = tracers = list(map(start, shared.values()))
     short, began = experiment.draws <= BLOCK, perf_counter()
 
     def advance(tracer: Tracer) -> bool:
@@ -140,14 +170,10 @@ def stream(
             final = not working
             if final or not short or perf_counter() - began > _PATIENCE:
                 # Only the last traces have diagnostics, which are worth sharing out.
-                traces = (each if final else map)(methodcaller("trace", final), tracers)
-                yield Run(experiment, cases, tuple(traces), final)
+                last = pool.map if final and not short else map
+                traces = last(methodcaller("traces", final), tracers)
+                yield Run(experiment, cases, dict(zip(shared, traces, strict=True)), final)
 
 
 def complete(experiment: Experiment, threads: int | None = None) -> Run:
     return deque(stream(experiment, threads=threads), maxlen=1)[0]
-
-
-def run(experiment: Experiment) -> tuple[Result, ...]:
-    """Run an experiment to its end, and return one result a case."""
-    return complete(experiment).results()

@@ -44,6 +44,7 @@ from bayes_gui.models.parts import round_units
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.errors import InputError, naming
+from bayes_gui.text.expression import split_arguments
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import plain
 
@@ -82,6 +83,22 @@ def _priors(priors: object) -> tuple[str, ...]:
 
 def _methods(methods: object) -> tuple[str, ...]:
     return each(lambda method: str(MethodChoice.parse(str(method))), methods)
+
+
+def _names(names: object) -> tuple[str, ...]:
+    listed = split_arguments(",".join(each(one_line, names)).lower())
+    return each(str, filter(None, listed))
+
+
+def _matching(patterns: object, problem: Model) -> tuple[str, ...]:
+    """The first eight of its quantities that the patterns name, in their order."""
+    keys, found = list(problem.with_every_unknown().quantities), list[str]()
+    for pattern in _names(patterns):
+        form = re.escape(pattern).replace(r"\*", ".*")
+        found += [key for key in keys if re.fullmatch(form, key)] or [
+            chosen(pattern, keys, "parameters")
+        ]
+    return tuple(dict.fromkeys(found))[:MOST_CASES]
 
 
 def _marks(marks: Any) -> Marks:
@@ -132,6 +149,11 @@ class Experiment(Settings):
         N_("Copies"),
         N_("Sample so many independent copies of the problem as one, up to 128."),
     )
+    parameters: Annotated[tuple[str, ...] | None, parsed_by(_names, optional=True)] = setting(
+        None,
+        N_("Parameters"),
+        N_("Show these parameters of one run side by side, as in mu,sigma. * is a wildcard."),
+    )
     draws: Annotated[int, whole_number(1, 10**9)] = setting(
         1000, N_("Draws"), N_("Monte Carlo draws for each case, from 1 to 1e9.")
     )
@@ -155,6 +177,8 @@ class Experiment(Settings):
             "model": name,
             "problem": problem,
         }
+        if own.get("parameters"):
+            own["parameters"] = _matching(own["parameters"], problem)
         if own.get("suggested"):
             lists = _Lists(priors=own["priors"], marks=own["suggested"])
             own["priors"], own["suggested"] = refreshed(lists.priors, lists.marks, problem)
@@ -181,7 +205,7 @@ class Experiment(Settings):
                 "sizes" if self.sizes else "",
             )
         priors = self.parsed_priors
-        for label, variant in self.problem.variants():
+        for label, variant in self.variants:
             with naming(label):
                 variant.check(self.sizes_of(variant), priors)
         for choice in self.parsed_methods:
@@ -242,6 +266,14 @@ class Experiment(Settings):
         return chosen or self.simulated or self.problem.numerical
 
     @cached_property
+    def variants(self) -> list[tuple[str, Model]]:
+        """Parameters that are to be shown are sampled, and not integrated out."""
+        variants = self.problem.variants()
+        if not self.parameters:
+            return variants
+        return [(label, variant.with_every_unknown()) for label, variant in variants]
+
+    @cached_property
     def parsed_priors(self) -> list[Prior]:
         return [Prior.parse(prior) for prior in self.priors]
 
@@ -272,7 +304,8 @@ class Experiment(Settings):
     @property
     def _lengths_but_sizes(self) -> dict[str, int]:
         return {
-            "variant": len(self.problem.variants()),
+            "variant": len(self.variants),
+            "parameter": len(self.parameters or [0]),
             "repeat": self.repeats,
             "prior": len(self.priors),
             "copies": len(self.copies),
@@ -295,7 +328,7 @@ class Experiment(Settings):
         prior = self.own_prior
         return [
             traits_of(sampled_by(choice, variant, prior), prior, max(self.copies))
-            for _label, variant in self.problem.variants()
+            for _label, variant in self.variants
             for choice in self.parsed_methods
         ]
 
@@ -308,7 +341,7 @@ class Experiment(Settings):
 
     def fair_proposal(self) -> Prior:
         """Heavy-tailed, around the first case's highest mode."""
-        model, size = self.problem.variants()[0][1], self.case_sizes[0]
+        model, size = self.variants[0][1], self.case_sizes[0]
         size = min(size, model.size or size)
         data = model.data(size, self.noise_of(size, 0) if self.simulated else None)
         target = model.target(data, self.own_prior)
@@ -324,7 +357,7 @@ class Experiment(Settings):
 
     def refusal(self, choice: MethodChoice) -> InputError | None:
         """Why a method does not apply to every case, if it does not."""
-        problems = product(self.problem.variants(), self.parsed_priors)
+        problems = product(self.variants, self.parsed_priors)
         refusals = (refusal_of(choice, each, p, max(self.copies)) for (_label, each), p in problems)
         return next(filter(None, refusals), None)
 

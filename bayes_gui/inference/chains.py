@@ -1,13 +1,14 @@
 """Markov chains that step together as one array, under any kernel."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bayes_gui.inference.arrays import LOG_ZERO, Flags, Floats
 from bayes_gui.inference.cancelling import check
+from bayes_gui.inference.draws import Draws, Thinned
 from bayes_gui.inference.errors import Autocorrelation
 from bayes_gui.inference.method import Sampler, Task
 from bayes_gui.inference.proposals import pilot
@@ -19,7 +20,7 @@ from bayes_gui.text.language import N_, _
 CHAIN_OPTIONS = ("chains", "start", "start2", "warmup")
 ADVICE = N_("The chains explore slowly. Try more draws, another step, or the adaptive method.")
 SHOWN_CHAINS = 4
-_FEWEST_CHAINS, _MOST_CHAINS, _SHORTEST_CHAIN = 4, 512, 250
+_FEWEST_CHAINS, _MOST_CHAINS = 4, 512
 _MANY_CHAINS, _TUNING_ROUNDS = 64, 8
 
 
@@ -38,6 +39,8 @@ class Kernel(ABC):
     warm_up = 200
     brief_warm_up: int | None = None
     """Enough to tune it, where many chains start from pilot draws and have nowhere to go."""
+    shortest = 2500
+    """Of a chain, in steps. R-hat is about 1 + chains/ESS, so each needs an ESS of some 300."""
     steps_a_block = 256
     rejects = True
 
@@ -75,16 +78,18 @@ class Chains(Sampler):
 
     blocks_a_turn = 1
 
-    def __init__(self, kernel: Callable[[Task, Floats], Kernel], task: Task) -> None:
+    def __init__(self, kernel: type[Kernel], task: Task) -> None:
         super().__init__(task)
         # More chains are faster, and longer ones can be judged.
-        affordable = 1 << max((task.draws // _SHORTEST_CHAIN).bit_length() - 1, 0)
+        affordable = 1 << max((task.draws // kernel.shortest).bit_length() - 1, 0)
         self.chains = task.options.chains or min(max(affordable, _FEWEST_CHAINS), _MOST_CHAINS)
         sample = pilot(task, max(self.chains, 500))
         self._kernel, self._position = kernel(task, sample), self._start(task, sample)
         steps = min(max(4 * self.block // self.chains, 8), self._kernel.steps_a_block)
         self.block = self.chains * steps
         self._warm_up = self._warm(task)
+        self._unknowns = len(self.target.single.unknowns)
+        self._thinned = Thinned(task.draws // self.chains, self.chains, self._unknowns)
         self._shown: list[Walk] = []
         self._moves: Moves | None = None
         self._made = self._accepted = 0
@@ -95,6 +100,7 @@ class Chains(Sampler):
         if self._made < SHOWN * self.chains:
             self._keep(walk)
         self._made += count
+        self._thinned.add(walk.positions[: count // self.chains, : self._unknowns])
         self._accepted += int(walk.accepted.ravel()[:count].sum())
         if walk.divergent is not None:
             self._divergences = (self._divergences or 0) + int(walk.divergent.ravel()[:count].sum())
@@ -103,6 +109,10 @@ class Chains(Sampler):
 
     def errors(self) -> Autocorrelation:
         return Autocorrelation(self.chains, self.draws)
+
+    def kept(self) -> Draws:
+        centres = [unknown.link.centre for unknown in self.target.single.unknowns]
+        return self._thinned.draws(self.target.changes, np.array(centres))
 
     def details(self) -> Details:
         acceptance = self._accepted / self._made if self._kernel.rejects else None

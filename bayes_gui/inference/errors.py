@@ -18,9 +18,6 @@ class Errors(ABC):
     def settle(self, noted: Floats, sums: Moments, draws: Integers) -> tuple[Floats, Floats]:
         """The standard error and the effective sample size, at checkpoints."""
 
-    def r_hat(self) -> float | None:
-        return None
-
 
 class Independent(Errors):
     """The delta method."""
@@ -105,16 +102,6 @@ class Autocorrelation(Errors):
         ess = draws / noted
         return np.where(draws > 1, np.sqrt(sums.wdd / sums.total / ess), np.nan), ess
 
-    def r_hat(self) -> float | None:
-        if len(self._means) < 4:
-            return None
-        means, squares = _halves(self._means), _halves(self._squares)
-        steps, centres = len(means) * self._batch, means.mean(axis=0)
-        within = (squares.mean(axis=0) - centres**2).mean() * steps / (steps - 1)
-        if not within > 1e-12 * squares.mean():
-            return None
-        return float(np.sqrt((steps - 1) / steps + centres.var(ddof=1) / within))
-
     def _store(self, x: Floats) -> None:
         self._shift = self._shift if self._seen else float(x[-1])
         self._seen += len(x)
@@ -156,7 +143,7 @@ class Autocorrelation(Errors):
         return float(means.size * self._batch * variance_of_the_mean / variance)
 
 
-def _halves(steps: Floats) -> Floats:
+def halves(steps: Floats) -> Floats:
     """Each chain as two, so that a chain that drifts disagrees with itself."""
     half = len(steps) // 2
     return np.hstack([steps[:half], steps[len(steps) - half :]])
@@ -180,7 +167,7 @@ def effective_size(steps: Floats) -> float:
 
     As in Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), on split chains without ranks.
     """
-    chains = _halves(steps)
+    chains = halves(steps)
     n, centres, covariance = len(chains), chains.mean(axis=0), _autocovariance(chains)
     pooled = covariance[0] + centres.var(ddof=1)
     rho = 1 - (covariance[0] * n / (n - 1) - covariance) / pooled

@@ -11,9 +11,10 @@ from numpy.random import Generator
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.cancelling import Told, Wish, never
 from bayes_gui.inference.distributions import Distribution
+from bayes_gui.inference.draws import Draws
 from bayes_gui.inference.errors import Errors, Independent
 from bayes_gui.inference.target import Target, Traits, Weighted
-from bayes_gui.inference.trace import Details, Tracer
+from bayes_gui.inference.trace import Details, Trace
 from bayes_gui.text.language import N_
 
 BLOCK = 32_768  # Fits the processor's cache, yet is long enough for numpy to free the GIL.
@@ -68,6 +69,10 @@ class Sampler(ABC):
     def details(self) -> Details:
         return Details()
 
+    def kept(self) -> Draws | None:
+        """What chains have drawn so far, to be judged."""
+        return None
+
     def blocks(self) -> Iterator[Weighted]:
         for start in range(0, self.draws, self.block):
             with np.errstate(over="ignore"):  # A draw that far out has a weight of zero.
@@ -99,7 +104,7 @@ class Method:
     description: str
     """As a paper names it."""
     kind: Kind
-    start: Callable[[Task], Sampler | Tracer]
+    start: Callable[[Task], Sampler | Trace]
     formula: tuple[str, ...]
     """Lines in the notation of `report.formulas`, with {x} for the followed quantity.
     A line with {each} and {others} is written for every unknown."""

@@ -85,11 +85,18 @@ class Target(ABC):
 
     @property
     def centre(self) -> float:
-        return self.unknowns[self.followed or 0].link.centre
+        centres = np.array([unknown.link.centre for unknown in self.single.unknowns])
+        return float(self.combined(centres) if self.followed is None else centres[self.followed])
 
     def quantity(self, u: Floats) -> Floats:
         """The followed quantity less `centre`."""
-        return self.unknowns[self.followed or 0].link.change(u[self.followed or 0])
+        if self.followed is None:
+            return self.combined(self.changes(u))
+        return self.unknowns[self.followed].link.change(u[self.followed])
+
+    def combined(self, rows: Floats) -> Floats:
+        """A followed quantity that is no unknown, as a linear function of them."""
+        raise NotImplementedError
 
     def changes(self, u: Floats) -> Floats:
         """Each unknown that has a row, in natural units and less its link's centre."""

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from bayes_gui.inference.arrays import Flags, Floats, Integers, relative
+from bayes_gui.inference.draws import Draws, Mixing
 
 EVERY_DRAW_UP_TO = 2000
 SHOWN = 2000  # Of the first draws or steps, kept for the plots.
@@ -99,7 +100,9 @@ class Trace:
     histograms: tuple[tuple[int, Floats], ...] = ()
     """Past the first block: a number of draws, and their weight in each bin."""
     pareto_k: float | None = None
-    r_hat: float | None = None
+    kept: Draws | None = None
+    """Of every parameter, once chains have ended."""
+    mixing: Mixing | None = None
     details: Details = Details()
 
     @classmethod
@@ -132,24 +135,3 @@ class Trace:
         if shares is None:
             shares = bins.shares(self.first[:draws], relative(self.first_weights[:draws]))
         return shares / (shares.sum() or 1)
-
-
-class Tracer(Protocol):
-    def advance(self) -> bool:
-        """Do a few milliseconds' work, and say whether more remains."""
-
-    def trace(self, final: bool) -> Trace:
-        """A snapshot that later work leaves alone. A final one has the closing diagnostics."""
-
-
-class Finished:
-    """The tracer of a method whose work is all done at its start."""
-
-    def __init__(self, trace: Trace) -> None:
-        self._trace = trace
-
-    def advance(self) -> bool:
-        return False
-
-    def trace(self, final: bool) -> Trace:
-        return self._trace

@@ -28,16 +28,8 @@ class Independent(Joint):
             for index, part in zip("₁₂", self.parts, strict=True)
         )
 
-    @property
-    def centre(self) -> float:
-        if self.followed is not None:
-            return super().centre
-        return self.parts[0].link.centre - self.parts[1].link.centre
-
-    def quantity(self, u: Floats) -> Floats:
-        if self.followed is not None:
-            return super().quantity(u)
-        return self.parts[0].link.change(u[0]) - self.parts[1].link.change(u[1])
+    def combined(self, rows: Floats) -> Floats:
+        return np.asarray(rows[0] - rows[1])
 
     def log_likelihood(self, *u: Floats) -> Floats:
         return self.parts[0].likelihood.log_ratio(u[0]) + self.parts[1].likelihood.log_ratio(u[1])

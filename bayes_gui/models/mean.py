@@ -145,7 +145,7 @@ class Mean(Measured):
         ]
 
     def with_every_unknown(self) -> Model:
-        implied = self.sigma == UNKNOWN and not self.sigma_prior and self._heaviest == _NORMAL
+        implied = self.sigma == UNKNOWN and not self.sigma_prior and self.df == _NORMAL
         return self.copied(sigma_prior="reciprocal") if implied else self
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:

@@ -130,6 +130,8 @@ def _estimate(result: Result, accuracy: float | None) -> Rows:
         "ess": (_("ESS"), to_precision(estimate.ess, 10)),
         "pareto_k": (_("Pareto k"), to_precision(estimate.pareto_k, 0.1)),
         "r_hat": (_("R-hat"), to_precision(estimate.r_hat, 0.01)),
+        "ess_bulk": (_("Bulk ESS"), to_precision(estimate.ess_bulk, 10)),
+        "ess_tail": (_("Tail ESS"), to_precision(estimate.ess_tail, 10)),
         "acceptance": (_("Accepted"), accepted),
         "divergences": (_("Divergent"), significant(estimate.divergences, 9)),
         "method": (_("Method"), _(method.label)),

@@ -163,13 +163,13 @@ def _sampling(result: Result) -> list[str]:
     words = {entry.key: entry.text for entry in entries(result)} | {"how": _how(result)}
     if method.kind is Kind.APPROXIMATION and estimate.mean is not None:
         sentences = [_("Using {how} gave a mean of {estimate}.")]
-    elif result.reliable and not result.case.experiment.about_sampling:
+    elif result.converged and not result.case.experiment.about_sampling:
         sentences = [_("A check with {draws} draws of {how} agreed with the exact answer.")]
     elif estimate.mcse is not None:
         sentences = [
             _("With {draws} draws, {how} gave a mean of {estimate} (Monte Carlo standard error).")
         ]
-        if not result.reliable:
+        if not result.converged:
             sentences.append(_("That estimate was not judged to have converged ({verdict})."))
     elif result.case.experiment.about_sampling:
         sentences = [_("With {draws} draws, {how} gave no usable estimate ({verdict}).")]

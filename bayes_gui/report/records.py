@@ -24,6 +24,8 @@ def record(result: Result) -> dict[str, Any]:
         },
         "classical": solution.classical and solution.classical._asdict(),
         "estimate": asdict(result.estimate),
+        "parameters": result.parameters and [each._asdict() for each in result.parameters],
+        "converged": result.converged,
         "reliable": result.reliable,
         "verdict": result.verdict.text,
         "prior_conflict": solution.conflict,
@@ -44,6 +46,7 @@ def flat_row(result: Result) -> dict[str, Any]:
     model, full = result.case.model, record(result)
     exact, estimate, following = full["exact"], full["estimate"], full["exact"]["next"] or {}
     chain_figures = {name: estimate.pop(name) for name in ("acceptance", "divergences")}
+    sizes = {name: estimate.pop(name) for name in ("ess_bulk", "ess_tail")}
 
     def ends(prefix: str, interval: Sequence[float] | None) -> dict[str, Any]:
         return dict(zip((f"{prefix}_low", f"{prefix}_high"), interval or (None, None), strict=True))
@@ -64,6 +67,8 @@ def flat_row(result: Result) -> dict[str, Any]:
         **ends("exact_sigma", exact["sigma_interval"]),
         **ends("classical", full["classical"] and full["classical"]["interval"]),
         "notes": " ".join(full["notes"]),
+        **{f"estimate_{name}": value for name, value in sizes.items()},
+        "converged": result.converged,
     }
 
 

@@ -24,8 +24,8 @@ FOR_A_PAPER = (
     "rope",
 )
 DIAGNOSTICS = (
-    *("estimate", "estimate_sd", "ess", "pareto_k", "r_hat", "acceptance", "divergences"),
-    *("method", "draws"),
+    *("estimate", "estimate_sd", "ess", "pareto_k", "r_hat", "ess_bulk", "ess_tail"),
+    *("acceptance", "divergences", "method", "draws"),
 )
 
 

@@ -120,8 +120,8 @@ def statistics(run: Run, trace: Trace, index: int, done: int) -> str:
     if details.acceptance is not None:
         accepted = details.acceptance if final else details.moves.accepted[:done].mean()
         parts.insert(0, f"{_('Accepted')} {accepted:.0%}")
-    if final and trace.r_hat is not None:
-        parts.append(f"{_('R-hat')} {to_precision(trace.r_hat, 0.1)}")
+    if final and trace.mixing and np.isfinite(trace.mixing.r_hat):
+        parts.append(f"{_('R-hat')} {to_precision(trace.mixing.r_hat, 0.01)}")
     if final and details.divergences:
         parts.append(f"{_('Divergent')} {details.divergences:,}")
     return " · ".join(map(unbroken, parts))

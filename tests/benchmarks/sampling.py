@@ -13,6 +13,7 @@ from timing import compare, interleaved, seconds
 from bayes_gui import Experiment, Result, run
 from bayes_gui.experiment.cases import build_cases
 from bayes_gui.experiment.runner import complete
+from bayes_gui.experiment.sharing import Tracer
 
 PROBLEM = {"n": 5, "mean": 3, "sigma": 1, "priors": "cauchy(0,1)"}
 PRIORS = ("normal(0,2)", "cauchy(0,1)", "student(3,0,1)", "laplace(0,1)", "uniform(0,9)", "flat")
@@ -86,10 +87,10 @@ def over_seeds(experiment, count):
     (case,) = build_cases(experiment)
     for seed in range(count):
         seeded = replace(case, experiment=experiment.but(seed=seed))
-        tracer = seeded.tracer()
+        tracer = Tracer([seeded])
         while tracer.advance():
             pass
-        yield Result.at(seeded, tracer.trace(final=True), -1, final=True)
+        yield Result.at(seeded, *tracer.traces(final=True).values(), -1, final=True)
 
 
 def references():

@@ -90,11 +90,14 @@ def test_repeats_have_fresh_data():
     assert len({case.data for case in build_cases(Experiment(sizes=[9, 9], repeats=4))}) == 8
 
 
+OPEN_ENDED = [name for name in COMPARISONS if name != "parameter"]
+
+
 @pytest.mark.parametrize("start", [Experiment(), Experiment(values=np.arange(30) ** 0.5)])
 @pytest.mark.parametrize(
     "names",
-    [(n,) for n in COMPARISONS]
-    + [p for p in permutations(COMPARISONS, 2) if len({COMPARISONS[n].fills for n in p}) == 2],
+    [(n,) for n in OPEN_ENDED]
+    + [p for p in permutations(OPEN_ENDED, 2) if len({COMPARISONS[n].fills for n in p}) == 2],
 )
 def test_every_comparison_fills_the_grid_with_distinct_cases(start, names):
     experiment = compare_only(start, *names)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import complete, stream
-from bayes_gui.experiment.verdict import judge
+from bayes_gui.experiment.verdict import Whole, judge
+from bayes_gui.inference.draws import Mixing
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.models.families import FAMILIES
 from bayes_gui.models.priors import Prior
@@ -121,7 +122,7 @@ def test_an_understated_error_is_an_alarm_only_if_the_miss_matters(miss, tone):
     (result,) = run(Experiment(sizes=5, methods="qmc"))
     exact = result.exact
     estimate = replace(result.estimate, mean=exact.mean + miss * exact.sd, mcse=1e-6)
-    assert judge(estimate, exact, METHODS["qmc"], 1000, True).tone == tone
+    assert judge(estimate, exact, METHODS["qmc"], 1000, Whole()).tone == tone
 
 
 def test_stepping_back_one_draw_does_not_turn_an_alarm_into_praise():
@@ -136,7 +137,7 @@ def test_a_fault_that_only_the_exact_answer_shows_is_told_apart():
     (result,) = run(Experiment(sizes=5))
     off = replace(result.estimate, mean=result.exact.mean + result.exact.sd)
     blind, warned = (
-        judge(estimate, result.exact, METHODS["likelihood"], 1000, True)
+        judge(estimate, result.exact, METHODS["likelihood"], 1000, Whole())
         for estimate in (off, replace(off, ess=10))
     )
     assert blind.headline == warned.headline == "Mean off by 1 SD"
@@ -144,10 +145,12 @@ def test_a_fault_that_only_the_exact_answer_shows_is_told_apart():
     assert "diagnostics" not in warned.text
 
 
+MIXED = Whole(mixing={"μ": Mixing(1.0, 900, 900)}, chains=4)
+
+
 @pytest.mark.parametrize(
     ("figure", "within", "beyond", "headline"),
     [
-        ("r_hat", 1.09, 1.11, "Chains disagree"),
         ("divergences", 20, 21, "Divergent moves: 21"),
         ("ess", 50, 49, "Effective draws: only 49"),
     ],
@@ -155,10 +158,59 @@ def test_a_fault_that_only_the_exact_answer_shows_is_told_apart():
 def test_each_diagnostic_raises_its_alarm_at_the_documented_limit(figure, within, beyond, headline):
     (result,) = run(Experiment(sizes=5, methods="hmc"))
     calm, alarmed = (
-        judge(replace(result.estimate, **{figure: value}), result.exact, METHODS["hmc"], 1000, True)
+        judge(
+            replace(result.estimate, **{figure: value}), result.exact, METHODS["hmc"], 1000, MIXED
+        )
         for value in (within, beyond)
     )
-    assert (calm.tone, alarmed.tone, alarmed.headline) == ("good", "alarm", headline)
+    assert (calm.reliable, alarmed.tone, alarmed.headline) == (True, "alarm", headline)
+
+
+@pytest.mark.parametrize(
+    ("worst", "chains", "divergences", "tone", "headline"),
+    [
+        ((1.01, 400, 400), 4, 0, "good", "Converged"),
+        ((1.011, 400, 400), 4, 0, "neutral", "σ needs about 2,000 draws"),
+        ((1.0, 399, 900), 4, 0, "neutral", "σ needs about 2,000 draws"),
+        ((1.0, 900, 100), 4, 0, "neutral", "σ needs about 6,000 draws"),
+        ((1.0, 900, 900), 4, 1, "neutral", "Stray divergences: 1"),
+        ((1.149, 900, 900), 4, 0, "neutral", "σ needs about 30,000 draws"),
+        ((1.151, 900, 900), 4, 0, "alarm", "Chains disagree on σ"),
+        ((1.151, 900, 900), 1, 0, "alarm", "The chain's halves disagree on σ"),
+    ],
+)
+def test_chains_are_judged_by_their_worst_parameter(worst, chains, divergences, tone, headline):
+    (result,) = run(Experiment(sizes=5, methods="hmc"))
+    whole = Whole(mixing={**MIXED.mixing, "σ": Mixing(*worst)}, chains=chains)
+    estimate = replace(result.estimate, divergences=divergences)
+    verdict = judge(estimate, result.exact, METHODS["hmc"], 1000, whole)
+    assert (verdict.tone, verdict.headline, verdict.reliable) == (tone, headline, tone != "alarm")
+
+
+def test_an_unknown_that_is_not_followed_can_raise_the_alarm():
+    split = "-x^2/2+log(exp(-2*(y-10)^2)+exp(-2*(y+10)^2))"
+    (result,) = run(
+        Experiment(log_density=split, bounds="[-6,6] [-14,14]", methods="hmc", draws=4000)
+    )
+    assert result.verdict.headline == "Chains disagree on y"
+    assert result.estimate.r_hat < 1.01
+    assert not result.reliable and not result.converged
+
+
+@pytest.mark.parametrize("method", ["metropolis", "gibbs", "hmc"])
+def test_sound_chains_turn_green_and_are_not_red_on_the_way(method):
+    both = Experiment(n=12, mean=1, sd=1, sigma_prior="reciprocal", methods=method, repeats=8)
+    assert all(result.reliable for result in run(both))
+    assert sum(result.converged for result in run(both.but(draws=10_000))) >= 7
+
+
+def test_the_draws_that_a_verdict_asks_for_are_enough():
+    short = Experiment(
+        n=12, mean=1, sd=1, sigma_prior="reciprocal", methods="metropolis", repeats=8
+    )
+    asked = [result.verdict.finding.figure for result in run(short)]
+    again = [run(short.but(draws=draws, repeats=1, seed=k))[0] for k, draws in enumerate(asked)]
+    assert sum(result.converged for result in again) >= 6
 
 
 SPIKE = {

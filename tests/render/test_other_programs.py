@@ -61,7 +61,7 @@ def _system_font_of_a_mac(size):
 @pytest.mark.parametrize("kind", ["traces.csv", "draws.csv"])
 def test_a_csv_from_the_window_has_one_byte_order_mark(tmp_path, subject, qtbot, monkeypatch, kind):
     qtbot.addWidget(parent := QWidget())
-    dialog = ExportDialog(subject, 50, None, None, parent)
+    dialog = ExportDialog(subject, 50, None, None, {}, parent)
     monkeypatch.setattr(ExportForm, "kind", kind)
     monkeypatch.setattr(ExportForm, "remember", lambda _form: None)
     with qtbot.waitSignal(dialog.exported):

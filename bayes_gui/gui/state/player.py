@@ -9,6 +9,7 @@ from time import perf_counter
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.result import Result
 from bayes_gui.experiment.runner import Run, stream
@@ -61,6 +62,8 @@ class Player(QObject):
         self.stale: Stale | None = None
         self._slow = Delay(self, _STALE_MS, partial(self._mark, Stale.PREPARING))
         self._experiment, self._warmed = Experiment(), [0.0]
+        self._recast: tuple[Case, ...] | None = None
+        """The experiment's cases, while it is shown from draws that were begun for another."""
         self._ticked = perf_counter()
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -102,23 +105,32 @@ class Player(QObject):
 
     def load(self, experiment: Experiment, clock: float | None = None) -> None:
         """Start a run, at `clock` or where the playhead is. The old one shows until it begins."""
+        shown = None if self._awaited or self.stale else self.run
+        self._experiment = experiment
+        self._recast = shown.cases_for(experiment) if shown else None
+        if not self._recast:
+            self._start(experiment)
+        self._awaited = True
+        if clock is not None:
+            self.clock, self.playing = clock, clock < 1
+        self.stale = self.stale and Stale.PREPARING
+        self._slow.call()
+        if self._recast:
+            self._update()
+
+    def _start(self, experiment: Experiment) -> None:
         self._cancel()
-        self._experiment, self._warmed = experiment, [0.0]
+        self._warmed = [0.0]
         work = partial(stream, experiment, prepared=True, warmed=self._warmed.append)
         self._worker = worker = Worker(work, self)
         worker.began.connect(self._collect)
         worker.succeeded.connect(self._collect)
         worker.failed.connect(self._fail)
-        self._awaited = True
-        if clock is not None:
-            self.clock, self.playing = clock, clock < 1
         worker.start()
-        self.stale = self.stale and Stale.PREPARING
-        self._slow.call()
 
     def when_current(self, action: Callable[[], object]) -> None:
         """At once, or when a run that has just been started shows. Never, if that run fails."""
-        if self._worker and self._awaited:
+        if self._awaited:
             self._waiting.append(action)
         elif not self.stale:
             action()
@@ -231,9 +243,11 @@ class Player(QObject):
     def _adopt(self) -> bool:
         """Take the snapshots of the run and of its study, if they have anything new."""
         shown = None if self._awaited else self.run
-        latest = (self._worker and self._worker.latest) or shown
+        latest = (self._worker and self._worker.latest) or (self.run if self._recast else shown)
         if latest is None:
             return False
+        if self._recast:
+            latest = replace(latest, experiment=self._experiment, cases=self._recast)
         study = self._studies.latest(latest.cases, question_of(latest.experiment, self._wanted))
         if shown is None:
             if self._studies.beginning and self.run:  # Or the plots would blink at each edit.

@@ -17,7 +17,7 @@ _TRIES_AT_ONCE, _MOST_ROUNDS = 6, 30
 
 
 class Gibbs(Kernel):
-    warm_up, steps_a_block, rejects = 40, 128, False
+    warm_up, shortest, steps_a_block, rejects = 40, 600, 128, False
 
     def walk(self, position: Floats, steps: int) -> Walk:
         closed = [self.target.conditional(axis) for axis in range(len(position))]

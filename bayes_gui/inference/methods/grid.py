@@ -8,14 +8,14 @@ from bayes_gui.inference.method import Kind, Method, Options, Task
 from bayes_gui.inference.moments import Moments
 from bayes_gui.inference.proposals import pilot
 from bayes_gui.inference.target import Traits
-from bayes_gui.inference.trace import SHOWN, Details, Finished, Trace
+from bayes_gui.inference.trace import SHOWN, Details, Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import from_log
 
 _USUAL_POINTS, _MOST_POINTS = 20, 250_000
 
 
-def approximate(task: Task) -> Finished:
+def approximate(task: Task) -> Trace:
     """The grid spans where pilot draws fall and a third more each way, within the bounds."""
     target, points = task.target, task.options.points or _USUAL_POINTS
     axes = []
@@ -30,7 +30,7 @@ def approximate(task: Task) -> Finished:
     means = np.where(sums.w > 0, target.centre + sums.mean, np.nan)
     details = Details(unit=N_("Grid points"))
     kept = {"first": x, "first_weights": log_weights, "points": u[:2, : 5 * SHOWN]}
-    return Finished(Trace.of_steps(task.draws, means, sums.wdd / sums.total, details, **kept))
+    return Trace.of_steps(task.draws, means, sums.wdd / sums.total, details, **kept)
 
 
 def _refusal(traits: Traits, options: Options) -> str:

@@ -6,13 +6,13 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.gaussians import CutNormal, moments, pieces_for
 from bayes_gui.inference.method import Kind, Method, Task
 from bayes_gui.inference.target import Target
-from bayes_gui.inference.trace import Details, Finished, Gaussian, Trace
+from bayes_gui.inference.trace import Details, Gaussian, Trace
 from bayes_gui.text.language import N_
 
 _PROBE = 0.002  # In widths: the step of the differences.
 
 
-def approximate(task: Task) -> Finished:
+def approximate(task: Task) -> Trace:
     """Where the mode has no curvature, as on a level top, there is no estimate."""
     target = task.target.single
     with np.errstate(over="ignore", invalid="ignore"):
@@ -26,7 +26,7 @@ def approximate(task: Task) -> Finished:
             target, [CutNormal.of(*part, pieces_for(target)) for part in parts]
         )
     details = Details(fits=[fit] if fit else [], unit=N_("Steps"))
-    return Finished(Trace.of_steps(task.draws, np.array([mean]), np.array([variance]), details))
+    return Trace.of_steps(task.draws, np.array([mean]), np.array([variance]), details)
 
 
 def _climb(target: Target, position: Floats, widths: Floats) -> tuple[Floats, Floats]:

@@ -14,7 +14,7 @@ from bayes_gui.inference.gaussians import CutNormal, moments, pieces_for, produc
 from bayes_gui.inference.method import Kind, Method, Options, Task
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.target import Target, Traits
-from bayes_gui.inference.trace import Details, Finished, Gaussian, Trace
+from bayes_gui.inference.trace import Details, Gaussian, Trace
 from bayes_gui.text.language import N_, _
 
 _WATCHED_STEPS, _MOST_STEPS, _MOST_STARTS = 12, 200, 4
@@ -74,7 +74,7 @@ class Fit:
         return mean, tilt / sd, bend / sd**2
 
 
-def approximate(task: Task) -> Finished:
+def approximate(task: Task) -> Trace:
     """The best of the paths from beside each mode. Copies all have the single problem's fit."""
     target = task.target.single
     paths = []
@@ -94,7 +94,7 @@ def approximate(task: Task) -> Finished:
     means, variances = np.array([moments(target, fit.parts) for fit in best]).T
     elbo = np.array([fit.elbo for fit in best])
     details = Details(fits=[fit.gaussian for fit in best], elbo=elbo, unit=N_("Steps"))
-    return Finished(Trace.of_steps(task.draws, means, variances, details))
+    return Trace.of_steps(task.draws, means, variances, details)
 
 
 def _beside(target: Target, peak: tuple[Bump, ...]) -> list[Bump]:

@@ -1,0 +1,112 @@
+"""The draws of Markov chains, and how well they have mixed.
+
+The diagnostics are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), as R's
+`posterior` computes them. Each takes steps with a row a step and a column a chain.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf, nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from bayes_gui.inference.arrays import Floats, Interval
+from bayes_gui.inference.errors import effective_size, halves
+
+_FEWEST_STEPS = 12
+_MOST_KEPT, _SHORTEST_KEPT = 2**17, 512
+
+
+class Mixing(NamedTuple):
+    """Of one quantity. What is undefined is NaN."""
+
+    r_hat: float
+    ess_bulk: float
+    ess_tail: float
+
+    @classmethod
+    def of(cls, steps: Floats) -> "Mixing":
+        if len(steps) < _FEWEST_STEPS or not _varies(steps):
+            return cls(nan, nan, nan)
+        bulk, folded = _normal_scores(steps), _normal_scores(np.abs(steps - np.median(steps)))
+        tails = (1.0 * (steps <= end) for end in np.quantile(steps, [0.05, 0.95]))
+        return cls(
+            float(np.fmax(_r_hat(bulk), _r_hat(folded))),
+            _effective(bulk),
+            float(np.min([_effective(each) for each in tails])),
+        )
+
+
+class Figures(NamedTuple):
+    """Of one parameter, from its draws alone."""
+
+    mean: float
+    sd: float
+    interval: Interval
+    mcse: float
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    steps: Floats
+    """Of the shape (parameters, steps, chains), less `centres`."""
+    centres: Floats
+
+    @cached_property
+    def mixing(self) -> tuple[Mixing, ...]:
+        return tuple(map(Mixing.of, self.steps))
+
+    def figures(self, parameter: int, level: float) -> Figures:
+        steps, centre = self.steps[parameter], float(self.centres[parameter])
+        if steps.size < 2:
+            return Figures(nan, nan, (nan, nan), nan)
+        low, high = np.quantile(steps, [(1 - level) / 2, (1 + level) / 2]).tolist()
+        sd, ess = float(steps.std(ddof=1)), _effective(steps)
+        return Figures(
+            centre + float(steps.mean()), sd, (centre + low, centre + high), sd / sqrt(ess)
+        )
+
+
+class Thinned:
+    """Every step of short chains, and evenly spaced ones of long chains, so memory stays flat."""
+
+    def __init__(self, steps: int, chains: int, unknowns: int) -> None:
+        self._stride = -(-steps // max(_MOST_KEPT // chains, _SHORTEST_KEPT)) or 1
+        self._parts, self._seen = [np.empty((0, unknowns, chains))], 0
+
+    def add(self, positions: Floats) -> None:
+        """Of the shape (steps, unknowns, chains)."""
+        if len(kept := positions[-self._seen % self._stride :: self._stride]):
+            self._parts.append(kept.copy())
+        self._seen += len(positions)
+
+    def draws(self, changes: Callable[[Floats], Floats], centres: Floats) -> Draws:
+        return Draws(changes(np.concatenate(self._parts).transpose(1, 0, 2)), centres)
+
+
+def _varies(steps: Floats) -> bool:
+    return bool(np.isfinite(steps).all() and np.ptp(steps) > 0)
+
+
+def _normal_scores(steps: Floats) -> Floats:
+    """Of their ranks, with ties averaged. An odd middle step is dropped, as splitting would."""
+    from scipy.special import ndtri
+
+    even = np.delete(steps, len(steps) // 2, axis=0) if len(steps) % 2 else steps
+    _values, which, counts = np.unique(even, return_inverse=True, return_counts=True)
+    ranks = np.cumsum(counts) - (counts - 1) / 2
+    return np.asarray(ndtri((ranks - 3 / 8) / (even.size + 1 / 4))[which].reshape(even.shape))
+
+
+def _r_hat(steps: Floats) -> float:
+    if not _varies(steps):
+        return nan
+    split = halves(steps)
+    n, within = len(split), float(split.var(axis=0, ddof=1).mean())
+    return sqrt((n - 1) / n + split.mean(axis=0).var(ddof=1) / within) if within else inf
+
+
+def _effective(steps: Floats) -> float:
+    return effective_size(steps) if len(steps) >= _FEWEST_STEPS and _varies(halves(steps)) else nan
