@@ -7,6 +7,7 @@ import numpy as np
 
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.chains import ADVICE, CHAIN_OPTIONS, Chains, Kernel, Walk
+from bayes_gui.inference.joint import Joint
 from bayes_gui.inference.method import Kind, Method, Task
 from bayes_gui.text.language import N_
 
@@ -25,6 +26,11 @@ class Metropolis(Kernel):
         self._steps = 2.2 / sqrt(unknowns) * self.widths if given is None else given
         self._wanted = 0.23 + 0.1 / unknowns
         self._shear: Floats | None = None
+        joint = self.target if self._tunes and isinstance(self.target, Joint) else None
+        self._stretch = (
+            joint.log_stretch if joint and np.any(joint.log_stretch(np.ones(1))) else None
+        )
+        """In a funnel, a step is as wide as the funnel is there."""
         if self._tunes and len(self.target.single.unknowns) > 1:
             ranks = sample.argsort().argsort()  # Heavy tails would swamp the plain correlation.
             correlation = 0.999 * np.corrcoef(ranks) + 0.001 * np.eye(unknowns)
@@ -37,6 +43,8 @@ class Metropolis(Kernel):
         positions, accepted = np.empty_like(proposals), np.empty(allowed_falls.shape, bool)
         position, height = position.copy(), log_density(position)
         for step, proposal in enumerate(proposals):
+            if self._stretch:  # Taken halfway, so that the way back is as likely.
+                proposal[0] *= np.exp(self._stretch(position[1] + proposal[1] / 2))
             proposal += position
             proposed = log_density(proposal)
             moves = np.greater(proposed + allowed_falls[step], height, out=accepted[step])
