@@ -1,9 +1,10 @@
 """How a setting is declared: once, for the panel, the flags, the saved file and the API."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from numbers import Real
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
 from pydantic.fields import FieldInfo
@@ -16,6 +17,27 @@ from bayes_gui.text.numbers import out_of_range
 # Squares of ratios of such numbers still fit a float.
 LARGEST, SMALLEST = 1e60, 1e-60
 T = TypeVar("T")
+Given = Mapping[str, Any]
+"""Settings as the user gave them, before any check."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a setting is entered. It stands among the annotations of the setting's type."""
+
+    kind: Literal["number", "text", "lines", "values", "tick", "prior"] = "number"
+    when: Callable[[Given], object] = lambda given: True
+    """Whether the panel shows it."""
+    hint: str = ""
+    """What its field says while it is empty."""
+    repeats: bool = False
+    """Whether its flag may be given several times."""
+    families: tuple[str, ...] = ()
+    """Of a prior, those that the panel offers."""
+
+
+def look_of(field: FieldInfo) -> Look:
+    return next((each for each in reversed(field.metadata) if isinstance(each, Look)), Look())
 
 
 def setting(default: Any, label: str, help: str) -> Any:
@@ -86,7 +108,7 @@ def one_of(names: Iterable[str]) -> PlainValidator:
     return parsed_by(lambda value: chosen(value, names))
 
 
-Line = Annotated[str, parsed_by(one_line)]
+Line = Annotated[str, parsed_by(one_line), Look("text")]
 
 
 def parsed_as(field: FieldInfo, value: Any) -> Any:

@@ -15,6 +15,7 @@ from pydantic.fields import FieldInfo
 from bayes_gui.api.gathering import gather
 from bayes_gui.cli import data_flags
 from bayes_gui.cli.data_flags import choice
+from bayes_gui.declaration import look_of
 from bayes_gui.experiment.compare import COMPARISONS
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment, every_setting
@@ -31,7 +32,6 @@ Command = TypeVar("Command", bound=Callable[..., object])
 STANDARD_INPUT = Path("-")
 _SINGULAR = {"priors": "prior", "methods": "method"}
 _NAMED = {"model": list(MODELS), "methods": list(METHODS)}
-_REPEATED = (*_SINGULAR, "bounds", "tails")
 
 
 def flag_of(name: str) -> str:
@@ -51,7 +51,7 @@ def declared(fields: Mapping[str, FieldInfo]) -> list[Any]:
             options.append(click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=help))
         elif field.title:
             options.append(
-                click.option(flag, name, multiple=name in _REPEATED, metavar="X", help=help)
+                click.option(flag, name, multiple=look_of(field).repeats, metavar="X", help=help)
             )
     return options
 

@@ -11,6 +11,8 @@ from pydantic import model_validator
 from pydantic.fields import FieldInfo
 
 from bayes_gui.declaration import (
+    Given,
+    Look,
     Settings,
     between,
     checked_whole,
@@ -39,7 +41,8 @@ from bayes_gui.models.choosing import (
     with_values_read,
 )
 from bayes_gui.models.data import Noise
-from bayes_gui.models.model import SIMULATED, VALUES, Given, Model
+from bayes_gui.models.inputs import SIMULATED, VALUES
+from bayes_gui.models.model import Model
 from bayes_gui.models.parts import round_units
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.two_groups import SECOND
@@ -118,15 +121,17 @@ class Experiment(Settings):
     )
     problem: Annotated[Model, parsed_by(lambda model: model)]
     """The model, with its settings and data."""
-    sizes: Annotated[tuple[int, ...] | None, _whole_numbers(10**9, optional=True)] = setting(
-        None,
-        N_("Data sizes"),
-        N_("Sizes of the simulated data sets. With your own values: the first so many."),
+    sizes: Annotated[tuple[int, ...] | None, _whole_numbers(10**9, optional=True), Look("text")] = (
+        setting(
+            None,
+            N_("Data sizes"),
+            N_("Sizes of the simulated data sets. With your own values: the first so many."),
+        )
     )
     repeats: Annotated[int, whole_number(1, MOST_CASES)] = setting(
         1, N_("Repeats"), N_("How many times to run each case, with fresh data if it is simulated.")
     )
-    priors: Annotated[tuple[str, ...], parsed_by(_priors)] = setting(
+    priors: Annotated[tuple[str, ...], parsed_by(_priors), Look(repeats=True)] = setting(
         ("flat",),
         N_("Prior"),
         N_(
@@ -136,7 +141,7 @@ class Experiment(Settings):
         ),
     )
     suggested: Annotated[Marks, parsed_by(_marks)] = ()
-    methods: Annotated[tuple[str, ...], parsed_by(_methods)] = setting(
+    methods: Annotated[tuple[str, ...], parsed_by(_methods), Look(repeats=True)] = setting(
         (AUTO,),
         N_("Method"),
         N_(
@@ -149,7 +154,9 @@ class Experiment(Settings):
         N_("Copies"),
         N_("Sample so many independent copies of the problem as one, up to 128."),
     )
-    parameters: Annotated[tuple[str, ...] | None, parsed_by(_names, optional=True)] = setting(
+    parameters: Annotated[
+        tuple[str, ...] | None, parsed_by(_names, optional=True), Look("text", repeats=True)
+    ] = setting(
         None,
         N_("Parameters"),
         N_("Show these parameters of one run side by side, as in mu,sigma. * is a wildcard."),

@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
-from bayes_gui.declaration import chosen, is_blank, parsed_as
+from bayes_gui.declaration import Given, chosen, is_blank, parsed_as
 from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, every_setting
 from bayes_gui.models import DIFFERENCES, MODELS
 from bayes_gui.models.choosing import fields_of
-from bayes_gui.models.model import SIMULATED, VALUES, Given
+from bayes_gui.models.inputs import SIMULATED, VALUES
+from bayes_gui.models.parts import Null
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -17,7 +18,8 @@ from bayes_gui.text.language import _
 Key = TypeVar("Key")
 _EVERYWHERE = ("draws", "seed", "level", "noise")
 _LISTS = ("methods", "copies", "repeats")
-_ONE_GROUP_ONLY = ("sizes", "tails", "sigma_prior", "follow", "paired")
+_ONE_GROUP_ONLY = ("sizes", "tails", "sigma_prior", "paired")
+_OF_THE_QUANTITIES = ("null", "rope", "nulls", "follow", "parameters")
 _TWO_GROUPS_ONLY = (*SECOND, "group1", "group2", "equal_sigma")
 _NOT_OF_A_SUMMARY = (VALUES, "values2", "sizes", "tails", "success", *ABOUT_THE_VALUES)
 
@@ -55,7 +57,9 @@ class Position(NamedTuple):
             return []
         own, theirs = fields_of(self.model), fields_of(other.model)
         data = {*self.data, "name", "unit", "success", "group1", "group2", *ABOUT_THE_VALUES}
-        barred = {key for each in (self, other) for key in each._barred}
+        barred = {key for each in (self, other) for key in each.barred}
+        if self.two_groups != other.two_groups:  # These speak of both groups, if there are two.
+            barred |= {"data_file", "left_out"}
         return [
             key
             for key in (own.keys() & theirs.keys() & data) - barred
@@ -63,7 +67,7 @@ class Position(NamedTuple):
         ]
 
     @property
-    def _barred(self) -> tuple[str, ...]:
+    def barred(self) -> tuple[str, ...]:
         return _ONE_GROUP_ONLY if self.two_groups else _TWO_GROUPS_ONLY
 
 
@@ -84,6 +88,27 @@ def switch(settings: Given, aside: Aside, to: Position) -> tuple[dict[str, Any],
         else:
             kept[position] = _without(kept[position], [*_EVERYWHERE, "model", *position.shares(to)])
     return arrived, kept
+
+
+def refollowed(settings: Given, key: str | None, main: str) -> Given:
+    """The changes that follow another quantity, and leave each with its own null."""
+    own = Null(*(v if isinstance(v := settings.get(k), float) else None for k in ("null", "rope")))
+    nulls = dict(settings.get("nulls") or ()) | {settings.get("follow") or main: own}
+    value, rope = nulls.pop(key or main, Null())
+    others = tuple(sorted(pair for pair in nulls.items() if pair[1] != Null()))
+    return {"follow": key, "null": value, "rope": rope, "nulls": others}
+
+
+def retyped(settings: Given, applied: Given, key: str) -> Given:
+    """What a file said of its values holds for as long as they are the file's."""
+    of_the_other = "without2" if key == VALUES else "without"
+    said = (settings.keys() & ABOUT_THE_VALUES) - {
+        "paired",
+        "exposures",
+        "exposures2",
+        of_the_other,
+    }
+    return {each: applied.get(each) if settings[key] == applied.get(key) else None for each in said}
 
 
 def completed(settings: Given) -> dict[str, Any]:
@@ -121,7 +146,9 @@ def _fresh(to: Position, settings: Given) -> Given:
     """The same model keeps what still applies: with or without a second group, or to a summary."""
     here = Position.of(settings)
     if here._replace(two_groups=to.two_groups) == to:
-        return _without(settings, ("null", *to._barred))
+        same_priors = DIFFERENCES[MODELS[to.model]].priors_keep_their_meaning
+        priors = () if same_priors else ("priors", "suggested")
+        return _without(settings, (*_OF_THE_QUANTITIES, *priors, *to.barred))
     summarises = here.source == VALUES and to.source != SIMULATED and not settings.get("groups")
     if summarises and here._replace(source=to.source) == to:
         with suppress(InputError):

@@ -226,8 +226,8 @@ class MainWindow(QMainWindow):
         self.results = ResultsTable(self.player, self.draft)
         for old_veil in self.grid.findChildren(Veil):
             old_veil.deleteLater()
-        self.veil = Veil(self.player, self.grid, speaks=True)
-        Veil(self.player, self.results, speaks=False)
+        self.veil = Veil(self.player, self.draft, self.grid, speaks=True)
+        Veil(self.player, self.draft, self.results, speaks=False)
         self._warning = Note(mistake=True)
         self._warning.setMargin(6)
         self._warn()

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from bayes_gui.declaration import chosen
+from bayes_gui.declaration import Given, chosen
 from bayes_gui.inference.distributions import Student
 from bayes_gui.inference.exact.marginal import central_interval
 from bayes_gui.models import DIFFERENCES, MODELS
 from bayes_gui.models.data import Values
-from bayes_gui.models.model import Given, Model
+from bayes_gui.models.model import Model
 from bayes_gui.models.observed import Observed
 from bayes_gui.models.parts import Null
 from bayes_gui.models.two_groups import SECOND

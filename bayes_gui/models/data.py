@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import erfc, sqrt
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.random import SFC64, Generator, SeedSequence
 from numpy.typing import ArrayLike
 
-from bayes_gui.declaration import LARGEST
+from bayes_gui.declaration import LARGEST, Look, parsed_by
 from bayes_gui.inference.arrays import Floats, relative
 from bayes_gui.limits import MOST_VALUES
 from bayes_gui.text.errors import InputError
@@ -186,3 +186,18 @@ class Values:
 
     def __repr__(self) -> str:
         return f"Values({self.array})"
+
+
+Column = Annotated[Values | None, parsed_by(Values.of, optional=True), Look("values")]
+"""A setting that holds one number for each observation."""
+
+
+class Table(dict[str, Floats]):
+    """Columns of one length, each under its role."""
+
+    @property
+    def size(self) -> int:
+        return len(next(iter(self.values())))
+
+    def head(self, rows: int | None) -> "Table":
+        return Table({role: column[:rows] for role, column in self.items()})

@@ -16,8 +16,9 @@ from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Traits, Unknown
 from bayes_gui.models.data import Data
+from bayes_gui.models.inputs import SIMULATED, VALUES
 from bayes_gui.models.measured import Measured, own_summary
-from bayes_gui.models.model import PRIORS, SIMULATED, VALUES
+from bayes_gui.models.model import PRIORS
 from bayes_gui.models.observed import own_values, simulation
 from bayes_gui.models.parts import Quantity, Source, Suggestion
 from bayes_gui.models.predictive import Measurement

@@ -6,43 +6,41 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import model_validator
 
-from bayes_gui.declaration import SMALLEST, checked, each, parsed_by, setting
+from bayes_gui.declaration import SMALLEST, Given, Look, between, checked, each, parsed_by, setting
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution, Normal, Student
 from bayes_gui.inference.exact.marginal import Marginal, central_interval
 from bayes_gui.inference.positive import InverseChi
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
+from bayes_gui.models import sigma_states
 from bayes_gui.models.data import Data
 from bayes_gui.models.heavy_tails import MOST_HEAVY_VALUES, HeavyLikelihood, HeavyScatter
+from bayes_gui.models.inputs import SIMULATED, VALUES
 from bayes_gui.models.location_scale import LocationScale, Scatter, decays, has_closed_conditionals
 from bayes_gui.models.measured import Measured, own_summary
-from bayes_gui.models.model import PRIORS, SIMULATED, VALUES, Given, Model
+from bayes_gui.models.model import PRIORS, Model
 from bayes_gui.models.observed import own_values, simulation
-from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion, round_units
+from bayes_gui.models.parts import (
+    Classical,
+    Dial,
+    Doubt,
+    Quantity,
+    Source,
+    Suggestion,
+    Switch,
+    round_units,
+)
 from bayes_gui.models.predictive import Measurement
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors import A_PRIOR, Prior
+from bayes_gui.models.sigma_states import UNKNOWN
 from bayes_gui.models.suggestions import located
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision
 
-UNKNOWN: Literal["unknown"] = "unknown"
-SIGMA_FAMILIES = (
-    "reciprocal",
-    "invchi",
-    "cauchy",
-    "normal",
-    "lognormal",
-    "gamma",
-    "uniform",
-    "flat",
-)
 _NORMAL, _USUAL_TAILS = inf, 4.0
-
-
-def _sigma(sigma: object) -> float | str:
-    return UNKNOWN if str(sigma).strip().lower() == UNKNOWN else checked(sigma, SMALLEST)
+_ABOUT_SIGMA = ("sigma", *sigma_states.SWITCHES)
 
 
 def _tails(dfs: object) -> tuple[float, ...]:
@@ -56,9 +54,9 @@ def _tails(dfs: object) -> tuple[float, ...]:
 class Mean(Measured):
     title = N_("Mean")
     sources: ClassVar[dict[str, Source]] = {
-        SIMULATED: simulation("sigma"),
-        VALUES: own_values("sigma", "tails", "without"),
-        "summary": own_summary("sigma"),
+        SIMULATED: simulation("true_sigma", *_ABOUT_SIGMA),
+        VALUES: own_values("without", "tails", "equal_sigma", *_ABOUT_SIGMA),
+        "summary": own_summary("equal_sigma", *_ABOUT_SIGMA),
     }
     families = (
         "normal",
@@ -72,17 +70,26 @@ class Mean(Measured):
         "beta",
     )
 
-    sigma: Annotated[float | Literal["unknown"], parsed_by(_sigma)] = setting(
+    switches: ClassVar[dict[str, Switch]] = sigma_states.SWITCHES
+
+    true_sigma: Annotated[float, between(SMALLEST), Look(when=sigma_states.is_hidden)] = setting(
+        1.0, N_("True σ"), N_("The SD of the simulated data when σ is treated as unknown.")
+    )
+    sigma: Annotated[
+        float | Literal["unknown"],
+        parsed_by(sigma_states.parse),
+        Look(when=lambda given: not sigma_states.is_hidden(given), hint=N_("unknown")),
+    ] = setting(
         1.0, N_("σ"), N_("The SD of one observation (with heavy tails, its scale), or “unknown”.")
     )
-    sigma_prior: Annotated[
-        str | None, parsed_by(lambda text: str(Prior.parse(str(text))), optional=True)
-    ] = setting(
+    sigma_prior: Annotated[str | None, sigma_states.ITS_PRIOR, A_PRIOR] = setting(
         None,
         N_("Prior on σ"),
         N_("Makes σ a second unknown that is sampled: reciprocal, invchi(df,scale) or any prior."),
     )
-    tails: Annotated[tuple[float, ...] | None, parsed_by(_tails, optional=True)] = setting(
+    tails: Annotated[
+        tuple[float, ...] | None, parsed_by(_tails, optional=True), Look("text", repeats=True)
+    ] = setting(
         None,
         N_("Heavy tails (df)"),
         N_("Student-t observations with so many degrees of freedom. “normal 4” compares the two."),
@@ -116,6 +123,19 @@ class Mean(Measured):
     @classmethod
     def default_prior(cls, source: str) -> str:
         return "cauchy(0,1)" if source == SIMULATED else "flat"
+
+    @classmethod
+    def typing(cls, given: Given, key: str, value: object) -> Given:
+        if key != "sigma" or value == UNKNOWN:
+            return {key: value}
+        if value == "" and not sigma_states.is_simulated(given):
+            return {key: UNKNOWN}
+        return {key: value, **sigma_states.NOT_SAMPLED}
+
+    def dials(self) -> dict[str, Dial]:
+        key = "true_sigma" if self.sigma == UNKNOWN else "sigma"
+        exists = self.simulated or self.sigma != UNKNOWN
+        return super().dials() | ({key: self.dial(key)} if exists else {})
 
     @property
     def df(self) -> float:

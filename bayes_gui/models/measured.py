@@ -7,14 +7,14 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import model_validator
 
-from bayes_gui.declaration import SMALLEST, between, parsed_by, setting, whole_number
+from bayes_gui.declaration import SMALLEST, Given, Look, between, parsed_by, setting, whole_number
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.target import Target
 from bayes_gui.models.checks import order_note, outlier_note, outliers
 from bayes_gui.models.data import Data, Noise, Values
 from bayes_gui.models.model import Model
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, Observed
-from bayes_gui.models.parts import Doubt, Quantity, Source
+from bayes_gui.models.parts import Doubt, Quantity, Reading, Source
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision
@@ -59,7 +59,11 @@ class Measured(Observed):
     sd: Annotated[float | None, between(0, optional=True)] = setting(
         None, N_("SD"), N_("The sample SD of a summary. It is needed when σ is unknown.")
     )
-    without: Annotated[tuple[float, ...] | None, parsed_by(_few_values, optional=True)] = setting(
+    without: Annotated[
+        tuple[float, ...] | None,
+        parsed_by(_few_values, optional=True),
+        Look("text", lambda given: given.get("without") or given.get("without2")),
+    ] = setting(
         None, N_("Also without"), N_("Compare with the answer that leaves out these values.")
     )
     paired: bool = False
@@ -76,6 +80,12 @@ class Measured(Observed):
         except InputError as error:
             raise InputError(str(error), "without") from None
         return self
+
+    @classmethod
+    def reading(cls, given: Given, key: str) -> Reading:
+        reading = super().reading(given, key)
+        paired = _("Paired differences: ") if given.get("paired") and reading.note else ""
+        return reading._replace(note=paired + reading.note)
 
     def trimmed(self) -> Self:
         """With the values that it is also to be `without` left out."""

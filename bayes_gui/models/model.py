@@ -1,24 +1,11 @@
-"""What a model is: its own settings, its data, its target, and its words."""
+"""What a model is: its parameters, its data, its target, and its words."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from functools import cached_property
 from math import inf
-from typing import Annotated, Any, ClassVar, Self
-
-from pydantic import model_validator
+from typing import Any, ClassVar, Self
 
 from bayes_gui.declaration import (
-    SMALLEST,
-    Line,
-    Settings,
-    between,
-    checked,
-    checked_whole,
     chosen,
-    one_line,
-    parsed_by,
-    setting,
 )
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.cancelling import Wish
@@ -29,41 +16,20 @@ from bayes_gui.inference.exact.conflict import in_conflict
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.target import Target, Traits
 from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.parts import Classical, Doubt, Null, Quantity, Source, Suggestion
+from bayes_gui.models.inputs import SIMULATED, VALUES, Inputs
+from bayes_gui.models.parts import Classical, Doubt, Null, Quantity, Suggestion
 from bayes_gui.models.predictive import Predictive
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import bound, brief, significant, with_unit
-from bayes_gui.text.omissions import OMISSIONS
 
-SIMULATED, VALUES = "simulated", "values"
 PRIORS = "priors"
 """The experiment's list of priors to compare, which are those of the model's main parameter."""
-Given = Mapping[str, Any]
-"""Settings as the user gave them, before any check."""
 
 
-def _left_out(counts: Any) -> tuple[tuple[str, int], ...]:
-    """A bare number counts entries that were text."""
-    reasons = dict(counts) if isinstance(counts, dict | tuple) else {"text": counts}
-    pairs = ((chosen(why, OMISSIONS), checked_whole(n, 0, 10**9)) for why, n in reasons.items())
-    return tuple((why, count) for why, count in pairs if count)
-
-
-def _nulls(nulls: Any) -> tuple[tuple[str, Null], ...]:
-    def null(given: Any) -> Null:
-        value, rope = Null(**given) if isinstance(given, dict) else given
-        return Null(value if value is None else checked(value), rope and checked(rope, SMALLEST))
-
-    return tuple(sorted((one_line(key), null(given)) for key, given in dict(nulls).items()))
-
-
-class Model(Settings, ABC):
-    """A subclass declares its settings as fields; the panel, flags and saved file follow."""
-
+class Model(Inputs, ABC):
     title: ClassVar[str]
-    sources: ClassVar[dict[str, Source]]
     families: ClassVar[tuple[str, ...]]
     """Of the priors that the panel offers. None, for a model without a prior."""
     prior_range: ClassVar[tuple[float, float]] = (-inf, inf)
@@ -74,70 +40,10 @@ class Model(Settings, ABC):
     """Whether choosing it asks for a Bayes factor, against `default_null`."""
     handles: ClassVar[tuple[str, ...]] = ("true_mean", "null", "prior")
     """The settings that have the main quantity's scale, and so can be dragged in its plot."""
-    example: ClassVar[Given] = {}
-    """What the panel starts from, for a model that cannot simulate its data."""
     statistic: ClassVar[str] = N_("Sample mean")
     next_value: ClassVar[str] = N_("Next value, {level}")
     numerical: ClassVar[bool] = False
     """Whether its exact answer rests on a search, which could miss something."""
-
-    name: Line = setting("", N_("Name"), N_("What was measured, for the axes."))
-    unit: Line = setting("", N_("Unit"), N_("The unit of the measurements, for the axes."))
-    null: Annotated[float | None, between(optional=True)] = setting(
-        None,
-        N_("Limit or null"),
-        N_("The value that the probability and the Bayes factor refer to."),
-    )
-    rope: Annotated[float | None, between(SMALLEST, optional=True)] = setting(
-        None, N_("Equivalent within"), N_("Report the probability of lying this near the null.")
-    )
-    follow: Annotated[str, parsed_by(lambda key: one_line(key).lower())] = setting(
-        "", N_("Follow"), N_("The parameter that the plots and the table describe, such as sigma.")
-    )
-    nulls: Annotated[tuple[tuple[str, Null], ...], parsed_by(_nulls)] = ()
-    """Those of the other quantities. In a model, `null` and `rope` are the main quantity's."""
-    left_out: Annotated[tuple[tuple[str, int], ...], parsed_by(_left_out)] = ()
-    """How many entries of the data file were left out for each reason."""
-    data_file: Line = ""
-    """Its name alone, for the paragraph."""
-
-    # Settings.
-
-    @classmethod
-    def claims(cls, given: Given) -> bool:
-        """Whether settings that name no model mean this one."""
-        return False
-
-    @classmethod
-    def source_of(cls, given: Given) -> str:
-        """The first source with a setting given; failing that, the first of all."""
-        return next(
-            (
-                name
-                for name, source in cls.sources.items()
-                if any(given.get(key) is not None for key in source.needs)
-            ),
-            next(iter(cls.sources)),
-        )
-
-    @model_validator(mode="after")
-    def _check_source(self) -> Self:
-        for name, source in self.sources.items():
-            missing = [key for key in source.needs if getattr(self, key) is None]
-            if name != self.source and len(missing) < len(source.needs):
-                raise InputError(_("Give either values or a summary, not both."), VALUES)
-            if name == self.source and missing:
-                labels = _(" and ").join(map(self.label, source.needs))
-                raise InputError(_("This needs both {names}.").format(names=labels), missing[0])
-        return self
-
-    @cached_property
-    def source(self) -> str:
-        return self.source_of(self.settings())
-
-    @property
-    def simulated(self) -> bool:
-        return self.source == SIMULATED
 
     @classmethod
     def default_prior(cls, source: str) -> str:

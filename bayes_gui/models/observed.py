@@ -5,16 +5,16 @@ from typing import Annotated, Any, Self
 
 from pydantic import model_validator
 
-from bayes_gui.declaration import Line, checked_whole, one_line, parsed_by, setting
-from bayes_gui.models.data import Values
-from bayes_gui.models.model import VALUES, Model
-from bayes_gui.models.parts import Source
+from bayes_gui.declaration import Given, Line, Look, checked_whole, one_line, parsed_by, setting
+from bayes_gui.models.data import Column
+from bayes_gui.models.inputs import VALUES
+from bayes_gui.models.model import Model
+from bayes_gui.models.parts import Dial, Reading, Source
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 
 MOST_SIMULATED_VALUES = 100_000
-OptionalValues = Annotated[Values | None, parsed_by(Values.of, optional=True)]
 
 
 def simulation(*also: str) -> Source:
@@ -30,9 +30,9 @@ def _groups(sizes: Any) -> tuple[tuple[str, int], ...]:
 
 
 class Observed(Model):
-    values: OptionalValues = setting(
-        None, N_("Values"), N_("Your observations, with spaces or new lines between them.")
-    )
+    values: Annotated[
+        Column, Look("values", hint=N_("Type or paste values, such as 4.9 5.2 5.1 or H T H"))
+    ] = setting(None, N_("Values"), N_("Your observations, with spaces or new lines between them."))
     groups: Annotated[tuple[tuple[str, int], ...], parsed_by(_groups)] = ()
     """The name and size of each group whose values follow one another in `values`."""
     pooled: Line = ""
@@ -43,6 +43,19 @@ class Observed(Model):
         if self.groups and sum(size for _name, size in self.groups) != len(self.values or ()):
             raise InputError(_("The groups' sizes do not add up to the values."), VALUES)
         return self
+
+    @classmethod
+    def reading(cls, given: Given, key: str) -> Reading:
+        if groups := given.get("groups"):  # An edit would part the values from their groups.
+            sizes = _(", ").join(f"{group} ({size:,})" for group, size in groups)
+            return Reading(sizes if key == VALUES else "", locked=True)
+        return super().reading(given, key)
+
+    def dials(self) -> dict[str, Dial]:
+        if not self.simulated:
+            return {}
+        limits = self.prior_range if "true_mean" in self.handles else None
+        return {"true_mean": self.dial("true_mean", self.units()[1], limits)}
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
         super().check(sizes, priors)

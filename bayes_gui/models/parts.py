@@ -1,12 +1,15 @@
 """The small records in which a model describes itself."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import floor, inf, log10
 from typing import Any, NamedTuple
 
+from bayes_gui.declaration import Given
 from bayes_gui.inference.arrays import Interval
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.numbers import rounded, with_unit
+
+MOST_DIALS = 8
 
 
 class Source(NamedTuple):
@@ -15,7 +18,39 @@ class Source(NamedTuple):
     label: str
     needs: tuple[str, ...]
     also: tuple[str, ...] = ()
-    """The settings that go with it and can be left out."""
+    """The settings that go with it and can be left out, and its switches, in the panel's order."""
+
+
+class Switch(NamedTuple):
+    """A tick box that changes several settings."""
+
+    label: str
+    help: str
+    is_on: Callable[[Given], bool]
+    turned: Callable[[Given, bool, Given], Given]
+    """The changes, from the settings, the new state, and the settings when it was last in that."""
+    when: Callable[[Given], object] = lambda given: True
+
+
+class Dial(NamedTuple):
+    """A number that has a slider."""
+
+    label: str
+    value: float
+    moved: Callable[[float], Given]
+    """The changes of settings that give it another value."""
+    spread: float | None = None
+    """A typical step. With none, it moves by factors."""
+    limits: Interval | None = None
+
+
+class Reading(NamedTuple):
+    """How the panel shows a column of values."""
+
+    note: str = ""
+    words: tuple[str, str] = ("", "")
+    """Those that stand for 0 and 1."""
+    locked: bool = False
 
 
 class Quantity(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import exp, inf, log
 
-from bayes_gui.declaration import SMALLEST, checked, chosen
+from bayes_gui.declaration import SMALLEST, checked, chosen, parsed_by
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.exact.marginal import central_interval, integrate
 from bayes_gui.models.families import FAMILIES, Arguments
@@ -177,3 +177,7 @@ class Prior:
 
 def _tidy(arguments: Arguments, digits: int) -> Arguments:
     return tuple(rounded(argument, digits) for argument in arguments)
+
+
+A_PRIOR = parsed_by(lambda text: str(Prior.parse(str(text))), optional=True)
+"""Validates a setting that holds one."""

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 from pydantic import model_validator
 
-from bayes_gui.declaration import Line, between, setting, whole_number
+from bayes_gui.declaration import Given, Line, Look, between, setting, whole_number
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.exact.conflict import Pivots
 from bayes_gui.inference.exact.marginal import Marginal
@@ -17,9 +17,10 @@ from bayes_gui.inference.target import Target
 from bayes_gui.models.checks import order_note
 from bayes_gui.models.counted import Counted
 from bayes_gui.models.data import Data, Noise, Values
-from bayes_gui.models.model import PRIORS, SIMULATED, VALUES, Given
+from bayes_gui.models.inputs import SIMULATED, VALUES
+from bayes_gui.models.model import PRIORS
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, own_values, simulation
-from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion
+from bayes_gui.models.parts import Classical, Doubt, Quantity, Reading, Source, Suggestion
 from bayes_gui.models.predictive import Predictive, Successes
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import fixed
@@ -74,6 +75,10 @@ def _turned(given: Given, success: str) -> dict[str, Any]:
     }
 
 
+def _has_words(given: Given) -> bool:
+    return bool(given.get("success")) or isinstance(given.get(VALUES), str)
+
+
 class Proportion(Counted):
     title = N_("Proportion")
     sources: ClassVar[dict[str, Source]] = {
@@ -95,7 +100,9 @@ class Proportion(Counted):
     n: Annotated[int | None, whole_number(1, 10**9, optional=True)] = setting(
         None, N_("Trials"), N_("The number of trials.")
     )
-    success: Line = setting("", N_("Success is"), N_("Which of two words counts as a success."))
+    success: Annotated[Line, Look("text", _has_words)] = setting(
+        "", N_("Success is"), N_("Which of two words counts as a success.")
+    )
     failure: Line = ""
     ones: Line = ""
     """The word that the 1s among `values` stand for. If `success` is changed, they are turned."""
@@ -114,6 +121,20 @@ class Proportion(Counted):
         return (
             betas and bool(groups) and all(isinstance(v, Values) and v.are_binary for v in groups)
         )
+
+    @classmethod
+    def typing(cls, given: Given, key: str, value: object) -> Given:
+        success = str(given.get("success") or "").casefold()
+        gone = key == VALUES and success not in str(value).casefold().split()
+        return {key: value, "success": None} if gone else {key: value}
+
+    @classmethod
+    def reading(cls, given: Given, key: str) -> Reading:
+        reading, values = super().reading(given, key), given.get(key)
+        if isinstance(values, Values) and values.are_binary and not reading.locked:
+            note = _("{count:,} of {n:,}").format(count=int(values.array.sum()), n=len(values))
+            reading = Reading(note)
+        return reading._replace(words=(given.get("failure") or "", given.get("success") or ""))
 
     @model_validator(mode="before")
     @classmethod

@@ -6,17 +6,18 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 from pydantic import model_validator
 
-from bayes_gui.declaration import SMALLEST, Line, between, setting, whole_number
+from bayes_gui.declaration import SMALLEST, Given, Line, Look, between, setting, whole_number
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.exact.marginal import Marginal, central_interval
 from bayes_gui.inference.positive import Gamma
 from bayes_gui.inference.target import Target
 from bayes_gui.models.checks import dispersion_note
 from bayes_gui.models.counted import Counted
-from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import PRIORS, SIMULATED, VALUES, Given
-from bayes_gui.models.observed import MOST_SIMULATED_VALUES, OptionalValues, own_values, simulation
-from bayes_gui.models.parts import Classical, Doubt, Quantity, Source, Suggestion
+from bayes_gui.models.data import Column, Data, Noise, Values
+from bayes_gui.models.inputs import SIMULATED, VALUES
+from bayes_gui.models.model import PRIORS
+from bayes_gui.models.observed import MOST_SIMULATED_VALUES, own_values, simulation
+from bayes_gui.models.parts import Classical, Doubt, Quantity, Reading, Source, Suggestion
 from bayes_gui.models.predictive import Events, Predictive
 from bayes_gui.models.priors import Prior
 from bayes_gui.models.suggestions import fixed
@@ -51,13 +52,24 @@ class Rate(Counted):
     exposure: Annotated[float | None, between(SMALLEST, optional=True)] = setting(
         None, N_("Exposure"), N_("The time, area or number at risk in which they were counted.")
     )
-    exposures: OptionalValues = setting(
+    exposures: Annotated[
+        Column, Look("values", hint=N_("Each count's exposure, if it is not 1"))
+    ] = setting(
         None, N_("Exposures"), N_("One for each count. Without them, each has an exposure of 1.")
     )
 
     @classmethod
     def claims(cls, given: Given) -> bool:
         return any(given.get(key) is not None for key in ("exposure", "exposures"))
+
+    @classmethod
+    def reading(cls, given: Given, key: str) -> Reading:
+        reading = super().reading(given, key)
+        if key.startswith("exposures") and isinstance(values := given.get(key), Values):
+            note = _("Exposures: {n:,}, in all {total}")
+            total = significant(values.array.sum(), 6)
+            return reading._replace(note=note.format(n=len(values), total=total))
+        return reading
 
     @model_validator(mode="after")
     def _check_counts(self) -> Self:

@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
-from bayes_gui.declaration import Line, parsed_by
+from bayes_gui.declaration import Given, Line, parsed_by
 from bayes_gui.inference.target import Target
 from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import PRIORS, Given, Model
+from bayes_gui.models.model import PRIORS, Model
 from bayes_gui.models.observed import Observed
-from bayes_gui.models.parts import Doubt, Quantity, Source, Suggestion
+from bayes_gui.models.parts import Dial, Doubt, Quantity, Source, Suggestion
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.language import N_, _
@@ -27,6 +27,8 @@ class TwoGroups(Model):
     sources: ClassVar[dict[str, Source]] = {}  # Each group checks its own.
     priors_are_the_groups: ClassVar[bool] = False
     """Whether the prior is each group's, and not that of their difference."""
+    priors_keep_their_meaning: ClassVar[bool] = True
+    """Whether one group's prior suits two. A prior on a mean says nothing of a difference."""
     statistic = N_("Sample difference")
 
     first: Annotated[Observed, AS_IT_IS]
@@ -134,6 +136,9 @@ class TwoGroups(Model):
     @property
     def families(self) -> tuple[str, ...]:  # type: ignore[override]
         return self.first.families
+
+    def dials(self) -> dict[str, Dial]:
+        return self.first.dials()
 
     def units(self) -> tuple[float, float]:
         return self.first.units()

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from bayes_gui.declaration import setting
+from bayes_gui.declaration import Look, setting
 from bayes_gui.inference.distributions import Distribution, Normal, Student
 from bayes_gui.inference.exact.marginal import central_interval
 from bayes_gui.inference.posterior import Posterior
@@ -14,11 +14,12 @@ from bayes_gui.models.behrens_fisher import BehrensFisher
 from bayes_gui.models.checks import outliers
 from bayes_gui.models.data import Data, Values
 from bayes_gui.models.effect import Standardised, rough_likelihood
-from bayes_gui.models.mean import UNKNOWN, Mean
+from bayes_gui.models.mean import Mean
 from bayes_gui.models.measured import LEAVE_THEM_OUT, Measured, with_and_without
 from bayes_gui.models.model import PRIORS, Model
 from bayes_gui.models.parts import Classical, Doubt, Quantity, Suggestion, round_units
 from bayes_gui.models.priors import Prior
+from bayes_gui.models.sigma_states import UNKNOWN, is_unknown
 from bayes_gui.models.suggestions import located
 from bayes_gui.models.two_groups import AS_IT_IS, DELTA, SECOND, TwoGroups
 from bayes_gui.text.errors import InputError
@@ -74,8 +75,10 @@ class _TwoMeasured(TwoGroups):
 
 
 class TwoMeans(_TwoMeasured):
+    priors_keep_their_meaning = False
+
     first: Annotated[Mean, AS_IT_IS]
-    equal_sigma: bool = setting(
+    equal_sigma: Annotated[bool, Look("tick", is_unknown)] = setting(
         False, N_("The groups share one σ"), N_("Pool the two groups' SDs.")
     )
 

@@ -20,7 +20,6 @@ from bayes_gui.text.expression import Expression
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import significant
 
-VARIABLES = ("x", "y")
 _CELLS = {1: 4000, 2: 150}
 _WITHIN_CELLS = (0.4871, 0.5213)  # Off centre, and unequal, so that no point has x = 0 or x = y.
 _MATTERS = 35  # A density that is further than this below the top, in logs, does not.
@@ -31,7 +30,10 @@ _MOST_ZOOMS, _MOST_PEAKS, _PANELS = 12, 12, 14
 class Landscape:
     """A log density within bounds, relative to the highest point that a scan found."""
 
-    def __init__(self, formula: Expression, bounds: Sequence[Interval]) -> None:
+    def __init__(
+        self, formula: Expression, bounds: Sequence[Interval], names: Sequence[str]
+    ) -> None:
+        self.names = names
         self._formula, self.bounds, self._top = formula, np.array(bounds), 0.0
         self._fineness, self.window = 1.0, self.bounds.copy()
         """The box that holds all the mass."""
@@ -163,7 +165,7 @@ class Landscape:
             beside[lower] |= matters[upper]
             beside[upper] |= matters[lower]
         if len(places := self._places(holes & beside)):
-            where = (f"{v} = {significant(x)}" for v, x in zip(VARIABLES, places[0], strict=False))
+            where = (f"{v} = {significant(x)}" for v, x in zip(self.names, places[0], strict=False))
             message = _("The formula is undefined at {place}, where it matters. Narrow the bounds.")
             raise InputError(message.format(place=", ".join(where)), "log_density")
 
@@ -207,7 +209,7 @@ class TypedPlane(Joint):
         self.landscape = landscape
         bounds = landscape.bounds.tolist()
         self.unknowns = tuple(
-            Unknown(v, Link(), *b) for v, b in zip(VARIABLES, bounds, strict=True)
+            Unknown(v, Link(), *b) for v, b in zip(landscape.names, bounds, strict=True)
         )
         self._overall = landscape.overall()
         self._peaks = [

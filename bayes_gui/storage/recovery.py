@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from bayes_gui.declaration import Given
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.switching import Aside, Position, filled
 from bayes_gui.models.choosing import USUAL
-from bayes_gui.models.model import Given
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import Stamp, stamp
 from bayes_gui.text.errors import unread

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import tomli_w
 
-from bayes_gui.declaration import checked, checked_whole, is_blank
+from bayes_gui.declaration import Given, checked, checked_whole, is_blank
 from bayes_gui.experiment.cases import plan_cases
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.lesson import Lesson
@@ -17,7 +17,6 @@ from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.switching import Aside, from_table
 from bayes_gui.limits import MOST_BYTES
 from bayes_gui.models.data import Noise, Values
-from bayes_gui.models.model import Given
 from bayes_gui.models.parts import Null
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError, unread

@@ -48,7 +48,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
-_TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|([a-z][a-z0-9]*|[^-+*/^(). ])")
+NAME = r"[^\W\d]\w*"
+_TOKEN = re.compile(rf"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|({NAME}|[^-+*/^(). ])")
 
 
 @lru_cache(maxsize=32)
@@ -63,8 +64,11 @@ def parse_expression(text: str, variables: tuple[str, ...] = ()) -> Expression:
                     text=word[:40], names=", ".join([*variables, "pi", *FUNCTIONS])
                 )
             )
+    # Python would take a variable called lambda for its own word.
+    safe = {name: f"v{place}" for place, name in enumerate(variables)}
+    source = _TOKEN.sub(lambda token: safe.get(token[0], token[0]), source).replace("^", "**")
     try:
-        return _build(ast.parse(source.replace("^", "**"), mode="eval").body, variables, 0)
+        return _build(ast.parse(source, mode="eval").body, tuple(safe.values()), 0)
     except (SyntaxError, RecursionError, MemoryError, OverflowError):
         raise InputError(
             _("The formula cannot be read. Check its brackets, and write 2*x for 2x.")

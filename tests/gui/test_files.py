@@ -32,7 +32,7 @@ def export_dialog(window):
 @pytest.fixture
 def typed(window, choose, settle):
     choose(window.panel.data.source, "values")
-    window.panel.data.values.setPlainText("4.1 5.3 4.8 5.9")  # Still waiting for a pause.
+    window.panel.data.boxes["values"].setPlainText("4.1 5.3 4.8 5.9")  # Still waiting for a pause.
     return window
 
 
@@ -62,7 +62,7 @@ def test_pasted_equal_values_ask_for_sigma(qtbot, window, type_into):
     window.menus.named["paste"].trigger()
     accept_data(qtbot, window)
     assert window.panel.data.mistakes["sigma"].isVisible()
-    type_into(window.panel.data.sigma, "0.1")
+    type_into(window.panel.data.entries["sigma"], "0.1")
     assert window.document.experiment == Experiment(values=[2.5] * 3, sigma=0.1)
 
 
@@ -106,7 +106,7 @@ def test_copies_give_the_last_draw_wherever_the_playhead_is(window):
 
 @pytest.mark.parametrize("action", ["copy_methods", "copy_figure", "save_table", "save", "export"])
 def test_old_results_are_not_handed_out_while_the_panel_has_a_mistake(typed, answers, action):
-    typed.panel.data.values.setPlainText("2")
+    typed.panel.data.boxes["values"].setPlainText("2")
     typed.menus.named[action].trigger()
     assert "cannot tell σ" in typed.findChild(QMessageBox).text()
     assert typed.findChild(ExportDialog) is None

@@ -16,7 +16,7 @@ def panel(window):
 @pytest.fixture
 def type_values(panel):
     def enter(text, box=None):
-        (box or panel.data.values).setPlainText(text)
+        (box or panel.data.boxes["values"]).setPlainText(text)
         panel.flush()
 
     return enter
@@ -34,7 +34,10 @@ def tabs(window):
 def test_a_proportion_is_watched_and_then_typed(window, panel, choose, type_values, type_into):
     choose(panel.model.choice, "proportion")
     assert window.document.experiment == Experiment(model="proportion")
-    assert (shown(panel.data), panel.data.sigma.isVisible()) == ({"sizes", "true_mean"}, False)
+    assert (shown(panel.data), panel.data.entries["sigma"].isVisible()) == (
+        {"sizes", "true_mean"},
+        False,
+    )
     choose(panel.data.source, "values")
     type_values("6 of 9")
     assert window.document.experiment == Experiment(n=9, count=6)
@@ -53,7 +56,7 @@ def test_typed_values_decide_the_model_until_it_is_chosen(window, panel, choose,
     ]:
         type_values(text)
         assert (window.document.experiment.model, window.draft.mistake) == (model, None)
-        assert panel.data.values.toPlainText() == text
+        assert panel.data.boxes["values"].toPlainText() == text
     type_values("0 1 0 0 2 0")
     assert "may be counts" in panel.model.mistakes["model"].text()
     choose(panel.model.choice, "rate")
@@ -71,7 +74,7 @@ def test_unknown_words_ask_which_is_the_success(window, panel, choose, type_valu
     assert list(window.document.experiment.values) == [1, 0, 0]
     type_into(panel.data.entries["success"], "alive")
     assert list(window.document.experiment.values) == [0, 1, 1]
-    assert panel.data.values.toPlainText().split() == ["dead", "alive", "alive"]
+    assert panel.data.boxes["values"].toPlainText().split() == ["dead", "alive", "alive"]
 
 
 def test_an_a_b_test_is_four_numbers(window, panel, choose, type_into, settle):
@@ -90,7 +93,7 @@ def test_two_groups_of_values_become_two_summaries(window, panel, choose, type_v
     choose(panel.data.source, "values")
     type_values("1 2 6")
     panel.data.second_group.click()
-    type_values("3 5", panel.data.second_values)
+    type_values("3 5", panel.data.boxes["values2"])
     assert window.document.experiment == Experiment(values=[1, 2, 6], values2=[3, 5])
     choose(panel.data.source, "summary")
     assert (window.document.experiment.mean, window.document.experiment.mean2) == (3, 4)
@@ -100,9 +103,9 @@ def test_sigma_gets_a_prior_and_the_joint_view_and_a_click_starts_the_chain(
     window, panel, choose, settle
 ):
     assert "Joint" not in tabs(window)
-    panel.data.unknown.click()
-    panel.data.sampled.click()
-    choose(panel.sigma_prior.family, "invchi")
+    panel.data.ticks["unknown"].click()
+    panel.data.ticks["sampled"].click()
+    choose(panel.other_priors["sigma_prior"].family, "invchi")
     choose(panel.sampling.method, "gibbs")
     assert window.document.experiment.sigma_prior == "invchi(1,1)"
     assert {"Joint", "Chain"} <= {*tabs(window)}
@@ -196,7 +199,7 @@ def test_the_peak_of_a_beta_prior_can_be_dragged(window):
 
 def test_values_cannot_be_parted_from_their_groups(window, panel):
     window.load(Experiment(model="rate", values=[1, 4, 2, 7], groups={"a": 2, "b": 2}))
-    assert panel.data.values.isReadOnly()
+    assert panel.data.boxes["values"].isReadOnly()
 
 
 def test_an_outlier_in_a_difference_is_left_out_or_each_group_is_shown(window, panel, settle):
@@ -209,7 +212,7 @@ def test_an_outlier_in_a_difference_is_left_out_or_each_group_is_shown(window, p
     assert (panel.data.entries["without"].text(), apart.isVisible()) == ("52", False)
     window.results.remedies[0].click()
     assert window.document.experiment.groups == (("A", 7), ("B", 3))
-    assert len(panel.data.values.toPlainText().split()) == 10
+    assert len(panel.data.boxes["values"].toPlainText().split()) == 10
 
 
 @pytest.mark.parametrize("width", [900, 1366])
@@ -233,8 +236,8 @@ def test_sigma_can_be_made_unknown_and_known_while_a_typo_holds_the_defaults_bac
     window.draft.edit(draws="many")
     window.draft.choose_model("mean")
 
-    window.panel.data.unknown.click()
+    window.panel.data.ticks["unknown"].click()
     window.draft.edit(draws=500)
     assert window.document.experiment.settings()["sigma"] == "unknown"
-    window.panel.data.unknown.click()
+    window.panel.data.ticks["unknown"].click()
     assert window.document.experiment.settings()["sigma"] == 1

@@ -39,19 +39,22 @@ def test_an_edit_takes_effect_by_itself(qtbot, window):
 
 def test_a_mistake_shows_beside_its_field_and_the_last_run_stays(window, type_into):
     data = window.panel.data
-    type_into(data.sigma, "-1")
+    type_into(data.entries["sigma"], "-1")
     assert data.mistakes["sigma"].text() == "Must be greater than 0."
     assert window.player.results == run(Experiment())
-    type_into(data.sigma, "2")
+    type_into(data.entries["sigma"], "2")
     assert not data.mistakes["sigma"].isVisible()
     assert window.document.experiment == Experiment(sigma=2)
 
 
 def test_undo_in_a_field_undoes_the_setting(qtbot, window, type_into):
     qtbot.waitUntil(window.isActiveWindow)
-    type_into(window.panel.data.sigma, "25")
-    qtbot.keyClick(window.panel.data.sigma, Qt.Key_Z, Qt.ControlModifier)
-    assert (window.document.experiment, window.panel.data.sigma.text()) == (Experiment(), "1")
+    type_into(window.panel.data.entries["sigma"], "25")
+    qtbot.keyClick(window.panel.data.entries["sigma"], Qt.Key_Z, Qt.ControlModifier)
+    assert (window.document.experiment, window.panel.data.entries["sigma"].text()) == (
+        Experiment(),
+        "1",
+    )
 
 
 def test_a_number_takes_the_locales_decimal_mark(window, type_into):
@@ -75,7 +78,7 @@ def test_the_prior_is_set_by_family_interval_and_truncation(window, type_into, c
 
 
 def test_a_drag_moves_the_finished_plots_with_the_same_numbers_and_is_one_undo(qtbot, window):
-    before, slider = window.player.results, window.panel.data.mean_slider
+    before, slider = window.player.results, window.panel.data.sliders["true_mean"]
     window.player.restart()
     slider.setSliderDown(True)
     for position in (5, 10):
@@ -106,10 +109,10 @@ def test_two_comparisons_make_rows_and_columns_that_can_be_edited(window, choose
 def test_typed_values_ask_for_sigma_or_open_the_posterior(window, choose, type_into, settle):
     data = window.panel.data
     choose(data.source, "values")
-    data.values.setPlainText("3 3 3 3 3")
+    data.boxes["values"].setPlainText("3 3 3 3 3")
     data.flush()
     assert "cannot tell σ" in data.mistakes["sigma"].text()
-    data.values.setPlainText("3 4")
+    data.boxes["values"].setPlainText("3 4")
     data.flush()
     settle(window)
     assert (window.document.display.view, window.document.experiment.priors) == (
@@ -117,7 +120,7 @@ def test_typed_values_ask_for_sigma_or_open_the_posterior(window, choose, type_i
         ("flat",),
     )
     assert "median" in window.results.remarks.text()
-    type_into(data.sigma, "1")
+    type_into(data.entries["sigma"], "1")
     data.sensitivity.click()
     assert (window.document.display.view, window.document.experiment.case_count) == ("summary", 8)
 
@@ -130,7 +133,9 @@ def test_the_wheel_changes_no_value(window):
         )
         QApplication.sendEvent(control, wheel)
     assert (
-        window.panel.data.mean_slider.value() == window.panel.prior.family.currentIndex() - 1 == 0
+        window.panel.data.sliders["true_mean"].value()
+        == window.panel.prior.family.currentIndex() - 1
+        == 0
     )
     assert window.document.experiment == Experiment()
 

@@ -69,11 +69,11 @@ def test_restored_work_has_its_file_and_its_typo(window, start, restart, folder,
     answers += [tmp_path / "e.toml", QMessageBox.Yes]
     window.commands.save()
     window.draft.edit(null=5)
-    window.panel.data.values.setPlainText("4.1 5.3 4.8 5.9 6.o")
+    window.panel.data.boxes["values"].setPlainText("4.1 5.3 4.8 5.9 6.o")
     restart(first)
-    assert window.panel.data.values.toPlainText() == "4.1 5.3 4.8 5.9 6.o"
+    assert window.panel.data.boxes["values"].toPlainText() == "4.1 5.3 4.8 5.9 6.o"
     assert len(kept(folder)) == 1
-    window.panel.data.values.setPlainText("4.1 5.3 4.8 5.9 6.0")
+    window.panel.data.boxes["values"].setPlainText("4.1 5.3 4.8 5.9 6.0")
     assert window.commands.save()
     assert saved.load(tmp_path / "e.toml")[0] == OWN.but(values=[*OWN.values, 6], null=5)
 
@@ -178,7 +178,7 @@ def show(window, show=MainWindow.show):
     def use():
         Job(threading.Event().wait, window).start()  # A file that never arrives.
         window.draft.resume({"values": ""})
-        window.panel.data.values.setPlainText("4.1 5.3 4.8 5.9")
+        window.panel.data.boxes["values"].setPlainText("4.1 5.3 4.8 5.9")
         if sys.argv[1] == "9":
             window.findChild(Keeper).keep_now()
         os.kill(os.getpid(), int(sys.argv[1]))

@@ -59,7 +59,7 @@ def test_there_and_back_changes_nothing(window, open_file, choose, tmp_path, pat
         choose(panel.data.source, other)
         choose(panel.data.source, source)
         assert is_as_it_was(), other
-    for box in (panel.data.second_group, panel.data.unknown, panel.data.sampled):
+    for box in (panel.data.second_group, panel.data.ticks["unknown"], panel.data.ticks["sampled"]):
         if box.isVisibleTo(panel):
             box.click()
             box.click()
@@ -71,7 +71,7 @@ def test_there_and_back_changes_nothing(window, open_file, choose, tmp_path, pat
 
 def test_what_is_set_aside_is_saved_and_reopened(window, opened, open_file, choose):
     path, panel = opened(RATES), window.panel
-    assert panel.data.exposures.toPlainText() == "2  4.5  5.5"
+    assert panel.data.boxes["exposures"].toPlainText() == "2  4.5  5.5"
     choose(panel.model.choice, "mean")
     assert window.isWindowModified() and "Rate · My values" in panel.model.aside.text()
     assert window.commands.save()
@@ -85,11 +85,11 @@ def test_what_is_set_aside_is_saved_and_reopened(window, opened, open_file, choo
 def test_values_that_are_edited_under_another_model_come_back_edited(window, opened, choose):
     opened(RATES)
     choose(window.panel.model.choice, "mean")
-    window.panel.data.values.setPlainText("3 5 9 4")
+    window.panel.data.boxes["values"].setPlainText("3 5 9 4")
     window.panel.flush()
     choose(window.panel.model.choice, "rate")
     assert window.draft.mistake.field == "exposures"
-    window.panel.data.exposures.setPlainText("2 4.5 5.5 1")
+    window.panel.data.boxes["exposures"].setPlainText("2 4.5 5.5 1")
     window.panel.flush()
     longer = {"values": [3, 5, 9, 4], "exposures": [2, 4.5, 5.5, 1]}
     assert window.document.experiment == RATES.but(**longer)

@@ -173,7 +173,7 @@ def test_an_open_lesson_follows_the_language(window, japanese_font):
 def test_the_japanese_globe_can_be_typed_again(window, japanese_font):
     window.commands.open_example("globe")
     window.choose_language("ja")
-    box = window.panel.data.values
+    box = window.panel.data.boxes["values"]
     box.setPlainText(" ".join(sorted(box.toPlainText().split())))
     window.panel.flush()
     assert list(window.document.experiment.values) == [1] * 6 + [0] * 3
@@ -188,7 +188,7 @@ def test_homework_is_saved_from_the_menu(window, answers, tmp_path):
 def test_an_unticked_box_shows_in_the_dark(window):
     look.apply_theme(DARK)
     lay_out()
-    box = window.panel.data.unknown.grab().toImage()
+    box = window.panel.data.ticks["unknown"].grab().toImage()
     look.apply_theme(LIGHT)
     across = [box.pixelColor(x, box.height() // 2).lightness() for x in range(15)]
     assert max(across) - min(across) > 80

@@ -49,7 +49,7 @@ def test_what_was_left_out_lasts_until_the_values_change(window):
         (" ", OWN.left_out),
         (" 7", ()),
     ]:
-        window.panel.data.values.setPlainText("4.1 5.3 4.8 5.9" + text)
+        window.panel.data.boxes["values"].setPlainText("4.1 5.3 4.8 5.9" + text)
         window.panel.flush()
         assert window.document.experiment.left_out == left_out
 

@@ -16,7 +16,7 @@ from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.panels import ladder
 from bayes_gui.models.data import Data, Values
-from bayes_gui.models.model import VALUES
+from bayes_gui.models.inputs import VALUES
 from bayes_gui.models.observed import MOST_SIMULATED_VALUES, Observed
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_

@@ -1,81 +1,168 @@
-"""The panel's rows for the data. Which of them show is declared by the model and its source."""
+"""The panel's rows for the data, made from what the models declare."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QWidget
 
+from bayes_gui.declaration import checked, look_of
 from bayes_gui.experiment.compare import compare_only
-from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, every_setting
+from bayes_gui.experiment.settings import Experiment, every_setting
 from bayes_gui.gui.controls import Choice, Note, ValueSlider, button, describe, tick_box
-from bayes_gui.gui.entries import NumberEntry, PausingBox
+from bayes_gui.gui.entries import Entry, NumberEntry, PausingBox
 from bayes_gui.gui.panel.draft_form import DraftForm
-from bayes_gui.gui.panel.values_box import ValuesBox, as_read
+from bayes_gui.gui.panel.values_box import ValuesBox
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.models import DIFFERENCES, MODELS
-from bayes_gui.models.choosing import fields_of
-from bayes_gui.models.data import Values
-from bayes_gui.models.mean import UNKNOWN
-from bayes_gui.models.model import SIMULATED, VALUES
+from bayes_gui.models.inputs import SIMULATED, VALUES
+from bayes_gui.models.parts import MOST_DIALS, Dial, Reading
 from bayes_gui.models.two_groups import SECOND
+from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
-from bayes_gui.text.numbers import significant
 
-_EXPOSURES = ("exposures", "exposures2")
-_OWN_ROWS = {VALUES, "exposures", "sizes", "true_mean", "sigma", "name", "unit"}
-_LINES = {"log_density": 8}
+_NAMES, _LINES = ("name", "unit"), 8
+_SPARE = tuple(f"dial{place}" for place in range(MOST_DIALS))
+"""Rows for the dials that are no setting by themselves."""
+
+
+def _merged(orders: Iterable[Sequence[str]]) -> list[str]:
+    """One order that agrees with each of these."""
+    merged: list[str] = []
+    for order in orders:
+        place = len(merged)
+        for name in reversed(order):
+            if name not in merged:
+                merged.insert(place, name)
+            place = merged.index(name)
+    return merged
 
 
 class DataForm(DraftForm):
+    """It has a row for everything that any model declares, and shows those that apply."""
+
     def __init__(self, draft: Draft, open_file: Callable[[], object]) -> None:
         super().__init__(draft)
+        self.boxes: dict[str, ValuesBox] = {}
+        self.ticks: dict[str, QCheckBox] = {}
+        self.sliders: dict[str, ValueSlider] = {}
+        self.dial_entries: dict[str, Entry] = {}
+        self._declared: list[str] = []
+        self._notes: dict[str, Note] = {}
+        self._dials: dict[str, str] = {}
+        """The dial that each row has now."""
+        self._switches = {k: v for kind in MODELS.values() for k, v in kind.switches.items()}
+        sources = [source for kind in MODELS.values() for source in kind.sources.values()]
+        names = [n for n in _merged(s.needs + s.also for s in sources) if n not in _NAMES]
+        data = {*SECOND.values(), *(name for source in sources for name in source.needs)}
+        columns = [name for name in names if self._kind_of(name) == "values"]
+
         self.source = Choice({})
         self.source.chosen.connect(self._choose_source)
         self.add("source", _("Source"), _("Where the observations come from."), self.source)
-        self._add_values(open_file)
-
-        self.mean_slider, self.sigma_slider = ValueSlider(), ValueSlider()
-        self.mean_slider.dragged.connect(lambda value: draft.edit(True, true_mean=value))
-        self.sigma_slider.dragged.connect(lambda value: self._set_sigma(value, dragging=True))
-        self.add_setting("sizes", text=True, wide=True)
-        self.add_setting("true_mean", self.mean_slider)
-        self.add(
-            "names",
-            _("Groups"),
-            _("What the two groups are called."),
-            *(self.make_entry(f"group{i}", text=True) for i in (1, 2)),
-        )
-        self._declared = self._add_declared()
-        self.second_group = self._box(
-            "second",
+        for name in (*columns, *(key for key, first in SECOND.items() if first in columns)):
+            self._add_column(name)
+        opener = button(_("Open a data file…"), _("Read a CSV, text or workbook file."), open_file)
+        self.add("open", "", "", opener)
+        groups = (self.make_entry(f"group{i}", text=True) for i in (1, 2))
+        self.add("groups", _("Groups"), _("What the two groups are called."), *groups)
+        for name in (name for name in names if name in data and name not in columns):
+            self._add_declared(name)
+        self.second_group = tick_box(
             _("Subtract a second group"),
             _("The difference between two independent groups."),
-            self._set_second_group,
+            lambda wanted: self._choose_source(draft.source, wanted),
         )
-        self.equal_sigma = self._box(
-            "equal_sigma", *self.words("equal_sigma"), lambda on: draft.edit(equal_sigma=on)
-        )
-
-        self.sigma = NumberEntry()
-        self.sigma.entered.connect(lambda: self._set_sigma(self.sigma.value()))
-        self.add("sigma", *self.words("sigma"), self.sigma, self.sigma_slider)
-        self.unknown = self._box(
-            "unknown",
-            _("σ is unknown"),
-            _("Estimate σ too, under the prior 1/σ."),
-            self._set_unknown,
-        )
-        self.sampled = self._box(
-            "sampled",
-            _("Sample σ too"),
-            _("Make σ a second unknown, with a prior of its own."),
-            self._set_sampled,
-        )
+        self.add("second", "", "", self.second_group)
+        for name in (name for name in names if name not in data and name not in columns):
+            self._add_declared(name)
+        for row in _SPARE:
+            entry = NumberEntry()
+            entry.entered.connect(partial(self._type_dial, row))
+            self.add(row, row, "", entry, self._slider(row, entry))
         self.follow = Choice({})
-        self.follow.chosen.connect(self._set_follow)
+        self.follow.chosen.connect(draft.follow)
         self.add("follow", *self.words("follow"), self.follow)
-        self.add_setting("name", text=True)
-        self.add_setting("unit", text=True)
+        for name in _NAMES:
+            self._add_declared(name)
+        self._add_buttons()
+
+    def flush(self) -> None:
+        for field in (*self.boxes.values(), *self.entries.values()):
+            field.flush()
+
+    def reseed(self) -> None:
+        self.draft.edit(seed=self.draft.document.experiment.seed + 1, noise=())
+
+    def refresh(self, typing: bool = False) -> None:
+        super().refresh(typing)
+        draft, experiment = self.draft, self.draft.document.experiment
+        settings, two = draft.settings, draft.position.two_groups
+        sources = {name: each.label for name, each in draft.kind.sources.items()}
+        self.source.offer(sources, draft.source)
+        dials = draft.dials
+        self._dials = {key: key for key in dials if key in self.sliders}
+        self._dials |= zip(_SPARE, (key for key in dials if key not in self.sliders), strict=False)
+        self.reveal_only(self._rows_that_apply())
+        for name in self._declared:
+            self._show_entry(name, two)
+        for name, usual in (("group1", "A"), ("group2", "B")):
+            self.entries[name].setPlaceholderText(usual)
+        if settings.get("sizes") is None:
+            self.entries["sizes"].show_value(experiment.case_sizes, typing)
+        for name, box in self.boxes.items():
+            reading = draft.kind.reading(settings, name) if box.isVisibleTo(self) else Reading()
+            box.show_values(settings.get(name), typing, reading)
+            self._notes[name].say(reading.note)
+        for name, tick in self.ticks.items():
+            switch = self._switches.get(name)
+            tick.setChecked(switch.is_on(settings) if switch else bool(settings.get(name)))
+        self.second_group.setChecked(two)
+        self._show_dials(dials, typing)
+        problem = experiment.problem
+        symbols = {key: quantity.symbol for key, quantity in problem.quantities.items()}
+        self.follow.offer(symbols, problem.quantity.key)
+
+    def _kind_of(self, name: str) -> str:
+        return "tick" if name in self._switches else look_of(every_setting()[name]).kind
+
+    def _add_column(self, name: str) -> None:
+        hint = _("The second group's values") if SECOND.get(name) == VALUES else ""
+        box = self.boxes[name] = ValuesBox(lines=4 if name == VALUES else 3 if hint else 2)
+        label, tip = self.words(name)
+        box.setPlaceholderText(hint or _(look_of(self.field(name)).hint or label))
+        describe(box, label, tip)
+        box.entered.connect(partial(self._enter_column, name))
+        self._notes[name] = Note()
+        self.add(
+            name, "" if SECOND.get(name, name) in SECOND.values() else label, tip, box, wide=True
+        )
+        self.add(f"read-{name}", "", _("The values as they were read."), self._notes[name])
+
+    def _add_declared(self, name: str) -> None:
+        kind = self._kind_of(name)
+        if switch := self._switches.get(name):
+            turn = partial(self._turn, name)
+            self.ticks[name] = tick_box(_(switch.label), _(switch.help), turn)
+            self.add(name, " ", "", self.ticks[name])
+        elif kind == "tick":
+            self.ticks[name] = tick_box(*self.words(name), partial(self.draft.enter, name))
+            self.add(name, "", "", self.ticks[name])
+        elif kind == "lines":
+            self.add(name, *self.words(name), self.keep(name, PausingBox(_LINES)), wide=True)
+        else:
+            entry = self.make_entry(name, text := kind == "text")
+            beside: list[QWidget] = [self.make_entry(k, text) for k in SECOND if SECOND[k] == name]
+            beside += [] if beside or text else [self._slider(name, entry)]
+            self.add(name, *self.words(name), entry, *beside, wide=name == "sizes")
+            self._declared.append(name)
+
+    def _slider(self, row: str, entry: Entry) -> ValueSlider:
+        slider = self.sliders[row] = ValueSlider()
+        slider.dragged.connect(lambda value: self.draft.move(self._dials.get(row, ""), value))
+        self.dial_entries[row] = entry
+        return slider
+
+    def _add_buttons(self) -> None:
         self.new_data = button(
             _("New data"), _("Simulate fresh data, with the next seed."), self.reseed
         )
@@ -87,218 +174,74 @@ class DataForm(DraftForm):
         )
         self.add("sensitivity", "", "", self.sensitivity)
 
-    def flush(self) -> None:
-        for field in (*self._boxes.values(), *self.entries.values()):
-            field.flush()
-
-    def reseed(self) -> None:
-        self.draft.edit(seed=self.draft.document.experiment.seed + 1, noise=())
-
-    def refresh(self, typing: bool = False) -> None:
-        super().refresh(typing)
-        draft, experiment = self.draft, self.draft.document.experiment
-        settings, source = draft.settings, draft.source
-        self.source.offer({name: each.label for name, each in draft.kind.sources.items()}, source)
-        for name in (*self._declared, "true_mean", "unit"):
-            self.relabel(name, *self.words(name))
-        self.reveal_only(self._rows_that_apply())
-        for name in self.entries.keys() & SECOND.keys():
-            self.share_row(SECOND[name], draft.position.two_groups)
-        for name, usual in (("group1", "A"), ("group2", "B")):
-            self.entries[name].setPlaceholderText(usual)
-        if settings.get("sizes") is None:
-            self.entries["sizes"].show_value(experiment.case_sizes, typing)
-        for name, box in self._boxes.items():
-            words = settings.get("failure") or "", settings.get("success") or ""
-            box.show_values(settings.get(name), typing, words)
-            if settings.get("groups"):
-                box.setReadOnly(True)  # An edit would part the values from their groups.
-            self._read[name].say(self._describe(name) if box.isVisibleTo(self) else "")
-        self.second_group.setChecked(draft.position.two_groups)
-        self.equal_sigma.setChecked(bool(settings.get("equal_sigma")))
-        quantities = experiment.problem.quantities
-        self.follow.offer(
-            {k: q.symbol for k, q in quantities.items()}, experiment.problem.quantity.key
-        )
-        self._show_sigma(typing)
-        if isinstance(truth := settings.get("true_mean"), float) and experiment.simulated:
-            quantity = (
-                experiment.problem.quantity if "true_mean" in experiment.problem.draggable else None
-            )
-            limits = (quantity.low, quantity.high) if quantity else None
-            self.mean_slider.show_value(truth, experiment.problem.units()[1], limits)
-
-    def _add_values(self, open_file: Callable[[], object]) -> None:
-        self.values, self.second_values = ValuesBox(lines=4), ValuesBox(lines=3)
-        self.values.setPlaceholderText(_("Type or paste values, such as 4.9 5.2 5.1 or H T H"))
-        self.second_values.setPlaceholderText(_("The second group's values"))
-        self.exposures, second_exposures = ValuesBox(lines=2), ValuesBox(lines=2)
-        for box in (self.exposures, second_exposures):
-            box.setPlaceholderText(_("Each count's exposure, if it is not 1"))
-        self._boxes = {
-            VALUES: self.values,
-            "exposures": self.exposures,
-            "values2": self.second_values,
-            "exposures2": second_exposures,
-        }
-        self._read = {name: Note() for name in self._boxes}
-        for name, box in self._boxes.items():
-            describe(box, *self.words(name))
-            box.entered.connect(partial(self._enter_values, name))
-            self.add(name, "", "", box)
-            self.add(f"read-{name}", "", _("The values as they were read."), self._read[name])
-        opener = button(_("Open a data file…"), _("Read a CSV, text or workbook file."), open_file)
-        self.add("open", "", "", opener)
-
-    def _add_declared(self) -> list[str]:
-        """An entry for each setting of any source that has no row of its own."""
-        sources = [source for kind in reversed(MODELS.values()) for source in kind.sources.values()]
-        names = [*dict.fromkeys(key for source in sources for key in source.needs + source.also)]
-        names = sorted(
-            (name for name in names if name not in _OWN_ROWS), key=lambda name: name != "count"
-        )
-        for name in names:
-            text = any(word in str(every_setting()[name].annotation) for word in ("str", "tuple"))
-            second = [self.make_entry(key, text) for key, first in SECOND.items() if first == name]
-            if name in _LINES:
-                self.add(
-                    name, *self.words(name), self.keep(name, PausingBox(_LINES[name])), wide=True
-                )
-            else:
-                self.add_setting(name, *second, text=text)
-        return names
-
-    def _box(self, row: str, text: str, tip: str, action: Callable[[bool], object]) -> QCheckBox:
-        box = tick_box(text, tip, action)
-        self.add(row, " " if row in ("unknown", "sampled") else "", "", box)
-        return box
-
     def _rows_that_apply(self) -> set[str]:
-        draft, settings = self.draft, self.draft.settings
-        source, two = draft.kind.sources[draft.source], draft.position.two_groups
-        rows = {*source.needs, *source.also, *["source"] * (len(draft.kind.sources) > 1)}
-        simulated, unknown = draft.source == SIMULATED, self._sigma() == UNKNOWN
-        rules = {
-            "new": simulated,
-            "sizes": "sizes" in rows or bool(settings.get("sizes")),
-            "open": VALUES in rows,
-            f"read-{VALUES}": VALUES in rows,
-            "values2": VALUES in rows and two,
-            "read-values2": VALUES in rows and two,
-            "read-exposures": "exposures" in rows,
-            "exposures2": "exposures" in rows and two,
-            "read-exposures2": "exposures" in rows and two,
-            "success": "success" in rows
-            and (bool(settings.get("success")) or isinstance(settings.get(VALUES), str)),
-            "without": bool(settings.get("without") or settings.get("without2")),
-            "names": two,
-            "second": not simulated and draft.kind in DIFFERENCES and not settings.get("groups"),
-            "equal_sigma": two and unknown and "equal_sigma" in fields_of(settings["model"]),
-            "unknown": "sigma" in rows,
-            "sampled": "sigma" in rows and unknown and not two,
-            "tails": "tails" in rows and not two,
-            "follow": len(draft.document.experiment.problem.parameters) > 1,
-            "sensitivity": not simulated and bool(draft.kind.families),
+        draft, settings, position = self.draft, self.draft.settings, self.draft.position
+        source, simulated = draft.kind.sources[draft.source], draft.source == SIMULATED
+        rows = {
+            name
+            for name in {*source.needs, *source.also} - {*position.barred}
+            if (self._switches.get(name) or look_of(self.field(name))).when(settings)
         }
-        return {row for row in rows | rules.keys() if rules.get(row, True)}
+        rows |= {key for key, first in SECOND.items() if first in rows and position.two_groups}
+        rules = {
+            "source": len(draft.kind.sources) > 1,
+            "new": simulated,
+            "sizes": settings.get("sizes"),
+            "open": VALUES in rows,
+            "groups": position.two_groups,
+            "second": not simulated and draft.kind in DIFFERENCES and not settings.get("groups"),
+            "follow": len(draft.document.experiment.problem.parameters) > 1,
+            "sensitivity": not simulated and draft.kind.families,
+        }
+        spare = self._dials.keys() & _SPARE
+        return {*rows, *spare, *(f"read-{row}" for row in rows), *filter(rules.get, rules)}
 
-    def _describe(self, name: str) -> str:
-        problem, values = self.draft.document.experiment.problem, self.draft.settings.get(name)
-        if name in _EXPOSURES:
-            if not isinstance(values, Values):
-                return ""
-            total = significant(values.array.sum(), 6)
-            return _("Exposures: {n:,}, in all {total}").format(n=len(values), total=total)
-        if groups := self.draft.settings.get("groups"):
-            return _(", ").join(f"{group} ({size:,})" for group, size in groups)
-        paired = _("Paired differences: ") if self.draft.settings.get("paired") else ""
-        if isinstance(values, Values) and values.are_binary and "success" in problem.settings():
-            return _("{count:,} of {n:,}").format(count=int(values.array.sum()), n=len(values))
-        return paired + as_read(values)
+    def _show_entry(self, name: str, two_groups: bool) -> None:
+        self.relabel(name, *self.words(name))
+        entry, hint = self.entries[name], look_of(self.field(name)).hint
+        entry.setPlaceholderText(hint and _(hint))
+        if hint and entry.text() == hint:  # The placeholder says so, and is easier to type over.
+            entry.show_value(None)
+        if name in SECOND.values():
+            self.share_row(name, two_groups)
 
-    def _sigma(self) -> object:
-        return self.draft.settings.get("sigma", 1.0 if self.draft.source == SIMULATED else UNKNOWN)
+    def _show_dials(self, dials: Mapping[str, Dial], typing: bool) -> None:
+        for row, slider in self.sliders.items():
+            self.share_row(row, row in self._dials)
+            if dial := dials.get(self._dials.get(row, "")):
+                slider.show_value(dial.value, dial.spread, dial.limits)
+                if row in _SPARE:
+                    self.relabel(row, dial.label, _("Drag it, and the answer follows."))
+                    self.dial_entries[row].show_value(dial.value, typing)
 
-    def _show_sigma(self, typing: bool) -> None:
-        sigma = self._sigma()
-        if unknown := sigma == UNKNOWN:
-            sigma = (
-                self.draft.settings.get("true_sigma") if self.draft.source == SIMULATED else None
-            )
-        self.unknown.setChecked(unknown)
-        self.sampled.setChecked(bool(self.draft.settings.get("sigma_prior")))
-        self.sigma.setPlaceholderText(_("unknown") if unknown else "")
-        self.sigma.show_value(sigma, typing)
-        draggable = isinstance(sigma, float) and 0 < sigma < 1e60
-        self.sigma_slider.setVisible(draggable and not self.sigma.isHidden())
-        self.sigma_slider.show_value(sigma if isinstance(sigma, float) and draggable else 1.0)
+    def _enter_column(self, name: str) -> None:
+        box = self.boxes[name]
+        if box.isVisibleTo(self):
+            typed = box.value()
+            needed = name in self.draft.position.needs
+            self.draft.enter(name, typed if needed or str(typed).strip() else None)
 
-    def _enter_values(self, name: str) -> None:
-        settings, applied = self.draft.settings, self.draft.document.experiment.settings()
-        if self.draft.source != VALUES:
-            return
-        typed = self._boxes[name].value()
-        if name in _EXPOSURES:
-            self.draft.edit(False, **{name: typed if str(typed).strip() else None})
-            return
-        changes: dict[str, object] = {name: typed}
-        # What a file said of its values holds for as long as they are the file's.
-        for key in (settings.keys() & ABOUT_THE_VALUES) - {"paired", *_EXPOSURES}:
-            changes[key] = applied.get(key) if typed == applied.get(name) else None
-        success = settings.get("success") or ""
-        if success and name == VALUES and success.casefold() not in str(typed).casefold().split():
-            changes["success"] = None
-        self.draft.edit(False, **changes)
+    def _type_dial(self, row: str) -> None:
+        if (dial := self.draft.dials.get(self._dials.get(row, ""))) is not None:
+            try:
+                self.draft.edit(**dial.moved(checked(self.dial_entries[row].value() or 0)))
+            except InputError as mistake:
+                self.complain(row, str(mistake))
+
+    def _turn(self, name: str, on: bool) -> None:
+        self.draft.turn(name, on)
+        self._focus_on_a_blank([self.draft.mistake.field] if self.draft.mistake else [])
 
     def _choose_source(self, source: str, two_groups: bool | None = None) -> None:
         self.flush()
         self.draft.choose_source(source, two_groups)
-        needs = self.draft.position.needs
-        if blank := [key for key in needs if self.draft.settings.get(key) == ""]:
-            self._focus(blank[0])
+        self._focus_on_a_blank(self.draft.position.needs)
 
-    def _set_second_group(self, wanted: bool) -> None:
-        self._choose_source(self.draft.source, wanted)
-
-    def _focus(self, name: str) -> None:
-        (self._boxes.get(name) or self.entries[name]).setFocus()
-
-    def _set_sigma(self, value: object, dragging: bool = False) -> None:
-        simulated = self.draft.source == SIMULATED
-        if simulated and self.unknown.isChecked():
-            self.draft.edit(dragging, true_sigma="" if value is None else value)
-        elif value is None:
-            self.draft.edit(sigma="" if simulated else UNKNOWN)
-        else:
-            self.draft.edit(dragging, sigma=value, **self._without_sampling_sigma())
-
-    def _set_unknown(self, unknown: bool) -> None:
-        settings, known = self.draft.settings, self._without_sampling_sigma()
-        if self.draft.source != SIMULATED:
-            self.draft.flip(
-                UNKNOWN, not unknown, unknown, sigma=UNKNOWN if unknown else "", **known
-            )
-            self.sigma.setFocus()
-            return
-        # The one field shows the known σ or the true one.
-        self.draft.settings |= (
-            {"sigma": UNKNOWN, "true_sigma": self._sigma()}
-            if unknown
-            else {"sigma": settings.get("true_sigma", 1.0), "true_sigma": 1.0}
-        )
-        self.draft.flip(UNKNOWN, not unknown, unknown, **known)
-
-    def _set_sampled(self, sampled: bool) -> None:
-        changes = {"sigma_prior": "reciprocal"} if sampled else self._without_sampling_sigma()
-        self.draft.flip("sampled", not sampled, sampled, **changes)
-
-    def _set_follow(self, name: str) -> None:
-        if name != (before := self.draft.settings.get("follow")):
-            self.draft.flip("follow", before, name, follow=name, null=None, rope=None)
-
-    def _without_sampling_sigma(self) -> dict[str, None]:
-        followed = self.draft.settings.get("follow") == "sigma"
-        return dict.fromkeys(["sigma_prior", "follow", *["null"] * followed])
+    def _focus_on_a_blank(self, names: Iterable[str]) -> None:
+        for name in names:
+            if self.draft.settings.get(name) == "":
+                (self.boxes.get(name) or self.entries[name]).setFocus()
+                return
 
     def _vary(self) -> None:
         self.draft.derive(lambda: compare_only(Experiment(**self.draft.settings), "prior"))

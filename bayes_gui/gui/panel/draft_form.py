@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from pydantic.fields import FieldInfo
 from PySide6.QtWidgets import QWidget
 
 from bayes_gui.experiment.settings import every_setting
@@ -12,7 +13,7 @@ from bayes_gui.models.choosing import fields_of
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.language import _
 
-Field = TypeVar("Field", Entry, PausingBox)
+Field = TypeVar("Field", bound=Entry | PausingBox)
 
 
 class DraftForm(Form):
@@ -28,7 +29,7 @@ class DraftForm(Form):
     def keep(self, name: str, entry: Field) -> Field:
         """Tie a field to the setting of this name."""
         self.entries[name] = entry
-        entry.entered.connect(lambda: self.draft.edit(False, **{name: self._typed(name)}))
+        entry.entered.connect(lambda: self.draft.enter(name, self._typed(name)))
         return entry
 
     def add_setting(
@@ -36,9 +37,12 @@ class DraftForm(Form):
     ) -> None:
         self.add(name, *self.words(name), self.make_entry(name, text), *beside, wide=wide)
 
+    def field(self, name: str) -> FieldInfo:
+        return fields_of(self.draft.settings["model"]).get(name) or every_setting()[name]
+
     def words(self, name: str) -> tuple[str, str]:
         """A setting's label and help, as the current model has them."""
-        field = fields_of(self.draft.settings["model"]).get(name) or every_setting()[name]
+        field = self.field(name)
         return _(field.title or name), _(field.description or "")
 
     def refresh(self, typing: bool = False) -> None:
@@ -48,7 +52,7 @@ class DraftForm(Form):
     def _typed(self, name: str) -> object:
         """Empty means "the default" only where a setting can do without a value."""
         value = self.entries[name].value()
-        if value is not None and value != "":
+        if value is not None and not (isinstance(value, str) and not value.strip()):
             return value
         needed = SECOND.get(name, name) in self.draft.kind.sources[self.draft.source].needs
         return None if every_setting()[name].default is None and not needed else ""

@@ -5,16 +5,18 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
+from bayes_gui.declaration import look_of
 from bayes_gui.gui.controls import ValueSlider
 from bayes_gui.gui.entries import Entry
 from bayes_gui.gui.form import Section
 from bayes_gui.gui.panel.data_form import DataForm
 from bayes_gui.gui.panel.draft_form import DraftForm
-from bayes_gui.gui.panel.prior_form import PriorForm, SigmaPriorForm
+from bayes_gui.gui.panel.prior_form import OtherPriorForm, PriorForm
 from bayes_gui.gui.panel.run_forms import CompareForm, ModelForm, ReportForm
 from bayes_gui.gui.panel.sampling_form import SamplingForm
 from bayes_gui.gui.state.draft import Draft
-from bayes_gui.models.model import SIMULATED
+from bayes_gui.models.choosing import all_fields
+from bayes_gui.models.inputs import SIMULATED
 from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.language import _
 
@@ -29,12 +31,16 @@ class ParameterPanel(QScrollArea):
         self._draft = draft
         self.data, self.prior = DataForm(draft, open_file), PriorForm(draft)
         self.sampling, self.compare = SamplingForm(draft), CompareForm(draft)
-        self.model, self.report = ModelForm(draft), ReportForm(draft)
-        self.sigma_prior = SigmaPriorForm(draft)
+        self.model, self.report = ModelForm(draft, self.flush), ReportForm(draft)
+        self.other_priors = {
+            name: OtherPriorForm(draft, name)
+            for name, field in all_fields().items()
+            if look_of(field).kind == "prior"
+        }
         titled: dict[str, DraftForm] = {
             _("Data"): self.data,
             _("Prior"): self.prior,
-            _("Prior on σ"): self.sigma_prior,
+            **{form.words(name)[0]: form for name, form in self.other_priors.items()},
             _("Sampling"): self.sampling,
             _("Compare"): self.compare,
             _("Intervals and bands"): self.report,
@@ -82,7 +88,7 @@ class ParameterPanel(QScrollArea):
             self._source = self._draft.source
             # With real data, the limit to exceed and the level are common controls.
             self.sections[self.report].unfold(self._source != SIMULATED)
-        for form in (self.prior, self.sigma_prior):
+        for form in (self.prior, *self.other_priors.values()):
             self.sections[form].setVisible(bool(form.texts))
         at_fault = self._row_of(mistake.field) if mistake else None
         for each in (self.model, *self.sections):

@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import partial
 from math import inf, isfinite
 
-from bayes_gui.declaration import checked
+from bayes_gui.declaration import checked, look_of
 from bayes_gui.gui.controls import Choice, ValueSlider, button, describe, tick_box
 from bayes_gui.gui.entries import NumberEntry
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.prior_preview import PriorPreview
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.models.families import FAMILIES
-from bayes_gui.models.mean import SIGMA_FAMILIES
 from bayes_gui.models.priors import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -200,8 +199,12 @@ class PriorForm(DraftForm):
         self.draft.edit(priors=[*priors[: self._place], *priors[self._place + 1 :]])
 
 
-class SigmaPriorForm(PriorForm):
-    row = "sigma_prior"
+class OtherPriorForm(PriorForm):
+    """For a prior that is a setting of the model, and not one of those that are compared."""
+
+    def __init__(self, draft: Draft, row: str) -> None:
+        self.row = row
+        super().__init__(draft)
 
     @property
     def texts(self) -> Sequence[str]:
@@ -209,15 +212,17 @@ class SigmaPriorForm(PriorForm):
 
     @property
     def families(self) -> tuple[str, ...]:
-        return SIGMA_FAMILIES
+        return look_of(self.field(self.row)).families
 
     @property
     def span(self) -> tuple[float, float]:
-        return 0.0, inf
+        quantities = self.draft.document.experiment.problem.quantities.values()
+        return next(((q.low, q.high) for q in quantities if q.prior == self.row), (-inf, inf))
 
     @property
     def units(self) -> tuple[float, float]:
-        return (super().units[1],) * 2
+        centre, spread = super().units
+        return spread if isfinite(self.span[0]) else centre, spread
 
     def store(self, prior: Prior, dragging: bool) -> None:
-        self.draft.edit(dragging, sigma_prior=str(prior))
+        self.draft.edit(dragging, **{self.row: str(prior)})

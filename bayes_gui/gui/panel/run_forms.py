@@ -1,5 +1,6 @@
 """The panel's rows for the model, for what is compared, and for what is reported."""
 
+from collections.abc import Callable
 from functools import partial
 
 from bayes_gui.experiment.compare import COMPARISONS, compare_only, differences
@@ -16,9 +17,10 @@ from bayes_gui.text.numbers import shortest
 
 
 class ModelForm(DraftForm):
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, flush: Callable[[], None]) -> None:
         super().__init__(draft)
         self.choice = Choice({name: kind.title for name, kind in MODELS.items()})
+        self.choice.chosen.connect(lambda _name: flush())
         self.choice.chosen.connect(draft.choose_model)
         self.add("model", *self.words("model"), self.choice)
         self.aside, tip = Note(), _("Switch back to work on it. Save keeps it in the file.")

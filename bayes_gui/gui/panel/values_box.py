@@ -2,9 +2,9 @@
 
 from bayes_gui.gui.entries import PausingBox, decimal_mark
 from bayes_gui.models.data import Values
+from bayes_gui.models.parts import Reading
 from bayes_gui.text.errors import InputError
-from bayes_gui.text.language import _
-from bayes_gui.text.numbers import parse_values, shortest, significant, to_precision
+from bayes_gui.text.numbers import parse_values, shortest
 
 _MOST_EDITABLE = 2000
 
@@ -18,10 +18,9 @@ class ValuesBox(PausingBox):
         except InputError:
             return text
 
-    def show_values(self, values: object, typing: bool, words: tuple[str, str] = ("", "")) -> None:
-        """`words` stand for 0 and 1, if they are single words."""
-        long = isinstance(values, Values) and len(values) > _MOST_EDITABLE
-        self.setReadOnly(long)
+    def show_values(self, values: object, typing: bool, reading: Reading) -> None:
+        long, words = isinstance(values, Values) and len(values) > _MOST_EDITABLE, reading.words
+        self.setReadOnly(long or reading.locked)
         if typing:
             return
         text = values if isinstance(values, str) else ""
@@ -32,12 +31,3 @@ class ValuesBox(PausingBox):
             else:
                 text = "  ".join(map(shortest, first)).replace(".", decimal_mark())
         self.show_value(text + " …" * long)
-
-
-def as_read(values: object) -> str:
-    if not isinstance(values, Values):
-        return ""
-    n, mean, sd = values.summary
-    return _("n = {n:,}, mean {mean}, SD {sd}").format(
-        n=n, mean=to_precision(mean, sd and sd / 100), sd=significant(sd, 4)
-    )

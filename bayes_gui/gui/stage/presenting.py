@@ -105,8 +105,8 @@ class ControlStrip(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         data, prior = panel.data, panel.prior
         self.of_data = {
-            "true_mean": _Remote(data, data.mean_slider, data.entries["true_mean"], "{name}"),
-            "sigma": _Remote(data, data.sigma_slider, data.sigma, "σ"),
+            key: _Remote(data, slider, data.dial_entries[key], "{name}")
+            for key, slider in data.sliders.items()
         }
         self.of_prior = {
             name: _Remote(prior, slider, prior.parameters[name], _("Prior: {name}"))

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
 from bayes_gui.gui.look import current_theme
+from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player, Stale
 from bayes_gui.text.language import N_, _
 
@@ -16,8 +17,9 @@ _WORDS = {
 
 
 class Veil(QLabel):
-    def __init__(self, player: Player, over: QWidget, speaks: bool) -> None:
+    def __init__(self, player: Player, draft: Draft, over: QWidget, speaks: bool) -> None:
         super().__init__(over, alignment=Qt.AlignmentFlag.AlignCenter, wordWrap=True)
+        self._draft = draft
         self._player, self._over, self._speaks = player, over, speaks
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)  # A drag goes on.
         self.setAutoFillBackground(True)
@@ -29,6 +31,7 @@ class Veil(QLabel):
         self.setFont(font)
         over.installEventFilter(self)
         player.moved.connect(self._refresh)
+        draft.changed.connect(self._refresh)
         self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -37,8 +40,10 @@ class Veil(QLabel):
         return False
 
     def _refresh(self) -> None:
-        stale = self._player.stale
-        if stale:
-            self.setText(_(_WORDS[stale]) if self._speaks else "")
+        stale, draft = self._player.stale, self._draft
+        waits = draft.position != draft.document.position  # The answer is to other data.
+        words = N_("The answer will appear here.") if waits else stale and _WORDS[stale]
+        if words:
+            self.setText(_(words) if self._speaks else "")
             self.setGeometry(self._over.rect())
-        self.setVisible(stale is not None)
+        self.setVisible(bool(words))

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from bayes_gui.declaration import Given
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.experiment.switching import Aside, Position
-from bayes_gui.models.model import SIMULATED, Given
+from bayes_gui.experiment.switching import Aside, Position, filled
+from bayes_gui.models.inputs import SIMULATED
 from bayes_gui.storage.lessons import Origin
 from bayes_gui.storage.recovery import SavedFile, Work
 
@@ -197,7 +198,11 @@ class Document(QObject):
     def _recall(self, source: list[Content], other: list[Content]) -> None:
         if source:
             other.append(self.content)
-            experiment, self.aside = source.pop()
+            experiment, aside = source.pop()
+            typed = (
+                {Position.of(self.unfinished): filled(self.unfinished)} if self.unfinished else {}
+            )
+            self.aside = {**aside, **typed}
             self._dragging = False
             self._become(experiment, Cause.RECALLED)
 

@@ -6,15 +6,19 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from bayes_gui.declaration import Given
 from bayes_gui.experiment.cases import Plan, plan_cases
 from bayes_gui.experiment.settings import Experiment, with_model
 from bayes_gui.experiment.suggested import EDITED
-from bayes_gui.experiment.switching import Position, completed, switch
+from bayes_gui.experiment.switching import Position, completed, refollowed, retyped, switch
 from bayes_gui.gui.state.document import Cause, Document
 from bayes_gui.models import DIFFERENCES, MODELS
 from bayes_gui.models.choosing import USUAL, model_meant, with_values_read
-from bayes_gui.models.model import SIMULATED, VALUES, Given, Model
+from bayes_gui.models.inputs import SIMULATED, VALUES
+from bayes_gui.models.model import Model
+from bayes_gui.models.parts import Dial
 from bayes_gui.models.priors import Prior
+from bayes_gui.models.two_groups import SECOND
 from bayes_gui.storage.opening import opening_view
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.numbers import rounded
@@ -38,7 +42,8 @@ class Draft(QObject):
         self._sources: dict[str, bool] = {}
         """Whether each had two groups when it was last chosen, the newest last."""
         self._views: dict[Position, str] = {}
-        self._flipped: dict[tuple[object, ...], dict[str, Any]] = {}
+        self._left: dict[tuple[Position, str, bool], Given] = {}
+        """The settings as they last were with each of the model's switches on, and off."""
         document.changed.connect(self._follow)
 
     @property
@@ -54,16 +59,40 @@ class Draft(QObject):
         return self.position.source
 
     def edit(self, dragging: bool = False, /, **changes: Any) -> None:
+        for name, each in self.kind.switches.items():
+            self._left[self.position, name, each.is_on(self.settings)] = dict(self.settings)
+        if "follow" in changes:
+            main = next(iter(self.document.experiment.problem.quantities))
+            self.settings |= refollowed(self.settings, changes["follow"], main)
         self.settings |= changes
         if changes.keys() & self.position.data:
             self.document.note_typed_data()
         self._apply(lambda: self._build(new_values=VALUES in changes), dragging)
 
-    def flip(self, name: str, off: object, to: object, /, **changes: Any) -> None:
-        """Move a lesser switch. What it changed on last leaving `to` is put back."""
-        here = self.position, name
-        self._flipped[*here, off] = {key: self.settings.get(key) for key in changes}
-        self.edit(**changes | self._flipped.pop((*here, to), {}))
+    def enter(self, key: str, value: object) -> None:
+        changes = self.kind.typing(self.settings, key, value)
+        if SECOND.get(key, key) == VALUES:
+            applied = self.document.experiment.settings()
+            changes = {**retyped(self.settings | {key: value}, applied, key), **changes}
+        self.edit(**changes)
+
+    def turn(self, name: str, on: bool) -> None:
+        """One of the model's own switches."""
+        before = self._left.get((self.position, name, on), {})
+        self.edit(**self.kind.switches[name].turned(self.settings, on, before))
+
+    def follow(self, key: str) -> None:
+        self.derive(lambda: Experiment(**self.settings).following(key))
+
+    @property
+    def dials(self) -> dict[str, Dial]:
+        """None while a mistake has left the experiment at another position."""
+        current = self.position == self.document.position
+        return self.document.experiment.problem.dials() if current else {}
+
+    def move(self, key: str, value: float) -> None:
+        if dial := self.dials.get(key):
+            self.edit(True, **dial.moved(value))
 
     def edit_prior(self, index: int, prior: Prior, dragging: bool = False) -> None:
         priors, marks = list(self.settings["priors"]), dict(self.settings.get("suggested", ()))
@@ -163,7 +192,12 @@ class Draft(QObject):
         if new_values and (meant := self._model_meant()) != self.settings["model"]:
             kept = {key: self.settings.get(key) for key in _OF_ANY_MODEL}
             self.settings = completed(with_model(self.settings, meant) | kept)
-        return Experiment(**self.settings)
+        try:
+            return Experiment(**self.settings)
+        except InputError as mistake:
+            if mistake.field not in ("follow", "parameters"):
+                raise
+            return Experiment(**self.settings | {"follow": None, "parameters": None})  # Renamed.
 
     def _model_meant(self) -> str:
         """By the values, unless the user has said something that settles it."""
@@ -195,7 +229,7 @@ class Draft(QObject):
         if cause is Cause.OPENED:
             usual = document.experiment.simulated and document.experiment.model == USUAL
             self._model_is_chosen = not usual or bool(document.aside)
-            self._views, self._flipped = {}, {}
+            self._views, self._left = {}, {}
             self._sources = {position.source: position.two_groups for position in document.aside}
         if cause in (Cause.OPENED, Cause.RECALLED) or self.settings != settings:
             self.settings, self.mistake = settings, None
