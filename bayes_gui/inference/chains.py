@@ -87,8 +87,10 @@ class Chains(Sampler):
         self._kernel, self._position = kernel(task, sample), self._start(task, sample)
         steps = min(max(4 * self.block // self.chains, 8), self._kernel.steps_a_block)
         self.block = self.chains * steps
-        self._warm_up = self._warm(task)
         self._unknowns = len(self.target.single.unknowns)
+        self._part = np.s_[:, : max(self._unknowns, 2), :SHOWN_CHAINS]
+        """Of a walk, what the views show."""
+        self._warm_up = self._warm(task)
         self._thinned = Thinned(task.draws // self.chains, self.chains, self._unknowns)
         self._shown: list[Walk] = []
         self._moves: Moves | None = None
@@ -141,14 +143,14 @@ class Chains(Sampler):
         settled = self.chains >= _MANY_CHAINS and options.start is None and options.start2 is None
         usual = (settled and kernel.brief_warm_up) or kernel.warm_up
         steps = usual if options.warmup is None else options.warmup
-        trail = [self._position[None, :2, :SHOWN_CHAINS]]
+        trail = [self._position[None][self._part]]
         parts = np.array_split(np.arange(steps), max(_TUNING_ROUNDS, steps // 25))
         for done, part in enumerate(filter(len, parts)):
             check(task.cancelled)
             task.warmed(part[0] / steps)
             walk = self._walk(len(part))
             self._kernel.tune(walk, (1 + done / 2) ** -0.5)
-            trail.append(walk.positions[:, :2, :SHOWN_CHAINS].copy())
+            trail.append(walk.positions[self._part].copy())
         return np.concatenate(trail)
 
     def _walk(self, steps: int) -> Walk:
@@ -158,12 +160,12 @@ class Chains(Sampler):
         return walk
 
     def _keep(self, walk: Walk) -> None:
-        positions, proposals = (each[:, :2, :SHOWN_CHAINS].copy() for each in walk[:2])
+        positions, proposals = (each[self._part].copy() for each in walk[:2])
         accepted = walk.accepted[:, :SHOWN_CHAINS]
         divergent = np.zeros_like(walk.accepted) if walk.divergent is None else walk.divergent
         last = self._shown[-1].positions if self._shown else self._warm_up
         before = np.concatenate([last[-1:], positions[:-1]])
-        straight = np.stack([before[:, :, 0], proposals[:, :, 0]], axis=1)
+        straight = np.stack([before[:, :2, 0], proposals[:, :2, 0]], axis=1)
         paths = list(straight) if walk.paths is None else walk.paths
         self._shown.append(Walk(positions, proposals, accepted, divergent[:, :SHOWN_CHAINS], paths))
         *arrays, every_path = zip(*self._shown, strict=True)
