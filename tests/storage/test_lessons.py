@@ -83,6 +83,7 @@ def test_race():
     results = {result.method: result for result in lesson("race")}
     variational = results.pop("variational")
     for method, result in results.items():
+        assert result.converged
         late = result.trace.draws > 300
         slope = np.polyfit(np.log(result.trace.draws[late]), np.log(result.trace.error[late]), 1)[0]
         assert slope < -0.85 if method == "qmc" else slope == pytest.approx(-0.5, abs=0.15)
@@ -196,40 +197,56 @@ def test_step_size():
     assert rates[1] == pytest.approx(0.44, abs=0.005)
     assert [each.acceptance for each in (small, middle, huge)] == pytest.approx(rates, abs=0.04)
     assert middle.ess > 5 * max(small.ess, huge.ess)
-    assert np.argmax([result.estimate.ess for result in lesson("step-size", sigma=20)]) == 2
+    assert [result.converged for result in lesson("step-size")] == [False, True, False]
+    assert [result.converged for result in lesson("step-size", sigma=20)] == [False, False, True]
 
 
 def test_burn_in():
     counted, dropped = lesson("burn-in")
     assert counted.estimate.mean > 3
-    assert counted.estimate.r_hat > 1.1 > dropped.estimate.r_hat
-    assert dropped.reliable
-    assert with_options("burn-in", "start=30", "start=0", 0).reliable
+    assert counted.estimate.r_hat > 1.02
+    assert not counted.reliable
+    assert dropped.converged
+    assert with_options("burn-in", "start=100", "start=0", 0).converged
 
 
 def test_gibbs():
-    assert lesson("gibbs")[0].estimate.ess < 25
+    (result,) = lesson("gibbs")
+    assert result.estimate.ess < 25
+    assert not result.reliable
     free = example("gibbs")[0].log_density.replace("0.95", "0")
     assert np.mean([r.estimate.ess for r in lesson("gibbs", log_density=free, repeats=8)]) > 100
 
 
 def test_banana():
-    walk, hamiltonian = (result.estimate for result in lesson("banana"))
+    results = lesson("banana")
+    assert [result.converged for result in results] == [False, True]
+    walk, hamiltonian = (result.estimate for result in results)
     assert walk.acceptance < 0.5 < 0.9 < hamiltonian.acceptance
     assert hamiltonian.ess > 3 * walk.ess
-    assert with_options("banana", "leaps=15", "leaps=1", 1).estimate.ess < hamiltonian.ess / 3
+    assert with_options("banana", "leaps=25", "leaps=1", 1).estimate.ess < hamiltonian.ess / 3
 
 
 def test_funnel():
     long, short = lesson("funnel")
-    assert long.estimate.divergences > 20 > 2 > short.estimate.divergences
+    assert long.verdict.headline.startswith("Divergent moves")
+    assert short.converged
     lowest = [result.trace.details.moves.positions[:, 1].min() for result in (long, short)]
     assert lowest[1] < lowest[0] - 0.5
     (rescaled,) = lesson(
         "funnel", log_density="-y^2/4.5 - x^2/2", methods=example("funnel")[0].methods[0]
     )
     assert rescaled.estimate.divergences == 0
+    assert rescaled.converged
     assert rescaled.exact.interval == pytest.approx(long.exact.interval, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("name", "place"), [("race", 4), ("step-size", 1), ("burn-in", 1), ("banana", 1), ("funnel", 1)]
+)
+def test_good_chains_converge_at_most_seeds(name, place):
+    method = example(name)[0].methods[place]
+    assert sum(lesson(name, methods=method, seed=seed)[0].converged for seed in range(2, 7)) >= 3
 
 
 def test_mean_field():
