@@ -136,3 +136,16 @@ def calibration():
         if (experiment := Experiment(**PROBLEM, methods=method, draws=65_536, repeats=8))
     ]
     print(f"RMS error, classic ÷ qmc: {np.divide(*np.linalg.norm(errors, axis=1)):.0f}")
+
+
+def verdicts():
+    """Sound chains on (μ, σ): how often short runs raise an alarm, and longer ones converge."""
+    problem = {"mean": 1, "sd": 1, "sigma_prior": "reciprocal"}
+    for method, n in product(("metropolis", "gibbs", "hmc"), (5, 8, 20)):
+        for draws, count in ((1000, 200), (10_000, 100)):
+            experiment = Experiment(**problem, n=n, methods=method, draws=draws)
+            found = list(over_seeds(experiment, count))
+            converged = np.mean([result.converged for result in found])
+            alarms = np.mean([result.verdict.tone == "alarm" for result in found])
+            name = f"{method}, n = {n}, {draws:,} draws"
+            print(f"Verdicts, {name:<36}{converged:.0%} converged, {alarms:.1%} alarms", flush=True)
