@@ -89,7 +89,7 @@ class Grid(pg.GraphicsView):
         else:
             self._figure = self._unheld = figure
         old = self.sheet
-        if self.enlarged is not None and self.enlarged >= len(figure.charts):
+        if self.enlarged not in [chart.place for chart in figure.charts]:
             self.enlarged = None
         if continues and old and _frame(old.figure) == _frame(shown := self._shown(self._figure)):
             self.sheet = FigurePainter(shown, old.layout, self._theme, self._grain())
@@ -131,8 +131,9 @@ class Grid(pg.GraphicsView):
         self._zoom_plot(place, _WHOLE)
 
     def enlarge_next(self) -> None:
-        following = 0 if self.enlarged is None else self.enlarged + 1
-        self.enlarged = following if self._figure and following < len(self._figure.charts) else None
+        places = [chart.place for chart in self._figure.charts] if self._figure else []
+        now = -1 if self.enlarged is None else self.enlarged
+        self.enlarged = next((place for place in places if place > now), None)
         self._lay_out()
 
     def enlarge(self, place: int) -> None:

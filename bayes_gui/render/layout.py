@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import cycle, pairwise
 from math import ceil, log
 
 import numpy as np
@@ -81,9 +81,12 @@ class Layout:
 
     def _place(self, body: QRectF, earlier: list[Cell]) -> list[Cell]:
         charts, columns, rows = self._charts, self._columns, self._rows
-        same_x = len({chart.x.label for chart in charts}) == 1
-        same_y = len({chart.y.label for chart in charts}) == 1
-        one_y = len({chart.y for chart in charts}) == 1
+        # What a whole row shares is said at its left, and what a column shares at its foot.
+        firsts = [(chart, charts[i - i % columns]) for i, chart in enumerate(charts)]
+        same_y = all(chart.y.label == first.y.label for chart, first in firsts)
+        one_y = all(chart.y == first.y for chart, first in firsts)
+        feet = cycle(charts[(rows - 1) * columns :])
+        same_x = all(chart.x.label == next(feet).x.label for chart in charts)
 
         title_lines = max((len(cell.title) for cell in earlier), default=1)
         captioned = any(chart.caption != "" for chart in charts)

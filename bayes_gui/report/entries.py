@@ -1,5 +1,6 @@
 """Each figure of a result as text, with digits that follow its uncertainty."""
 
+from math import ceil, floor
 from typing import NamedTuple
 
 from bayes_gui.experiment.result import Result
@@ -93,7 +94,8 @@ def _asides(result: Result, unit: float) -> Rows:
     if model.simulated:
         return {}
     next_interval, next_above = exact.next or (None, None)
-    other, other_interval = solution.companion or ("", None)
+    has_a_row = model.companion in (result.case.experiment.parameters or ())
+    other, other_interval = (not has_a_row and solution.companion) or ("", None)
     classical_name, classical_interval, _estimate = solution.classical or ("", None, None)
     pieces = "; ".join(_between(piece, unit) for piece in exact.hdi)
     limit = brief(model.limit)
@@ -129,9 +131,9 @@ def _estimate(result: Result, accuracy: float | None) -> Rows:
         "estimate_sd": (_("SD"), to_precision(estimate.sd, spread / 10)),
         "ess": (_("ESS"), to_precision(estimate.ess, 10)),
         "pareto_k": (_("Pareto k"), to_precision(estimate.pareto_k, 0.1)),
-        "r_hat": (_("R-hat"), to_precision(estimate.r_hat, 0.01)),
-        "ess_bulk": (_("Bulk ESS"), to_precision(estimate.ess_bulk, 10)),
-        "ess_tail": (_("Tail ESS"), to_precision(estimate.ess_tail, 10)),
+        "r_hat": (_("R-hat"), r_hat_text(estimate.r_hat)),
+        "ess_bulk": (_("Bulk ESS"), ess_text(estimate.ess_bulk)),
+        "ess_tail": (_("Tail ESS"), ess_text(estimate.ess_tail)),
         "acceptance": (_("Accepted"), accepted),
         "divergences": (_("Divergent"), significant(estimate.divergences, 9)),
         "method": (_("Method"), _(method.label)),
@@ -142,6 +144,16 @@ def _estimate(result: Result, accuracy: float | None) -> Rows:
         needed = result.draws_needed(accuracy)
         rows["needed"] = heading, significant(needed and rounded(needed, 2), 2)
     return rows
+
+
+def r_hat_text(r_hat: float | None) -> str:
+    """Rounded up, as the verdict has it, so that a figure that fails never reads as a pass."""
+    return to_precision(r_hat and ceil(r_hat * 1000) / 1000, 0.01)
+
+
+def ess_text(ess: float | None) -> str:
+    """Of the bulk or the tail. Rounded down, for the same reason."""
+    return NOTHING if ess is None else f"{floor(ess):,}"
 
 
 def _at_level(heading: str, result: Result, symbol: str = "") -> str:

@@ -1,12 +1,14 @@
 """The methods paragraph for a paper, and the answer in one sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import isfinite
 
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.notes import against_the_classical
 from bayes_gui.experiment.result import Result
 from bayes_gui.inference.method import Kind
-from bayes_gui.report.entries import FOR_PRINT, IN_WORDS, entries
+from bayes_gui.report.entries import FOR_PRINT, IN_WORDS, entries, ess_text, r_hat_text
+from bayes_gui.report.quantities import listed, several_quantities, symbols_of
 from bayes_gui.report.table import hypotheses
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import NOTHING, brief, percent, unbroken
@@ -15,12 +17,12 @@ from bayes_gui.version import VERSION
 
 
 def main_results(results: Sequence[Result]) -> list[Result]:
-    """For each group or variant, the case with the user's own prior and all their data."""
+    """For each variant and quantity, the case with the user's own prior and all their data."""
     own = results[0].case.experiment.own_prior
-    best: dict[str, Result] = {}
+    best: dict[tuple[int, int], Result] = {}
     for result in sorted(results, key=lambda r: (r.case.prior != own, -r.case.size, r.case.copies)):
-        best.setdefault(result.case.variant, result)
-    return sorted(best.values(), key=lambda result: result.case.at["variant"])
+        best.setdefault((result.case.at["variant"], result.case.at["parameter"]), result)
+    return [best[place] for place in sorted(best)]
 
 
 def plain_answer(result: Result) -> str:
@@ -55,7 +57,8 @@ def methods_text(results: Sequence[Result]) -> str:
     mains = main_results(results)
     experiment = results[0].case.experiment
     model = experiment.problem
-    models = [result.case.model.sentences(result.case.data) for result in mains]
+    variants = _grouped(mains, lambda result: result.case.variant)
+    models = [first.case.model.sentences(first.case.data) for first, *_others in variants]
     shared = _shared(models)
     sentences = [*shared]
     if model.data_file:
@@ -63,18 +66,34 @@ def methods_text(results: Sequence[Result]) -> str:
     if model.left_out:
         reasons = (f"{_(OMISSIONS[why])} ({count:,})" for why, count in model.left_out)
         sentences.append(_("Left out were {reasons}.").format(reasons=_(", ").join(reasons)))
-    for result, own in zip(mains, models, strict=True):
-        said = " ".join([*(s for s in own if s not in shared), *_describe(result), *result.notes])
-        sentences.append(f"{result.case.variant}: {said}" if len(mains) > 1 else said)
+    for group, own in zip(variants, models, strict=True):
+        said = " ".join([*(s for s in own if s not in shared), *_findings(group)])
+        sentences.append(f"{group[0].case.variant}: {said}" if len(variants) > 1 else said)
     sentences += hypotheses(mains, Display())
-    samplers = {r.case.choice: r for r in results[::-1] if _question(r) == _question(mains[0])}
-    sentences += [
-        sentence for result in [*samplers.values()][::-1] for sentence in _sampling(result)
-    ]
+    checks = [r for r in results if _question(r) in map(_question, variants[0])]
+    for alike in _grouped(checks, lambda result: result.case.choice):
+        sentences += _sampling([r for r in alike if r.case.sampling == alike[0].case.sampling])
     others = {_question(r): r for r in results if _question(r) not in map(_question, mains)}
     sentences += _sensitivity(list(others.values()))
     version = _("Computations used bayes-gui {version} with seed {seed}.")
     return " ".join([*sentences, version.format(version=VERSION, seed=experiment.seed)])
+
+
+def _grouped(results: Iterable[Result], by: Callable[[Result], Hashable]) -> list[list[Result]]:
+    groups: dict[Hashable, list[Result]] = {}
+    for result in results:
+        groups.setdefault(by(result), []).append(result)
+    return list(groups.values())
+
+
+def _findings(results: list[Result]) -> list[str]:
+    """Of one problem's quantities. A note that holds for them all comes once, at the end."""
+    common = [note for note in results[0].notes if all(note in each.notes for each in results)]
+    sentences = []
+    for result in results:
+        sentences += _describe(result, opens=result is results[0])
+        sentences += [note for note in result.notes if note not in common]
+    return sentences + common
 
 
 def _shared(models: list[list[str]]) -> list[str]:
@@ -86,7 +105,7 @@ def _shared(models: list[list[str]]) -> list[str]:
 def _question(result: Result) -> object:
     """What a case's exact answer depends on. Another method is no test of its sensitivity."""
     case = result.case
-    return case.variant, case.prior, case.size, case.noise
+    return case.variant, case.prior, case.size, case.noise, case.model.follow
 
 
 def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
@@ -111,11 +130,13 @@ def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
     }
 
 
-def _describe(result: Result) -> list[str]:
+def _describe(result: Result, opens: bool) -> list[str]:
     exact, solution, words = result.exact, result.case.solution, _words(result)
     model = solution.model
     if not model.families:
         opening = _("Integrated numerically, {symbol} has")
+    elif not opens:
+        opening = _("The exact posterior of {symbol} has")
     else:
         opening = _(
             "With {data} and a {prior} prior on {prior_symbol}, the exact posterior of {symbol} has"
@@ -157,25 +178,87 @@ def _describe(result: Result) -> list[str]:
     return [sentence.format(**words, opening=opening.format(**words)) for sentence in sentences]
 
 
-def _sampling(result: Result) -> list[str]:
-    """For someone's data the sampler is only a check, so the paragraph keeps to one mean."""
-    estimate, method = result.estimate, result.case.method
-    words = {entry.key: entry.text for entry in entries(result)} | {"how": _how(result)}
-    if method.kind is Kind.APPROXIMATION and estimate.mean is not None:
-        sentences = [_("Using {how} gave a mean of {estimate}.")]
-    elif result.converged and not result.case.experiment.about_sampling:
-        sentences = [_("A check with {draws} draws of {how} agreed with the exact answer.")]
-    elif estimate.mcse is not None:
-        sentences = [
-            _("With {draws} draws, {how} gave a mean of {estimate} (Monte Carlo standard error).")
-        ]
-        if not result.converged:
-            sentences.append(_("That estimate was not judged to have converged ({verdict})."))
-    elif result.case.experiment.about_sampling:
-        sentences = [_("With {draws} draws, {how} gave no usable estimate ({verdict}).")]
+def _sampling(results: list[Result]) -> list[str]:
+    """Of one run's quantities. For someone's data it is only a check, and gives no second mean."""
+    case = results[0].case
+    approximate = case.method.kind is Kind.APPROXIMATION
+    usable = [
+        r for r in results if (r.estimate.mean if approximate else r.estimate.mcse) is not None
+    ]
+    words = {"how": _how(results[0]), "draws": _entry(results[0], "draws")}
+    if all(result.converged for result in results) and not case.experiment.about_sampling:
+        agreed = _("A check with {draws} draws of {how} agreed with the exact answer.")
+        return [agreed.format(**words)]
+    sentences = []
+    if usable:
+        gave = (
+            _("Using {how} gave a mean of {estimate}.")
+            if approximate
+            else _(
+                "With {draws} draws, {how} gave a mean of {estimate} (Monte Carlo standard error)."
+            )
+        )
+        means = listed(_whose(_entry(result, "estimate"), [result]) for result in usable)
+        sentences.append(gave.format(**words, estimate=means))
+    if case.experiment.about_sampling:
+        failed = _("With {draws} draws, {how} gave no usable estimate ({verdict}).")
+        for group in _by_verdict(r for r in results if r not in usable):
+            sentences.append(
+                failed.format(**words, verdict=_whose(group[0].verdict.headline, group))
+            )
+    doubted = _by_verdict(r for r in usable if not (r.converged or approximate))
+    return [*sentences, *_mixing(results), *map(_doubt, doubted)]
+
+
+def _entry(result: Result, key: str) -> str:
+    return next(entry.text for entry in entries(result) if entry.key == key)
+
+
+def _whose(text: str, results: list[Result]) -> str:
+    if not several_quantities(results[0].case.experiment):
+        return text
+    return _("{0} for {1}").format(text, symbols_of(result.case for result in results))
+
+
+def _by_verdict(results: Iterable[Result]) -> list[list[Result]]:
+    return _grouped(results, lambda result: result.verdict.headline)
+
+
+def _doubt(results: list[Result]) -> str:
+    """Of estimates with one verdict, which is not that they converged."""
+    if results[0].reliable:
+        sentence = _(
+            "The chains raised no alarm, but had not met the convergence criteria ({verdict})."
+        )
+    elif several_quantities(results[0].case.experiment):
+        sentence = _("For {symbols}, the run was not judged to have converged ({verdict}).")
     else:
-        sentences = []
-    return [sentence.format(**words) for sentence in sentences]
+        sentence = _("That estimate was not judged to have converged ({verdict}).")
+    symbols = symbols_of(result.case for result in results)
+    return sentence.format(symbols=symbols, verdict=results[0].verdict.headline)
+
+
+def _mixing(results: list[Result]) -> list[str]:
+    """Of finished chains, by the worst of all that was sampled or is shown."""
+    if (kept := results[0].trace.kept) is None:
+        return []
+    sampled = (parameter.symbol for parameter in results[0].case.model.parameters)
+    mixing = dict(zip(sampled, kept.mixing, strict=True))
+    mixing |= {r.case.model.quantity.symbol: r.trace.mixing for r in results if r.trace.mixing}
+    if unknown := [symbol for symbol, each in mixing.items() if not all(map(isfinite, each))]:
+        sentence = _("R-hat and the ESS could not all be computed for {symbols}.")
+        return [sentence.format(symbols=listed(unknown))]
+    r_hats, bulks, tails = zip(*mixing.values(), strict=True)
+    sentence = (
+        _(
+            "Over {symbols}, the largest R-hat was {0}, "
+            "the least bulk ESS {1} and the least tail ESS {2}."
+        )
+        if len(mixing) > 1
+        else _("For {symbols}, R-hat was {0}, the bulk ESS {1} and the tail ESS {2}.")
+    )
+    figures = r_hat_text(max(r_hats)), ess_text(min(bulks)), ess_text(min(tails))
+    return [sentence.format(*figures, symbols=listed(mixing))]
 
 
 def _how(result: Result) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.result import Result
-from bayes_gui.experiment.settings import Experiment
 from bayes_gui.report.entries import FOR_PRINT, TO_CHECK, TableEntry, entries
 from bayes_gui.report.layouts import Table
-from bayes_gui.text.language import _
+from bayes_gui.report.quantities import several_quantities
+from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import NOTHING, with_unit
 
 FOR_A_PAPER = (
@@ -30,17 +31,50 @@ DIAGNOSTICS = (
 
 
 _OF_THE_POSTERIOR = ("median", "map", "interval", "hdi", "ahead", "above", "bayes_factor", "rope")
+_OF_A_KIND = {
+    "above": N_("Above the null"),
+    "rope": N_("Near the null"),
+    "classical": N_("Classical interval"),
+}
+"""Headings for the columns whose rows may each have another."""
 Column = tuple[TableEntry, ...]
+
+
+def every_column(
+    results: Sequence[Result], display: Display, share: float = TO_CHECK
+) -> list[Column]:
+    """Each under a heading that is true of all its rows."""
+    rows = (_row(result, display, share) for result in results)
+    return [_under_one_heading(column) for column in zip(*rows, strict=True)]
+
+
+def _row(result: Result, display: Display, share: float) -> list[TableEntry]:
+    case, (label, *figures) = result.case, entries(result, display.accuracy, share)
+    if several_quantities(case.experiment):  # Each has a unit of its own.
+        quantity, alone = case.model.quantity, len(case.experiment.varying) == 1
+        text = label.text.replace(quantity.name, quantity.label, 1)
+        label = TableEntry(label.key, _("Parameter") if alone else label.heading, text)
+    blank = _unasked(case, display) + _of_another_quantity(case)
+    return [label, *(e._replace(text=NOTHING) if e.key in blank else e for e in figures)]
+
+
+def _under_one_heading(column: Column) -> Column:
+    """Where the rows' own headings differ, each goes into its cell."""
+    headings = {entry.heading for entry in column if entry.text != NOTHING}
+    if len(headings) > 1 and (general := _OF_A_KIND.get(column[0].key)):
+        return tuple(
+            TableEntry(key, _(general), text if text == NOTHING else f"{heading}: {text}")
+            for key, heading, text in column
+        )
+    return _headed(column, headings.pop()) if len(headings) == 1 else column
 
 
 def columns_of(
     results: Sequence[Result], display: Display, share: float = TO_CHECK
 ) -> list[Column]:
     """The entries by column, without those that apply to no case or that nobody asked for."""
-    rows = (entries(result, display.accuracy, share) for result in results)
-    columns = [c for c in zip(*rows, strict=True) if any(entry.text != NOTHING for entry in c)]
-    case = results[0].case
-    columns = [c for c in columns if c[0].key not in _unasked(case.experiment, display)]
+    every, case = every_column(results, display, share), results[0].case
+    columns = [column for column in every if any(entry.text != NOTHING for entry in column)]
     if "method" not in case.experiment.varying:
         return columns
     # Beside a method's name, these would pass for that method's own.
@@ -53,8 +87,15 @@ def columns_of(
     ]
 
 
-def _unasked(experiment: Experiment, display: Display) -> tuple[str, ...]:
-    model = experiment.problem
+def _of_another_quantity(case: Case) -> tuple[str, ...]:
+    """Figures of the data that, in a lesser quantity's row, would pass for its own."""
+    if not (case.model.follow and several_quantities(case.experiment)):
+        return ()
+    return ("data_mean", "next", *(("n", "data_sd") if case.model.is_a_difference else ()))
+
+
+def _unasked(case: Case, display: Display) -> tuple[str, ...]:
+    model = case.model
     if model.asks_about_null or display.lesson:
         return ()
     return ("bayes_factor",) if model.minds_the_null else ("bayes_factor", "above", "next_above")
@@ -89,7 +130,7 @@ def _table(results: Sequence[Result], columns: list[Column]) -> Table:
         columns = sorted(columns, key=lambda column: column[0].key not in ("label", "bayes_factor"))
     texts = [[column[0].heading, *(entry.text for entry in column)] for column in columns]
     model = results[0].case.model
-    if model.name or model.unit:
+    if (model.name or model.unit) and not several_quantities(results[0].case.experiment):
         texts[0][0] = with_unit(model.name, model.unit)
     return [list(row) for row in zip(*texts, strict=True)]
 
@@ -118,7 +159,10 @@ def _some(labels: list[str]) -> str:
 
 def hypotheses(results: Sequence[Result], display: Display) -> list[str]:
     """What a Bayes factor in the table weighs, if there is one."""
-    unasked = "bayes_factor" in _unasked(results[0].case.experiment, display)
-    if unasked or all(result.exact.log_bf10 is None for result in results):
-        return []
-    return [_("BF₁₀ weighs H₁, {0}, against H₀, {1}.").format(*results[0].case.model.hypotheses())]
+    weighed = [
+        result.case.model.hypotheses()
+        for result in results
+        if result.exact.log_bf10 is not None
+        and "bayes_factor" not in _unasked(result.case, display)
+    ]
+    return [_("BF₁₀ weighs H₁, {0}, against H₀, {1}.").format(*pair) for pair in weighed[:1]]

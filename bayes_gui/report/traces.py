@@ -10,6 +10,7 @@ import numpy as np
 
 from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Floats
+from bayes_gui.report.quantities import several_quantities
 from bayes_gui.report.records import inert
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError
@@ -50,15 +51,17 @@ def write_draws(
     check_draws(made * len(run.cases))
 
     def blocks() -> Iterator[Rows]:
-        quantity = run.cases[0].model.quantity.key
-        yield [["case", "label", "draw", quantity, "log_weight", "chain"]]
+        several = several_quantities(run.experiment)
+        value = "value" if several else run.cases[0].model.quantity.key
+        yield [["case", "label", "draw", value, "log_weight", "chain", *["quantity"] * several]]
         for case in run.cases:
             if (sampler := case.sampler()) is None:
                 continue
             numbers, chains = count(1), cycle(range(1, sampler.chains + 1))
+            first, last = (case.place + 1, inert(case.label)), [case.model.quantity.key] * several
             for values, log_weights in sampler.followed(made):
                 columns = zip(values.tolist(), log_weights.tolist(), numbers, chains, strict=False)
-                yield ((case.place + 1, inert(case.label), n, x, w, c) for x, w, n, c in columns)
+                yield ((*first, n, x, w, c, *last) for x, w, n, c in columns)
                 advance(len(values))
 
     _write(path, blocks(), encoding)

@@ -16,6 +16,7 @@ from bayes_gui.experiment.studies.study import Question, conduct
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.models.choosing import as_flat
 from bayes_gui.report.paragraph import main_results, plain_answer
+from bayes_gui.report.quantities import several_quantities
 from bayes_gui.storage.opening import opening_view
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
@@ -27,6 +28,7 @@ from bayes_gui.views import (
     error,
     evidence,
     joint,
+    overlay,
     posterior,
     summary,
     updating,
@@ -34,7 +36,7 @@ from bayes_gui.views import (
     weights,
 )
 from bayes_gui.views.chart import Caption, Chart, Figure, Moment
-from bayes_gui.views.common import with_handles
+from bayes_gui.views.common import subject, with_handles
 from bayes_gui.views.marks import Role
 from bayes_gui.views.view import View
 
@@ -80,6 +82,8 @@ def prepared(
     display = display.but(**wishes)
     for layer in (wishes.get("hide") and display.hide) or ():
         chosen(layer, [role.layer for role in Role], "hide")
+    if "x_range" in wishes and display.x_range == "overlay" and not overlay.possible(experiment):
+        raise InputError(_(overlay.NEEDS), "x_range")
     if "view" not in wishes or (view := VIEWS[chosen(display.view, VIEWS, "view")]).applies(
         experiment
     ):
@@ -111,12 +115,29 @@ def studied(run: Run, display: Display) -> Run:
     return replace(run, study=study)
 
 
+def plotted(run: Run, display: Display) -> Run:
+    """With just the cases that its view tells apart, each in its old place."""
+    experiment = run.experiment
+    if view_of(experiment, display).of_a_quantity or not several_quantities(experiment):
+        return run
+    sizes = experiment.case_sizes if experiment.simulated else experiment.sizes
+    single = experiment.but(parameters=run.cases[0].model.quantity.key, sizes=sizes)
+    cases = (replace(case, experiment=single) for case in run.cases if not case.at["parameter"])
+    return replace(run, experiment=single, cases=tuple(cases))
+
+
+def places(run: Run, display: Display) -> list[int]:
+    """Of the cases that have a plot. A `Page` numbers its plots in this order."""
+    return [case.place for case in plotted(run, display).cases]
+
+
 def figure(run: Run, display: Display) -> Figure:
-    run, experiment = studied(run, display), run.experiment
-    view = view_of(experiment, display)
+    view = view_of(run.experiment, display)
+    run = plotted(studied(run, display), display)
+    experiment = run.experiment
     quiet = view.gives_the_answer and not experiment.about_sampling and display.hide != ()
     charts = [
-        replace(with_handles(chart, case.model), place=case.place)
+        replace(with_handles(chart, case), place=case.place)
         for chart, case in zip(view.charts(run, display), run.cases, strict=False)
     ]
     if quiet:  # The sampler is not what such a figure is about.
@@ -146,15 +167,23 @@ def _answer(run: Run) -> str:
 
 def _heading(run: Run) -> str:
     experiment, case = run.experiment, max(run.cases, key=lambda case: case.size)
-    noun, draws = case.model.quantity.noun, run.length
+    noun, draws, marginal = subject(run), run.length, several_quantities(experiment)
     if case.model.numerical:
-        return _("The density of {quantity}").format(quantity=noun)
+        heading = (
+            _("The marginal densities of {quantity}")
+            if marginal
+            else _("The density of {quantity}")
+        )
+        return heading.format(quantity=noun)
     if not experiment.simulated:
         several = (
             len({each.data for each in run.cases if each.size == case.size or each.variant}) > 1
         )
         described = "" if several else f" ({case.model.described(case.data)})"
-        return _("Posterior of {quantity}").format(quantity=noun) + described
+        heading = (
+            _("Marginal posteriors of {quantity}") if marginal else _("Posterior of {quantity}")
+        )
+        return heading.format(quantity=noun) + described
     if draws == 1:
         samples = _("1 sample")
     else:

@@ -9,11 +9,20 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.errors import autocorrelation
 from bayes_gui.inference.method import Kind
 from bayes_gui.inference.trace import SHOWN, Moves, Trace
+from bayes_gui.report.entries import r_hat_text
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import to_precision, unbroken
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Chart
-from bayes_gui.views.common import blank, bulk, ceiling, curve_points, joined, quantity_axis
+from bayes_gui.views.common import (
+    blank,
+    bulk,
+    ceiling,
+    curve_points,
+    joined,
+    quantity_axis,
+    subject,
+)
 from bayes_gui.views.marks import Band, Dots, Line, Mark, Path, Role, Text
 from bayes_gui.views.view import View
 
@@ -113,15 +122,17 @@ def divergences(moves: Moves, x: Floats, y: Floats) -> list[Mark]:
     return [Dots(Role.DIVERGENT, _("Divergence"), x, y)] if moves.divergent.any() else []
 
 
-def statistics(run: Run, trace: Trace, index: int, done: int) -> str:
+def statistics(run: Run, trace: Trace, index: int, done: int, symbol: str = "") -> str:
+    """`symbol` says whose ESS and R-hat they are, in a plot of more than one quantity."""
     details, final = trace.details, run.final and index == run.last
     assert details.moves
-    parts = [f"{_('ESS')} {to_precision(trace.ess[index], 10)}"]
+    whose = f"{symbol}: " if symbol else ""
+    parts = [f"{whose}{_('ESS')} {to_precision(trace.ess[index], 10)}"]
     if details.acceptance is not None:
         accepted = details.acceptance if final else details.moves.accepted[:done].mean()
         parts.insert(0, f"{_('Accepted')} {accepted:.0%}")
     if final and trace.mixing and np.isfinite(trace.mixing.r_hat):
-        parts.append(f"{_('R-hat')} {to_precision(trace.mixing.r_hat, 0.01)}")
+        parts.append(f"{_('R-hat')} {r_hat_text(trace.mixing.r_hat)}")
     if final and details.divergences:
         parts.append(f"{_('Divergent')} {details.divergences:,}")
     return " · ".join(map(unbroken, parts))
@@ -141,6 +152,6 @@ VIEW = View(
     pace=timeline.by_moves,
     seconds=timeline.MOVES_SECONDS,
     heading=lambda run, display: _("Sampling {quantity}, move by move").format(
-        quantity=run.cases[0].model.quantity.noun
+        quantity=subject(run)
     ),
 )

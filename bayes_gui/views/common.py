@@ -1,6 +1,6 @@
 """Axes and marks that several views share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from bayes_gui.inference.arrays import Floats, Integers
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.trace import Trace
 from bayes_gui.models.model import Model
+from bayes_gui.report.quantities import several_quantities, symbols_of
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import brief
 from bayes_gui.views.chart import Axis, Chart, Handle
@@ -71,25 +72,64 @@ def null(model: Model, axis: Axis) -> list[Rule]:
     return [Rule(Role.NULL, f"{model.quantity.symbol} = {brief(value)}", value, vertical=True)]
 
 
-def with_handles(chart: Chart, model: Model) -> Chart:
-    """The true value and the null can be dragged wherever their lines are drawn."""
+def subject(run: Run) -> str:
+    """What a heading calls all that is followed."""
+    several = several_quantities(run.experiment)
+    return symbols_of(run.cases) if several else run.cases[0].model.quantity.noun
+
+
+def label_of(case: Case, alone: str, among_others: str) -> str:
+    """For an axis in the quantity's units. `among_others` has a place for its symbol."""
+    label = among_others if several_quantities(case.experiment) else alone
+    return label.format(symbol=case.model.quantity.symbol)
+
+
+def no_factor(case: Case, otherwise: str) -> str:
+    """Why a plot has no Bayes factor. No prior would give one to any but the main quantity."""
+    note = _("There is no Bayes factor for {symbol}.").format(symbol=case.model.quantity.symbol)
+    return note if case.model.follow else otherwise
+
+
+def with_handles(chart: Chart, case: Case) -> Chart:
+    """The true value and the null can be dragged wherever their lines are drawn, except that
+    the setting `null` is only that of the quantity that the experiment follows."""
+    draggable = set(case.model.draggable)
+    if case.model.follow != case.experiment.problem.follow:
+        draggable.discard("null")
     lines = [
         Handle(_HANDLES[mark.role], mark.value, mark.vertical)
         for mark in (*chart.fixed, *chart.growing)
         if isinstance(mark, Rule) and mark.role in _HANDLES
     ]
-    return replace(
-        chart, handles=[h for h in (*chart.handles, *lines) if h.setting in model.draggable]
-    )
+    return replace(chart, handles=[h for h in (*chart.handles, *lines) if h.setting in draggable])
 
 
 def spanning(axes: Sequence[Axis]) -> Axis:
     return replace(axes[0], low=min(a.low for a in axes), high=max(a.high for a in axes))
 
 
-def share_y(charts: list[Chart]) -> list[Chart]:
-    whole = spanning([chart.y for chart in charts])
-    return [replace(chart, y=replace(chart.y, low=whole.low, high=whole.high)) for chart in charts]
+def by_quantity(
+    run: Run, axes: Sequence[Axis], share: Callable[[Sequence[Axis]], Sequence[Axis]]
+) -> list[Axis]:
+    """An axis for each case, shared only with the cases that follow the same quantity."""
+    alike: dict[str, list[Axis]] = {}
+    for case, axis in zip(run.cases, axes, strict=True):
+        alike.setdefault(case.model.follow, []).append(axis)
+    shared = {key: iter(share(group)) for key, group in alike.items()}
+    return [next(shared[case.model.follow]) for case in run.cases]
+
+
+def share_y(run: Run, charts: list[Chart]) -> list[Chart]:
+    """A quantity that has a blank plot keeps its ranges apart."""
+
+    def share(axes: Sequence[Axis]) -> Sequence[Axis]:
+        if any(axis.names is not None for axis in axes):
+            return axes
+        whole = spanning(axes)
+        return [replace(axis, low=whole.low, high=whole.high) for axis in axes]
+
+    axes = by_quantity(run, [chart.y for chart in charts], share)
+    return [replace(chart, y=y) for chart, y in zip(charts, axes, strict=True)]
 
 
 def shared_if_comparable(axes: Sequence[Axis]) -> Sequence[Axis]:

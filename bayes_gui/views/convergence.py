@@ -32,7 +32,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
         return [overlay.overlaid(each, Role.ESTIMATE, (Role.TRUTH, Role.EXACT))]
     if display.y_range != "shared":
         return each
-    return [replace(chart, y=_rounded(chart.y)) for chart in share_y(each)]
+    return [replace(chart, y=_rounded(chart.y)) for chart in share_y(run, each)]
 
 
 def _chart(run: Run, case: Case, trace: Trace, display: Display) -> Chart:

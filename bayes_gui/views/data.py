@@ -131,5 +131,6 @@ VIEW = View(
     charts,
     applies=_applies,
     needs=N_("This view needs your own values or counts."),
+    of_a_quantity=False,
     heading=lambda run, display: _("The data, and what the model predicts"),
 )

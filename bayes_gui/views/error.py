@@ -13,7 +13,7 @@ from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.views import overlay
 from bayes_gui.views.chart import Axis, Chart
-from bayes_gui.views.common import blank, share_y, work_axis, work_points
+from bayes_gui.views.common import blank, label_of, share_y, work_axis, work_points
 from bayes_gui.views.marks import Line, Role
 from bayes_gui.views.view import View, about_sampling
 
@@ -22,8 +22,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
     each = [_chart(case, trace, *work_axis(run, trace, log=True)) for case, trace in run.pairs]
     if overlay.wanted(run.experiment, display):
         return [overlay.overlaid(list(map(_smoothed, each)), Role.ACTUAL, (Role.GUIDE,))]
-    shared = display.y_range == "shared" and not any(chart.note for chart in each)
-    return share_y(each) if shared else each
+    return share_y(run, each) if display.y_range == "shared" else each
 
 
 def _smoothed(chart: Chart) -> Chart:
@@ -44,7 +43,7 @@ def _smoothed(chart: Chart) -> Chart:
 
 
 def _chart(case: Case, trace: Trace, x: Axis, progress: Integers | None) -> Chart:
-    label = _("Error of the mean")
+    label = label_of(case, _("Error of the mean"), _("Error of the mean of {symbol}"))
     mean, sd = case.exact.mean, case.exact.sd
     if mean is None or sd is None:
         return blank(case, x, label, _("This posterior's variance is not finite."))

@@ -18,7 +18,7 @@ from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import from_log
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Chart
-from bayes_gui.views.common import blank
+from bayes_gui.views.common import blank, no_factor
 from bayes_gui.views.factors import FactorAxis
 from bayes_gui.views.marks import Dots, Line, Mark, Role, Rule
 from bayes_gui.views.view import View
@@ -36,7 +36,7 @@ def _chart(case: Case, weighings: Sequence[Weighing]) -> Chart:
     scales = (scale or 1) * WIDENINGS
     x = Axis(label, scales[0], scales[-1], log=True)
     if own is None or not scalable(case.prior):
-        return blank(case, x, "", _(_NEEDS), caption="")
+        return blank(case, x, "", no_factor(case, _(_NEEDS)), caption="")
     logs = np.array([weighing.log_bf10 for weighing in weighings])
     y = FactorAxis.around(np.append(logs, own))
     here = np.array([scale or 1.0])

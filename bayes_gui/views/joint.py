@@ -90,6 +90,7 @@ def _chains(run: Run, case: Case, trace: Trace, moves: Moves, size: float) -> Mo
         _natural(case, each.transpose(1, 0, 2))
         for each in (moves.positions, moves.proposals, moves.warm_up)
     )
+    symbol = case.model.quantity.symbol if case.copies == 1 else ""
     told_where = case.choice.options.start is not None
     approach: list[Mark] = []
     if told_where and warm_up.shape[1] > 1:
@@ -120,7 +121,7 @@ def _chains(run: Run, case: Case, trace: Trace, moves: Moves, size: float) -> Mo
             *divergences(moves, *positions[:, :done][:, moves.divergent[:done]]),
             *move_marks(moves, done, *newest),
             Dots(Role.MOVE, "", *newest[:, 1:-1], size=2),
-            Text(Role.REMARK, statistics(run, trace, index, done), across=1),
+            Text(Role.REMARK, statistics(run, trace, index, done, symbol), across=1),
         ]
 
     return at
@@ -174,9 +175,11 @@ def _heading(run: Run, display: Display) -> str:
 
 
 def _samples_several(experiment: Experiment) -> bool:
-    """Whether the user has set a second parameter's prior, or follows it."""
+    """Whether the user has set a second parameter's prior, or shows it."""
     model = experiment.problem
-    return bool(model.follow) or any(each.prior not in ("", PRIORS) for each in model.parameters)
+    return bool(model.follow or experiment.parameters) or any(
+        each.prior not in ("", PRIORS) for each in model.parameters
+    )
 
 
 def _applies(experiment: Experiment) -> bool:
@@ -191,5 +194,6 @@ VIEW = View(
     prominent=lambda experiment: experiment.about_sampling or _samples_several(experiment),
     pace=timeline.by_moves,
     seconds=timeline.MOVES_SECONDS,
+    of_a_quantity=False,
     heading=_heading,
 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayes_gui.experiment.display import X_RANGES, Display
 from bayes_gui.experiment.settings import Experiment
+from bayes_gui.report.quantities import several_quantities
 from bayes_gui.text.language import N_
 from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import spanning
@@ -14,15 +15,21 @@ from bayes_gui.views.marks import Line, Mark, Role, Rule
 from bayes_gui.views.view import Controls
 
 _APART = N_("Side by side")
+NEEDS = N_("One plot cannot hold different parameters. Show a single parameter.")
+
+
+def possible(experiment: Experiment) -> bool:
+    return not several_quantities(experiment)
 
 
 def wanted(experiment: Experiment, display: Display) -> bool:
-    return display.x_range == "overlay" and experiment.case_count > 1
+    return display.x_range == "overlay" and experiment.case_count > 1 and possible(experiment)
 
 
 def race_controls(experiment: Experiment, display: Display) -> Controls:
     """Offered where methods race, and wherever it is in force, so that it can be undone."""
-    if len(experiment.methods) == 1 and not wanted(experiment, display):
+    racing = len(experiment.methods) > 1 and possible(experiment)
+    if not (racing or wanted(experiment, display)):
         return {}
     apart = "shared" if display.x_range == "overlay" else display.x_range
     return {"x_range": {apart: _APART, "overlay": X_RANGES["overlay"]}}

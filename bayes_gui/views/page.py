@@ -150,7 +150,7 @@ class Page(Settings):
             raise InputError(
                 _("The figure has only {count} plots.").format(count=len(figure.charts)), "plots"
             )
-        figure = figure.only([plot - 1 for plot in self.plots])
+        figure = figure.only([figure.charts[plot - 1].place for plot in self.plots])
         charts = tuple(
             replace(
                 chart,

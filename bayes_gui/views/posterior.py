@@ -21,6 +21,7 @@ from bayes_gui.views import overlay
 from bayes_gui.views.chart import Axis, Chart, Handle
 from bayes_gui.views.common import (
     bulk,
+    by_quantity,
     ceiling,
     curve_points,
     null,
@@ -45,7 +46,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
     ]
     if overlay.wanted(run.experiment, display):
         return [_overlay(run, spanning(axes))]
-    shown = axes if display.x_range == "each" else shared_if_comparable(axes)
+    shown = axes if display.x_range == "each" else by_quantity(run, axes, shared_if_comparable)
     return [_chart(*pair, axis, with_prior) for pair, axis in zip(run.pairs, shown, strict=True)]
 
 
@@ -211,6 +212,14 @@ def _fit(case: Case, trace: Trace, axis: Axis) -> Callable[[int], list[Mark]] | 
 
 
 def _controls(experiment: Experiment, display: Display) -> Controls:
+    if not overlay.possible(experiment):
+        # An overlay that is set aside stands for the shared axis that is shown in its place.
+        shared = "overlay" if display.x_range == "overlay" else "shared"
+        if len(experiment.varying) == 1:  # No two plots have an axis to share.
+            fitted = "shared" if display.x_range == "prior" else display.x_range
+            return {"x_range": {fitted: X_RANGES["each"], "prior": X_RANGES["prior"]}}
+        apart = {key: X_RANGES[key] for key in ("each", "prior")}
+        return {"x_range": {shared: X_RANGES["shared"], **apart}}
     if experiment.case_count > 1:
         return {"x_range": X_RANGES}
     belief = experiment.problem.families and experiment.problem.belief(experiment.own_prior)

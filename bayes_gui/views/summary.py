@@ -7,6 +7,7 @@ from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
+from bayes_gui.views import overlay
 from bayes_gui.views.chart import Axis, Chart
 from bayes_gui.views.common import joined, misses, null, quantity_axis, truth
 from bayes_gui.views.marks import Dots, Line, Mark, Path, Role
@@ -80,6 +81,8 @@ def _count_misses(true: float, credible: Floats, confidence: Floats) -> str:
 VIEW = View(
     N_("Summary"),
     charts,
+    applies=overlay.possible,
+    needs=overlay.NEEDS,
     one_plot=lambda experiment, display: True,
     quiet_layers=(Role.TRIAL.layer,),
     gives_the_answer=True,

@@ -15,7 +15,16 @@ from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Chart
-from bayes_gui.views.common import blank, counting_axis, null, quantity_axis, scattered, truth
+from bayes_gui.views.common import (
+    blank,
+    counting_axis,
+    no_factor,
+    null,
+    quantity_axis,
+    scattered,
+    subject,
+    truth,
+)
 from bayes_gui.views.factors import FactorAxis
 from bayes_gui.views.marks import Band, Dots, Line, Mark, Role, Rule, Text
 from bayes_gui.views.view import View
@@ -112,7 +121,7 @@ def _intervals(case: Case, updates: Sequence[Update]) -> Chart:
 def _factors(case: Case, updates: Sequence[Update]) -> Chart:
     if (last := case.exact.log_bf10) is None:
         note = _("There is no Bayes factor here. It needs a proper prior and a null.")
-        return blank(case, _counts(case), "", note, caption="")
+        return blank(case, _counts(case), "", no_factor(case, note), caption="")
     counts = np.array([update.n for update in updates], dtype=float)
     logs = np.array([update.log_bf10 for update in updates])
     y = FactorAxis.around(np.append(logs, last))
@@ -171,7 +180,7 @@ def _progress(case: Case, update: Update) -> str:
 
 def _heading(run: Run, display: Display) -> str:
     heading = _("Learning {quantity}, one observation at a time")
-    return heading.format(quantity=run.cases[0].model.quantity.noun)
+    return heading.format(quantity=subject(run))
 
 
 VIEW = View(

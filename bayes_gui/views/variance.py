@@ -10,7 +10,7 @@ from bayes_gui.inference.trace import Trace
 from bayes_gui.text.language import N_, _
 from bayes_gui.views import timeline
 from bayes_gui.views.chart import Axis, Chart
-from bayes_gui.views.common import blank, work_axis, work_points
+from bayes_gui.views.common import blank, label_of, work_axis, work_points
 from bayes_gui.views.marks import Line, Role, Rule
 from bayes_gui.views.view import View, about_sampling
 
@@ -21,7 +21,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
 
 
 def _chart(case: Case, trace: Trace, x: Axis, progress: Integers | None) -> Chart:
-    label = _("Posterior variance")
+    label = label_of(case, _("Posterior variance"), _("Posterior variance of {symbol}"))
     if case.exact.sd is None:
         return blank(case, x, label, _("This posterior's variance is not finite."))
     exact = case.exact.sd**2

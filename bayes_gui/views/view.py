@@ -38,6 +38,8 @@ class View:
     seconds: float = 8.0
     one_plot: Callable[[Experiment, Display], bool] = lambda experiment, display: False
     """Whether all the cases share one plot."""
+    of_a_quantity: bool = True
+    """If not, cases that differ only in what they follow have one plot between them."""
     quiet_layers: Collection[str] = ()
     """Left out by default for someone's own data, where the answer is the point."""
     gives_the_answer: bool = False

@@ -63,7 +63,7 @@ class ExportForm(Form):
         }
         self.boxes = {n: QCheckBox(Page.label(n)) for n in ("letters", "verdicts", "embed_data")}
         self.boxes["headed"] = QCheckBox(_("Show the heading"))
-        self.plots = [QCheckBox(str(case.place + 1)) for case in run.cases]
+        self.plots = [QCheckBox() for _case in run.cases]
         picker = QWidget()
         places = QGridLayout(picker)
         places.setContentsMargins(0, 0, 0, 0)
@@ -114,6 +114,12 @@ class ExportForm(Form):
         return view.one_plot(shown.run.experiment, shown.display)
 
     @property
+    def _plot_boxes(self) -> list[QCheckBox]:
+        """Of the cases that have a plot in the chosen view."""
+        subject = self.subject()
+        return [self.plots[place] for place in catalogue.places(subject.run, subject.display)]
+
+    @property
     def _midway(self) -> bool:
         """Whether the playhead is short of the end, and counts what the chosen view counts."""
         run = self._subject.run
@@ -133,8 +139,8 @@ class ExportForm(Form):
         chosen |= {name: box.isChecked() for name, box in self.boxes.items()}
         if not chosen.pop("headed"):
             chosen["heading"] = ""
-        if not self._one_plot:
-            chosen["plots"] = [i + 1 for i, box in enumerate(self.plots) if box.isChecked()]
+        if len(self._plot_boxes) > 1 and not self._one_plot:
+            chosen["plots"] = [i + 1 for i, box in enumerate(self._plot_boxes) if box.isChecked()]
             if not chosen["plots"]:
                 raise InputError(_("Choose at least one plot."), "plots")
         if self.kind in STILLS and self._midway and self.choices["at"].currentData() == "now":
@@ -173,11 +179,16 @@ class ExportForm(Form):
             self.entries[field].show_value(value)
 
     def _refresh(self) -> None:
-        run, kind = self._subject.run, self.kind
+        kind = self.kind
         shown = dict.fromkeys(self.mistakes, kind in STILLS + MOVIES) | {"kind": True}
         shown |= dict.fromkeys(_LENGTH, kind in MOVIES)
         shown["at"] = kind in STILLS and self._midway
-        shown["plots"] &= len(run.cases) > 1 and not self._one_plot
+        boxes = self._plot_boxes
+        for box in self.plots:
+            box.setHidden(box not in boxes)
+        for number, box in enumerate(boxes, 1):
+            box.setText(str(number))
+        shown["plots"] &= len(boxes) > 1 and not self._one_plot
         shown["embed_data"] = kind in STILLS
         del shown["dots"]
         for row, visible in shown.items():

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from bayes_gui.gui.workspace import Workspace
 from bayes_gui.report.formats import FOR_EXCEL, written
 from bayes_gui.text.language import _
+from bayes_gui.views.catalogue import places
 from bayes_gui.views.page import PRESETS, Page
 
 if TYPE_CHECKING:
@@ -78,7 +79,11 @@ class Outputs(QObject):
 
         if self._player.run:
             only = self._only(place)
-            plots = () if only is None else (only + 1,)
+            plots = (
+                ()
+                if only is None
+                else (places(self._player.run, self._player.display).index(only) + 1,)
+            )
             page = Page(**PRESETS["slide"].size, at=self._player.draws, plots=plots)
             QGuiApplication.clipboard().setImage(FittedPage(self._subject(), page).image())
             self._workspace.announced.emit(_("Copied"))

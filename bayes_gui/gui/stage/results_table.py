@@ -24,10 +24,10 @@ from bayes_gui.gui.state.document import Cause
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.gui.state.player import Player
 from bayes_gui.render.delay import Delay
-from bayes_gui.report.entries import entries
 from bayes_gui.report.table import (
     DIAGNOSTICS,
     columns_of,
+    every_column,
     hypotheses,
     remarks,
 )
@@ -35,8 +35,8 @@ from bayes_gui.text.language import _
 
 # A simulation is about the estimate; a user's own data are about the answer.
 _ESTIMATE_FIRST = (
-    *("label", "data_mean", "estimate", "estimate_sd", "ess", "pareto_k", "acceptance", "r_hat"),
-    *("verdict", "needed"),
+    *("label", "data_mean", "estimate", "estimate_sd", "ess", "pareto_k"),
+    *("r_hat", "ess_bulk", "ess_tail", "verdict", "needed", "acceptance"),
     *("mean", "sd", "map", "interval"),
 )
 _MOST_REMARKS, _FEWEST_LINES = 4, 2
@@ -184,8 +184,9 @@ class ResultsTable(QWidget):
             return
         self._filled = run, self._player.index
         results, display = run.results(self._player.index), self._player.display
-        for row, result in enumerate(results):
-            for entry in entries(result, display.accuracy):
+        rows = zip(*every_column(results, display), strict=True)
+        for row, (result, entries) in enumerate(zip(results, rows, strict=True)):
+            for entry in entries:
                 if entry.key in self._keys:
                     hidden = display.conceal and entry.key not in _KNOWN_WITHOUT_THE_ANSWER
                     self.cell(row, entry.key).setText("?" if hidden else entry.text)
