@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import cycle, pairwise
+from itertools import pairwise
 from math import ceil, log
 
 import numpy as np
@@ -85,8 +85,8 @@ class Layout:
         firsts = [(chart, charts[i - i % columns]) for i, chart in enumerate(charts)]
         same_y = all(chart.y.label == first.y.label for chart, first in firsts)
         one_y = all(chart.y == first.y for chart, first in firsts)
-        feet = cycle(charts[(rows - 1) * columns :])
-        same_x = all(chart.x.label == next(feet).x.label for chart in charts)
+        x_labels = [chart.x.label for chart in charts]
+        same_x = len(set(x_labels)) == 1 or x_labels == x_labels[:columns] * rows
 
         title_lines = max((len(cell.title) for cell in earlier), default=1)
         captioned = any(chart.caption != "" for chart in charts)
@@ -99,7 +99,7 @@ class Layout:
         height = max(pitch_y - above - below, 1)
 
         y_ticks = [_y_ticks(chart.y, height, body.width() / 2) for chart in charts]
-        labels = [lettering.wrap(chart.y.label, font(), height + 2 * LINE, 2) for chart in charts]
+        labels = [lettering.wrap(chart.y.label, font(), height + LINE / 2, 2) for chart in charts]
         lefts = []
         for column in range(columns):
             texts = [line for each in y_ticks[column::columns] for line in _lines(each)]

@@ -21,7 +21,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
 
 
 def _chart(case: Case, trace: Trace, x: Axis, progress: Integers | None) -> Chart:
-    label = label_of(case, _("Posterior variance"), _("Posterior variance of {symbol}"))
+    label = label_of(case, _("Posterior variance"), _("Variance of {symbol}"))
     if case.exact.sd is None:
         return blank(case, x, label, _("This posterior's variance is not finite."))
     exact = case.exact.sd**2

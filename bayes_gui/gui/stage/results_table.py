@@ -124,7 +124,9 @@ class ResultsTable(QWidget):
             return
         run, table = self._player.run, self.table
         experiment, display = run.experiment, self._player.display
-        order = _ESTIMATE_FIRST if experiment.about_sampling else _ANSWER_FIRST
+        order = list(_ESTIMATE_FIRST if experiment.about_sampling else _ANSWER_FIRST)
+        if experiment.about_sampling and not experiment.simulated:
+            order.remove("data_mean")  # The user knows it, and the verdict needs the room.
         unwanted: tuple[str, ...] = (
             () if experiment.about_sampling or display.diagnostics else DIAGNOSTICS
         )
