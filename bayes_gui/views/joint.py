@@ -36,7 +36,9 @@ def _chart(run: Run, case: Case, trace: Trace) -> Chart:
     if len(case.target.unknowns) < 2:
         return blank(case, Axis("", 0, 1, names=()), "", _("This case has one unknown."))
     surface, moves = case.solution.surface, trace.details.moves
-    starts = _natural(case, moves.warm_up[0]) if moves and case.choice.given else np.empty((2, 0))
+    starts = (
+        _natural(case, moves.warm_up[0, :2]) if moves and case.choice.given else np.empty((2, 0))
+    )
     x, y = (
         _axis(unknown.symbol, [grid[0], grid[-1], *start])
         for unknown, grid, start in zip(case.target.unknowns, surface[:2], starts, strict=False)
@@ -87,7 +89,7 @@ def _marginals(surface: Surface, x: Axis, y: Axis) -> list[Mark]:
 
 def _chains(run: Run, case: Case, trace: Trace, moves: Moves, size: float) -> Moving:
     positions, proposals, warm_up = (
-        _natural(case, each.transpose(1, 0, 2))
+        _natural(case, each.transpose(1, 0, 2)[:2])
         for each in (moves.positions, moves.proposals, moves.warm_up)
     )
     symbol = case.model.quantity.symbol if case.copies == 1 else ""
@@ -95,7 +97,7 @@ def _chains(run: Run, case: Case, trace: Trace, moves: Moves, size: float) -> Mo
     approach: list[Mark] = []
     if told_where and warm_up.shape[1] > 1:
         # Only until it arrives: the rest of the warm-up would scribble over the contours.
-        heights = case.solution.plane.log_density(moves.warm_up[:, :, 0].T)
+        heights = case.solution.plane.log_density(moves.warm_up[:, :2, 0].T)
         arrival = int(np.argmax(heights >= np.quantile(heights, 0.25, method="lower")))
         start = warm_up[:, :1, 0]
         approach = [

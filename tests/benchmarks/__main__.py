@@ -29,6 +29,7 @@ BENCHMARKS = {
     "memory": health.memory,
     "combinations": sampling.combinations,
     "calibration": sampling.calibration,
+    "verdicts": sampling.verdicts,
     "references": sampling.references,
     "pauses": health.pauses,
     "doors": health.doors,

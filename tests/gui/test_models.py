@@ -241,3 +241,16 @@ def test_sigma_can_be_made_unknown_and_known_while_a_typo_holds_the_defaults_bac
     assert window.document.experiment.settings()["sigma"] == "unknown"
     window.panel.data.ticks["unknown"].click()
     assert window.document.experiment.settings()["sigma"] == 1
+
+
+def test_a_constant_has_a_slider_and_a_renamed_unknown_is_no_longer_followed(window, settle, qtbot):
+    data = window.panel.data
+    window.load(
+        Experiment(log_density="-(a-m)^2-b^2", bounds="a=[-9,9] b=[-9,9]", let="m=0.5", follow="b")
+    )
+    assert data.sliders["dial0"].isVisible() and not data.sliders["dial1"].isVisible()
+    window.draft.edit(log_density="-(a-m)^2-c^2", bounds="a=[-9,9] c=[-9,9]")
+    data.sliders["dial0"].setValue(50)
+    qtbot.waitUntil(lambda: window.document.experiment.let == ("m=1",))
+    settle(window)
+    assert window.player.results[0].exact.mean == pytest.approx(1)

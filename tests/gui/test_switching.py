@@ -99,7 +99,7 @@ def test_a_typed_summary_is_not_replaced_by_that_of_other_values(window, opened,
     summary, form = Experiment(n=12, mean=5, sd=2, priors="normal(4,1)"), window.panel.data
     path = opened(summary)
     choose(form.source, "values")
-    form.values.setPlainText("1.5 2 4")
+    form.boxes["values"].setPlainText("1.5 2 4")
     choose(form.source, "summary")
     answers.append(QMessageBox.Save)
     assert window.close()
@@ -159,3 +159,48 @@ def test_damage_to_what_is_set_aside_gets_a_message(slip):
     lines = "".join(f"{key} = {value}\n" for key, value in table.items())
     with pytest.raises(InputError, match="damaged"):
         saved.loads(f"format = 2\n[experiment]\n[aside.1]\n{lines}")
+
+
+def test_a_prior_on_a_mean_is_not_taken_for_one_on_a_difference(window):
+    window.load(one := Experiment(values=[4, 5, 7], priors="normal(5,1)", null=4, rope=0.5))
+    window.panel.data.second_group.click()
+    window.draft.enter("values2", "3 4 6")
+    assert window.document.experiment == Experiment(values=[4, 5, 7], values2=[3, 4, 6])
+    window.panel.data.second_group.click()
+    assert window.document.experiment == one
+
+
+def test_retyping_one_group_keeps_what_the_other_leaves_out(window):
+    window.load(Experiment(values=[4, 5, 7, 50], values2=[3, 4, 6], without=[50]))
+    window.draft.enter("values2", "3 4 8")
+    assert window.document.experiment.without == (50,)
+
+
+@pytest.mark.parametrize("leave", ["sampled", "typed"])
+def test_the_mean_gets_its_null_back_when_sigma_is_no_longer_followed(window, choose, leave):
+    data = window.panel.data
+    window.load(Experiment(values=[4, 5, 7], sigma_prior="invchi(2,1)", null=4, rope=0.5))
+    choose(data.follow, "sigma")
+    window.draft.edit(null=2.0, rope=0.1)
+    before = window.document.experiment
+    data.ticks["sampled"].click() if leave == "sampled" else window.draft.enter("sigma", 1.5)
+    now = window.document.experiment
+    assert (now.follow, now.null, now.rope, now.sigma_prior) == ("mu", 4, 0.5, None)
+    data.ticks["sampled" if leave == "sampled" else "unknown"].click()
+    assert window.document.experiment == before
+
+
+def test_undo_keeps_values_that_have_a_typo(window):
+    window.draft.edit(draws=500)
+    window.draft.choose_source("values")
+    window.draft.enter("values", "4.1 5.3 4.8x")
+    window.document.undo()
+    window.draft.choose_source("values")
+    assert window.panel.data.boxes["values"].toPlainText() == "4.1 5.3 4.8x"
+
+
+def test_another_problems_answer_is_covered_while_data_are_awaited(window):
+    window.draft.choose_source("values")
+    assert window.veil.isVisible()
+    window.draft.enter("values", "4 5 7")
+    assert window.veil.text() != "The answer will appear here." or window.veil.isHidden()

@@ -20,7 +20,7 @@ _DIVERGENT = 1000  # An error in the energy this large means that the leapfrog h
 class Hamiltonian(Kernel):
     """The number of leaps is jittered, so that no path keeps returning to its start."""
 
-    warm_up, brief_warm_up, shortest, steps_a_block = 80, 24, 1000, 64
+    warm_up, brief_warm_up, shortest, steps_a_block = 80, 24, 500, 64
 
     def __init__(self, task: Task, sample: Floats) -> None:
         super().__init__(task, sample)
