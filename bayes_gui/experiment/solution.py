@@ -76,11 +76,11 @@ class Solution:
     def prepare(self) -> list[object]:
         """Work out what the window will ask for. Each property keeps its answer."""
         parts: list[object] = [self.exact, self.classical, self.conflict, self.doubts]
-        parts += [self.bins, self.belief]
+        parts += [self.bins, self.prior_marginal]
         if self.target.cost > _CHEAP and len(self.target.unknowns) > 1:
             parts.append(self.surface)
         if not self.model.simulated:
-            parts += [self.exact.hdi, self.exact.next, self.companion, self.replicas]
+            parts += [self.exact.hdi, self.exact.next, self.nuisance, self.replicas]
         return parts
 
     @cached_property
@@ -140,9 +140,9 @@ class Solution:
         return self.model.doubts(self.data, self.target)
 
     @cached_property
-    def belief(self) -> Marginal | None:
+    def prior_marginal(self) -> Marginal | None:
         """The followed quantity's prior, if it has a proper one."""
-        belief = self.model.belief(self.prior)
+        belief = self.model.prior_of(self.prior)
         return integrate(belief) if belief and belief.proper else None
 
     @cached_property
@@ -152,12 +152,12 @@ class Solution:
         return integrate(likelihood) if likelihood else None
 
     @cached_property
-    def companion(self) -> tuple[str, tuple[float, float]] | None:
+    def nuisance(self) -> tuple[str, tuple[float, float]] | None:
         """The symbol and interval of another unknown, such as σ."""
-        if not self.model.companion:
+        if not self.model.nuisance:
             return None
         try:
-            other = self.of(model := self.model.following(self.model.companion))
+            other = self.of(model := self.model.following(self.model.nuisance))
         except InputError:  # It is an aside, so it does not stop the answer.
             return None
         return model.quantity.symbol, other.exact.interval
@@ -165,12 +165,12 @@ class Solution:
     @cached_property
     def replicas(self) -> list[Replica]:
         """One for each group that has observations to show."""
-        if lanes := self.model.lanes(self.prior):
+        if groups := self.model.by_group(self.prior):
             solved = (
                 (name, Solution.solved(model, model.data(model.size, None), prior, self.level))
-                for name, model, prior in lanes
+                for name, model, prior in groups
             )
-            return [each._replace(name=name) for name, lane in solved for each in lane.replicas]
+            return [each._replace(name=name) for name, group in solved for each in group.replicas]
         found = self.model.replica(self.data, self.marginal)
         return [Replica.of(*found, self.level)] if found else []
 

@@ -89,7 +89,7 @@ class Declared(Model):
 
     def _beliefs(self, prior: Prior) -> list[Distribution]:
         return [
-            self.belief(prior, each) or Flat().within(each.low, each.high)
+            self.prior_of(prior, each) or Flat().within(each.low, each.high)
             for each in self.parameters
         ]
 

@@ -128,11 +128,11 @@ class LocationScale(Joint):
         if self.data.df < inf:
             return None
         if axis == 0:
-            return self._draw_mu if _normal_belief(self._mu.prior) else None
+            return self._draw_mu if _normal_prior(self._mu.prior) else None
         return self._draw_sigma if _earlier_squares(self._sigma.prior) else None
 
     def _draw_mu(self, rng: Generator, u: Floats) -> Floats:
-        centre, believed = _normal_belief(self._mu.prior) or (0, 0)
+        centre, believed = _normal_prior(self._mu.prior) or (0, 0)
         observed = self.data.n * self._precisions(u[1])
         mean = believed * (centre - self._mu.link.centre) - observed * self._distance
         total = believed + observed
@@ -191,10 +191,10 @@ def decays(data: Scatter, prior: Distribution, sigma_prior: Distribution) -> tup
 
 
 def has_closed_conditionals(prior: Distribution, sigma_prior: Distribution) -> bool:
-    return bool(_normal_belief(prior) and _earlier_squares(sigma_prior))
+    return bool(_normal_prior(prior) and _earlier_squares(sigma_prior))
 
 
-def _normal_belief(prior: Distribution) -> tuple[float, float] | None:
+def _normal_prior(prior: Distribution) -> tuple[float, float] | None:
     """The mean and precision of a conjugate prior on μ."""
     if prior.truncated or not isinstance(prior, Normal | Flat):
         return None

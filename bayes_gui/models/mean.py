@@ -151,7 +151,7 @@ class Mean(Measured):
         return self.sigma == UNKNOWN and bool(needed)
 
     @property
-    def sigma_belief(self) -> Distribution:
+    def prior_of_sigma(self) -> Distribution:
         return self.cut(Prior.parse(self.sigma_prior or "reciprocal"), 0, inf, "sigma_prior")
 
     def variants(self) -> list[tuple[str, Model]]:
@@ -172,12 +172,14 @@ class Mean(Measured):
         super().check(sizes, priors)
         if self.sigma != UNKNOWN:
             return
-        if self.sigma_belief.power_at_zero <= -1 or (self.n and self.n > 1 and self.sd is None):
+        if self.prior_of_sigma.power_at_zero <= -1 or (self.n and self.n > 1 and self.sd is None):
             advice = _("One value, or values that are all equal, cannot tell σ. Give a known σ.")
             self.require_spread(sizes, advice, "sigma")
         for size in sizes if self.samples_sigma and not self.simulated else ():
             for prior in priors:
-                decays(self._scatter(self.data(size, None)), prior.distribution, self.sigma_belief)
+                decays(
+                    self._scatter(self.data(size, None)), prior.distribution, self.prior_of_sigma
+                )
 
     @property
     def simulated_sigma(self) -> float:
@@ -189,14 +191,14 @@ class Mean(Measured):
             return Traits(proper_prior=belief.proper, drawable_likelihood=normal)
         return Traits(
             unknowns=2,
-            proper_prior=belief.proper and self.sigma_belief.proper,
+            proper_prior=belief.proper and self.prior_of_sigma.proper,
             drawable_likelihood=normal and (self.simulated or bool(self.data(self.size, None).sd)),
-            closed_conditionals=normal and has_closed_conditionals(belief, self.sigma_belief),
+            closed_conditionals=normal and has_closed_conditionals(belief, self.prior_of_sigma),
         )
 
     def density(self, data: Data, prior: Prior) -> Target:
         if self.samples_sigma:
-            return LocationScale(self._scatter(data), prior.distribution, self.sigma_belief)
+            return LocationScale(self._scatter(data), prior.distribution, self.prior_of_sigma)
         likelihood = self.likelihood(data)
         assert likelihood is not None
         return Copies(Posterior(prior.distribution, likelihood), "μ")
@@ -249,7 +251,7 @@ class Mean(Measured):
         return data.values.array if data.values and not self.follow else None
 
     @property
-    def companion(self) -> str:
+    def nuisance(self) -> str:
         return "sigma" if self.sigma == UNKNOWN and not self.follow else ""
 
     def doubts_of_outliers(self, data: Data) -> list[Doubt]:

@@ -183,7 +183,7 @@ class Model(Inputs, ABC):
     def target(self, data: Data, prior: Prior) -> Target:
         return self.density(data, prior).following(self.axis)
 
-    def belief(self, prior: Prior, of: Quantity | None = None) -> Distribution | None:
+    def prior_of(self, prior: Prior, of: Quantity | None = None) -> Distribution | None:
         """The prior of a quantity, by default the followed one, if the user chooses it."""
         of = of or self.quantity
         if not of.prior:
@@ -202,7 +202,7 @@ class Model(Inputs, ABC):
         return found
 
     def log_bayes_factor(self, data: Data, prior: Prior, marginal: Marginal) -> float | None:
-        belief, null = self.belief(prior), self.tested
+        belief, null = self.prior_of(prior), self.tested
         if self.follow or belief is None or null is None:
             return None
         return log_bayes_factor(marginal, belief, self.likelihood(data), null)
@@ -231,7 +231,7 @@ class Model(Inputs, ABC):
         predictive = self.predictive(data, marginal)
         return (predictive, data.values.array) if predictive and data.values else None
 
-    def lanes(self, prior: Prior) -> list[tuple[str, "Model", Prior]]:
+    def by_group(self, prior: Prior) -> list[tuple[str, "Model", Prior]]:
         """The groups whose observations are shown apart, if there are several."""
         return []
 
@@ -240,7 +240,7 @@ class Model(Inputs, ABC):
         return None
 
     @property
-    def companion(self) -> str:
+    def nuisance(self) -> str:
         """The key of a parameter whose interval a report should mention."""
         return ""
 

@@ -122,7 +122,7 @@ class TwoGroups(Model):
             for doubt in group.doubts(own, target)
         ]
 
-    def lanes(self, prior: Prior) -> list[tuple[str, Model, Prior]]:
+    def by_group(self, prior: Prior) -> list[tuple[str, Model, Prior]]:
         own = prior if self.priors_are_the_groups else Prior("flat")
         return [
             (name, group, own)

@@ -71,7 +71,7 @@ def _questions(result: Result) -> Rows:
     symbol, null, rope = model.quantity.symbol, model.tested or 0, model.given_null.rope or 0
     ahead = (
         solution.chance_above(0)
-        if null and model.lanes(result.case.prior) and not model.follow
+        if null and model.by_group(result.case.prior) and not model.follow
         else None
     )
     above = None if solution.side else exact.p_above_null
@@ -94,8 +94,8 @@ def _asides(result: Result, unit: float) -> Rows:
     if model.simulated:
         return {}
     next_interval, next_above = exact.next or (None, None)
-    has_a_row = model.companion in (result.case.experiment.parameters or ())
-    other, other_interval = (not has_a_row and solution.companion) or ("", None)
+    has_a_row = model.nuisance in (result.case.experiment.parameters or ())
+    other, other_interval = (not has_a_row and solution.nuisance) or ("", None)
     classical_name, classical_interval, _estimate = solution.classical or ("", None, None)
     pieces = "; ".join(_between(piece, unit) for piece in exact.hdi)
     limit = brief(model.limit)
@@ -103,7 +103,7 @@ def _asides(result: Result, unit: float) -> Rows:
         "hdi": (_at_level(_("{level} highest density"), result), pieces),
         "next": (_at_level(_(model.next_value), result), _between(next_interval)),
         "next_above": (_("P(next > {limit})").format(limit=limit), _chance(next_above)),
-        "companion": (_at_level(_("{symbol}, {level}"), result, other), _between(other_interval)),
+        "nuisance": (_at_level(_("{symbol}, {level}"), result, other), _between(other_interval)),
         "classical": (classical_name, _between(classical_interval, unit)),
     }
 

@@ -120,7 +120,7 @@ def _words(result: Result, share: float = FOR_PRINT) -> dict[str, str]:
         "point": unbroken(model.hypotheses()[1]),
         "level": percent(case.experiment.level),
         "symbol": model.quantity.symbol,
-        "companion_symbol": (case.solution.companion or [""])[0] if not model.simulated else "",
+        "nuisance_symbol": (case.solution.nuisance or [""])[0] if not model.simulated else "",
         "classical_name": (case.solution.classical or [""])[0],
         "ranking": "" if ahead is None or model.follow else model.ranking(ahead),
         "limit": brief(model.limit),
@@ -167,10 +167,11 @@ def _describe(result: Result, opens: bool) -> list[str]:
             and words.get("next_above", NOTHING) != NOTHING
             and model.on_scale(result.case.data) is not None
         ),
-        _("The interval for {companion_symbol} is {companion}."): words.get("companion", NOTHING)
+        _("The interval for {nuisance_symbol} is {nuisance}."): words.get("nuisance", NOTHING)
         != NOTHING,
         _("For comparison, the classical counterpart ({classical_name}) is {classical}."): bool(
-            solution.classical and (model.lanes(solution.prior) or against_the_classical(solution))
+            solution.classical
+            and (model.by_group(solution.prior) or against_the_classical(solution))
         ),
     }
     sentences = [*[lead] * first, figures, *filter(None, [lacks])]

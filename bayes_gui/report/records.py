@@ -20,7 +20,7 @@ def record(result: Result) -> dict[str, Any]:
         "exact": {
             **{name: getattr(exact, name) for name in (*_FIGURES, "hdi", "p_in_rope")},
             "next": exact.next and exact.next._asdict(),
-            "sigma_interval": solution.companion and solution.companion[1],
+            "sigma_interval": solution.nuisance and solution.nuisance[1],
         },
         "classical": solution.classical and solution.classical._asdict(),
         "estimate": asdict(result.estimate),

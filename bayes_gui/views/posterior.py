@@ -64,7 +64,7 @@ def _overlay(run: Run, axis: Axis) -> Chart:
 def _chart(case: Case, trace: Trace, axis: Axis, with_prior: bool) -> Chart:
     solution, peak = case.solution, case.prior.peak
     top = ceiling(solution.marginal, axis)
-    others = filter(None, [solution.likelihood, solution.belief if with_prior else None])
+    others = filter(None, [solution.likelihood, solution.prior_marginal if with_prior else None])
     top = max([top, *(min(ceiling(other, axis), 2 * top) for other in others)])
     top *= 1.25
     off_the_plot = len(trace.first) and trace.histogram(-1, solution.bins)[1:-1].sum() < 0.5
@@ -94,7 +94,7 @@ def _in_sight(case: Case, trace: Trace, with_prior: bool) -> Floats:
         others = np.append(others, model.tested + np.array([-0.04, 0.04]) * (high - low))
     if trace.details.fits:
         others = np.append(others, trace.mean[-1] + np.sqrt(trace.variance[-1]) * np.array([-3, 3]))
-    if with_prior and (belief := case.solution.belief):
+    if with_prior and (belief := case.solution.prior_marginal):
         below, middle, above = belief.link.centre + belief.rough_quantiles(0.16, 0.5, 0.84)
         ends = np.append(ends, middle + 2.5 * (np.array([below, above]) - middle))
     return np.append(ends, np.clip(others, low - reach, high + reach))
@@ -102,7 +102,7 @@ def _in_sight(case: Case, trace: Trace, with_prior: bool) -> Floats:
 
 def _curves(case: Case, axis: Axis, top: float) -> list[Mark]:
     model, solution, marginal = case.model, case.solution, case.solution.marginal
-    x = curve_points(axis, marginal, solution.belief, solution.likelihood)
+    x = curve_points(axis, marginal, solution.prior_marginal, solution.likelihood)
     density, (low, high) = marginal.density(x), case.exact.interval
     inside = np.concatenate([[low], x[(x > low) & (x < high)], [high]])
     interval = _("{level} credible interval").format(level=percent(case.experiment.level))
@@ -111,9 +111,9 @@ def _curves(case: Case, axis: Axis, top: float) -> list[Mark]:
         Band(Role.INTERVAL, interval, inside, 0 * inside, marginal.density(inside)),
         Line(Role.POSTERIOR, label, x, density),
     ]
-    if solution.belief:
-        marks.append(Line(Role.PRIOR, _("Prior"), x, solution.belief.density(x)))
-    elif belief := model.belief(case.prior):
+    if solution.prior_marginal:
+        marks.append(Line(Role.PRIOR, _("Prior"), x, solution.prior_marginal.density(x)))
+    elif belief := model.prior_of(case.prior):
         # An improper prior has a shape, but no height.
         link = belief.scale_of_its_own.at(case.exact.median or marginal.link.centre)
         shape = capped_exp(belief.on(link).log_ratio(finite(link.offset(x))))
@@ -222,7 +222,7 @@ def _controls(experiment: Experiment, display: Display) -> Controls:
         return {"x_range": {shared: X_RANGES["shared"], **apart}}
     if experiment.case_count > 1:
         return {"x_range": X_RANGES}
-    belief = experiment.problem.families and experiment.problem.belief(experiment.own_prior)
+    belief = experiment.problem.families and experiment.problem.prior_of(experiment.own_prior)
     if not (belief and belief.proper):
         return {}
     fitted = "shared" if display.x_range == "prior" else display.x_range

@@ -40,7 +40,7 @@ def charts(run: Run, display: Display) -> list[Chart]:
 
 
 def _posteriors(case: Case, updates: Sequence[Update]) -> Chart:
-    model, belief, axis = case.model, case.solution.belief, _axis(case, with_data=True)
+    model, belief, axis = case.model, case.solution.prior_marginal, _axis(case, with_data=True)
     prior = Curve.of(belief) if belief else None
     curves = [prior, *(update.curve for update in updates)]
     level = _("{level} credible interval").format(level=percent(case.experiment.level))
@@ -144,7 +144,7 @@ def _counts(case: Case) -> Axis:
 def _axis(case: Case, with_data: bool) -> Axis:
     """Known before any step, so it holds still: where two observations would leave the
     posterior, with the prior if that is near, and perhaps most of the data."""
-    exact, belief = case.exact, case.solution.belief
+    exact, belief = case.exact, case.solution.prior_marginal
     low, high = exact.interval
     reach = (high - low) / 2 * max(sqrt(case.size / 2), 1.6)
     values = [exact.median - reach, exact.median + reach, low, high]

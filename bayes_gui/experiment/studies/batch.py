@@ -38,7 +38,7 @@ class Batch:
     @classmethod
     def of(cls, model: Model, prior: Prior, sets: Sequence[Data]) -> "Batch | None":
         """Of those among some data sets of one size that it can take, if any."""
-        if not isinstance(belief := model.belief(prior), Peaked | Flat):
+        if not isinstance(belief := model.prior_of(prior), Peaked | Flat):
             return None
         near = {
             data: each

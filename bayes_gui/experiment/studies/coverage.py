@@ -33,8 +33,8 @@ class Trial(NamedTuple):
 def can_draw_truth(case: Case) -> bool:
     """Whether one proper prior covers all that is unknown, so that the whole can be simulated."""
     model = case.model
-    alone = "true_mean" in model.draggable and not model.companion
-    return alone and case.solution.belief is not None
+    alone = "true_mean" in model.draggable and not model.nuisance
+    return alone and case.solution.prior_marginal is not None
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,10 @@ class Coverage(Question):
     def _truths(self, case: Case) -> Floats:
         if not self.from_prior:
             return np.full(self.studies, case.model.truth)
-        assert case.noise and case.solution.belief
+        assert case.noise and case.solution.prior_marginal
         seed, n, repeat = case.noise.key
         uniforms = generator(seed, STUDY_STREAM, n, repeat).random(self.studies)
-        return case.solution.belief.quantiles(*uniforms)
+        return case.solution.prior_marginal.quantiles(*uniforms)
 
     def _data(self, case: Case, number: int, truth: float) -> Data | None:
         """The same noise under every prior. None for a truth too large to simulate."""

@@ -48,7 +48,7 @@ _ALIGNED = {
 }
 _ANSWER_FIRST = (
     *("label", "n", "mean", "sd", "interval", "ahead", "above", "bayes_factor", "rope"),
-    *("next_above", "classical", "companion", "next", "median"),
+    *("next_above", "classical", "nuisance", "next", "median"),
 )
 
 
