@@ -22,7 +22,7 @@ from bayes_gui.experiment.settings import Experiment, every_setting
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.limits import MOST_BYTES
 from bayes_gui.models import MODELS
-from bayes_gui.models.two_groups import SECOND
+from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.storage.lessons import EXAMPLES
 from bayes_gui.storage.opening import is_saved
 from bayes_gui.text.language import LANGUAGES

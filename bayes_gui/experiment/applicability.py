@@ -5,8 +5,8 @@ from dataclasses import replace
 from bayes_gui.experiment.method_choice import AUTO, MethodChoice
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.inference.target import Traits
-from bayes_gui.models.model import Model
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

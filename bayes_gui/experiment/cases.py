@@ -16,9 +16,9 @@ from bayes_gui.inference.method import Kind, Method, Sampler, Task
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.inference.target import Copies, Target
 from bayes_gui.inference.trace import Trace
-from bayes_gui.models.data import DRAW_STREAM, Data, Noise, generator
-from bayes_gui.models.model import Model
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import DRAW_STREAM, Data, Noise, generator
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.language import _
 
 _CLASSIC, _ROBUST = "likelihood", "adaptive"

@@ -13,7 +13,7 @@ from bayes_gui.experiment.method_choice import AUTO, MethodChoice
 from bayes_gui.experiment.settings import MOST_CASES, MOST_COPIES, Experiment
 from bayes_gui.experiment.suggested import FACTORS, made_by
 from bayes_gui.inference.methods import METHODS
-from bayes_gui.models.inputs import SIMULATED, VALUES
+from bayes_gui.models.base.inputs import SIMULATED, VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import rounded

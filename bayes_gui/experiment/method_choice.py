@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bayes_gui.declaration import SMALLEST, checked, checked_whole, chosen
 from bayes_gui.inference.method import Options
 from bayes_gui.inference.methods import METHODS
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.expression import split_arguments
 from bayes_gui.text.language import N_, _

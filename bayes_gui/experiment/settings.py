@@ -30,6 +30,11 @@ from bayes_gui.inference.method import Kind
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.inference.target import Traits
 from bayes_gui.models import MODELS
+from bayes_gui.models.base.data import Noise
+from bayes_gui.models.base.inputs import SIMULATED, VALUES
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.base.parts import round_units
+from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.models.choosing import (
     USUAL,
     all_fields,
@@ -40,12 +45,7 @@ from bayes_gui.models.choosing import (
     model_meant,
     with_values_read,
 )
-from bayes_gui.models.data import Noise
-from bayes_gui.models.inputs import SIMULATED, VALUES
-from bayes_gui.models.model import Model
-from bayes_gui.models.parts import round_units
-from bayes_gui.models.priors import Prior
-from bayes_gui.models.two_groups import SECOND
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.expression import split_arguments
 from bayes_gui.text.language import N_, _

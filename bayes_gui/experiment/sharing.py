@@ -10,7 +10,7 @@ from bayes_gui.inference.cancelling import Told, Wish, never
 from bayes_gui.inference.method import BLOCK, Sampler
 from bayes_gui.inference.tally import Tally
 from bayes_gui.inference.trace import Trace
-from bayes_gui.models.model import Model
+from bayes_gui.models.base.model import Model
 from bayes_gui.text.errors import InputError
 
 

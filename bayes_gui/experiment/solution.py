@@ -15,11 +15,11 @@ from bayes_gui.inference.joint import Joint
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target
 from bayes_gui.inference.trace import Bins
-from bayes_gui.models.data import Data
-from bayes_gui.models.model import Model
-from bayes_gui.models.parts import Classical, Doubt
-from bayes_gui.models.predictive import Replica
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Data
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.base.parts import Classical, Doubt
+from bayes_gui.models.base.predictive import Replica
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.numbers import brief
 

@@ -1,8 +1,8 @@
 """Priors that the app suggested. They follow the user's own prior, the data and the null."""
 
-from bayes_gui.models.model import Model
-from bayes_gui.models.parts import Suggestion
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.base.parts import Suggestion
+from bayes_gui.models.priors.prior import Prior
 
 EDITED = "edited"
 """Marks a suggestion that the user has changed: it stays as it is, yet is not their main prior."""

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 from bayes_gui.declaration import Given, chosen, is_blank, parsed_as
 from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, every_setting
 from bayes_gui.models import DIFFERENCES, MODELS
+from bayes_gui.models.base.inputs import SIMULATED, VALUES
+from bayes_gui.models.base.parts import Null
+from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.models.choosing import fields_of
-from bayes_gui.models.inputs import SIMULATED, VALUES
-from bayes_gui.models.parts import Null
-from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

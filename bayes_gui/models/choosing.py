@@ -11,11 +11,11 @@ from bayes_gui.declaration import Given, chosen
 from bayes_gui.inference.distributions import Student
 from bayes_gui.inference.exact.marginal import central_interval
 from bayes_gui.models import DIFFERENCES, MODELS
-from bayes_gui.models.data import Values
-from bayes_gui.models.model import Model
-from bayes_gui.models.observed import Observed
-from bayes_gui.models.parts import Null
-from bayes_gui.models.two_groups import SECOND
+from bayes_gui.models.base.data import Values
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.base.observed import Observed
+from bayes_gui.models.base.parts import Null
+from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

@@ -15,15 +15,15 @@ from bayes_gui.inference.links import Log
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Traits, Unknown
-from bayes_gui.models.data import Data
-from bayes_gui.models.inputs import SIMULATED, VALUES
-from bayes_gui.models.measured import Measured, own_summary
-from bayes_gui.models.model import PRIORS
-from bayes_gui.models.observed import own_values, simulation
-from bayes_gui.models.parts import Quantity, Source, Suggestion
-from bayes_gui.models.predictive import Measurement
-from bayes_gui.models.priors import Prior
-from bayes_gui.models.suggestions import fixed
+from bayes_gui.models.base.data import Data
+from bayes_gui.models.base.inputs import SIMULATED, VALUES
+from bayes_gui.models.base.measured import Measured, own_summary
+from bayes_gui.models.base.model import PRIORS
+from bayes_gui.models.base.observed import own_values, simulation
+from bayes_gui.models.base.parts import Quantity, Source, Suggestion
+from bayes_gui.models.base.predictive import Measurement
+from bayes_gui.models.priors.prior import Prior
+from bayes_gui.models.priors.suggestions import fixed
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant

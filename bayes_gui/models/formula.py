@@ -14,11 +14,11 @@ from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.exact import nested
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.target import Copies, Target, Traits
-from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import Model
-from bayes_gui.models.parts import MOST_DIALS, Dial, Doubt, Quantity, Source
-from bayes_gui.models.priors import Prior
-from bayes_gui.models.typed import Landscape, TypedLine, TypedPlane
+from bayes_gui.models.base.data import Data, Noise
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.base.parts import MOST_DIALS, Dial, Doubt, Quantity, Source
+from bayes_gui.models.priors.prior import Prior
+from bayes_gui.models.targets.typed import Landscape, TypedLine, TypedPlane
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.expression import FUNCTIONS, NAME, Expression, parse_expression, split_arguments
 from bayes_gui.text.language import N_, _

@@ -13,15 +13,13 @@ from bayes_gui.inference.exact.marginal import Marginal, central_interval
 from bayes_gui.inference.positive import InverseChi
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
-from bayes_gui.models import sigma_states
-from bayes_gui.models.data import Data
-from bayes_gui.models.heavy_tails import MOST_HEAVY_VALUES, HeavyLikelihood, HeavyScatter
-from bayes_gui.models.inputs import SIMULATED, VALUES
-from bayes_gui.models.location_scale import LocationScale, Scatter, decays, has_closed_conditionals
-from bayes_gui.models.measured import Measured, own_summary
-from bayes_gui.models.model import PRIORS, Model
-from bayes_gui.models.observed import own_values, simulation
-from bayes_gui.models.parts import (
+from bayes_gui.models.base import sigma_states
+from bayes_gui.models.base.data import Data
+from bayes_gui.models.base.inputs import SIMULATED, VALUES
+from bayes_gui.models.base.measured import Measured, own_summary
+from bayes_gui.models.base.model import PRIORS, Model
+from bayes_gui.models.base.observed import own_values, simulation
+from bayes_gui.models.base.parts import (
     Classical,
     Dial,
     Doubt,
@@ -31,10 +29,17 @@ from bayes_gui.models.parts import (
     Switch,
     round_units,
 )
-from bayes_gui.models.predictive import Measurement
-from bayes_gui.models.priors import A_PRIOR, Prior
-from bayes_gui.models.sigma_states import UNKNOWN
-from bayes_gui.models.suggestions import located
+from bayes_gui.models.base.predictive import Measurement
+from bayes_gui.models.base.sigma_states import UNKNOWN
+from bayes_gui.models.priors.prior import A_PRIOR, Prior
+from bayes_gui.models.priors.suggestions import located
+from bayes_gui.models.targets.heavy_tails import MOST_HEAVY_VALUES, HeavyLikelihood, HeavyScatter
+from bayes_gui.models.targets.location_scale import (
+    LocationScale,
+    Scatter,
+    decays,
+    has_closed_conditionals,
+)
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision

@@ -11,16 +11,16 @@ from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.exact.marginal import Marginal, central_interval
 from bayes_gui.inference.positive import Gamma
 from bayes_gui.inference.target import Target
-from bayes_gui.models.checks import dispersion_note
-from bayes_gui.models.counted import Counted
-from bayes_gui.models.data import Column, Data, Noise, Values
-from bayes_gui.models.inputs import SIMULATED, VALUES
-from bayes_gui.models.model import PRIORS
-from bayes_gui.models.observed import MOST_SIMULATED_VALUES, own_values, simulation
-from bayes_gui.models.parts import Classical, Doubt, Quantity, Reading, Source, Suggestion
-from bayes_gui.models.predictive import Events, Predictive
-from bayes_gui.models.priors import Prior
-from bayes_gui.models.suggestions import fixed
+from bayes_gui.models.base.checks import dispersion_note
+from bayes_gui.models.base.counted import Counted
+from bayes_gui.models.base.data import Column, Data, Noise, Values
+from bayes_gui.models.base.inputs import SIMULATED, VALUES
+from bayes_gui.models.base.model import PRIORS
+from bayes_gui.models.base.observed import MOST_SIMULATED_VALUES, own_values, simulation
+from bayes_gui.models.base.parts import Classical, Doubt, Quantity, Reading, Source, Suggestion
+from bayes_gui.models.base.predictive import Events, Predictive
+from bayes_gui.models.priors.prior import Prior
+from bayes_gui.models.priors.suggestions import fixed
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import rounded, shortest, significant

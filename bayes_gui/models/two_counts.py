@@ -7,13 +7,13 @@ from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.exact.answer import log_bayes_factor
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.target import Target, Traits
-from bayes_gui.models.counted import Counted
-from bayes_gui.models.data import Data
-from bayes_gui.models.independent import Independent
-from bayes_gui.models.model import unsound
-from bayes_gui.models.parts import Classical, Quantity
-from bayes_gui.models.priors import Prior
-from bayes_gui.models.two_groups import AS_IT_IS, TwoGroups
+from bayes_gui.models.base.counted import Counted
+from bayes_gui.models.base.data import Data
+from bayes_gui.models.base.model import unsound
+from bayes_gui.models.base.parts import Classical, Quantity
+from bayes_gui.models.base.two_groups import AS_IT_IS, TwoGroups
+from bayes_gui.models.priors.prior import Prior
+from bayes_gui.models.targets.independent import Independent
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import significant, to_precision
 

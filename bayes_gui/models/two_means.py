@@ -10,18 +10,18 @@ from bayes_gui.inference.distributions import Distribution, Normal, Student
 from bayes_gui.inference.exact.marginal import central_interval
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
-from bayes_gui.models.behrens_fisher import BehrensFisher
-from bayes_gui.models.checks import outliers
-from bayes_gui.models.data import Data, Values
+from bayes_gui.models.base.checks import outliers
+from bayes_gui.models.base.data import Data, Values
+from bayes_gui.models.base.measured import LEAVE_THEM_OUT, Measured, with_and_without
+from bayes_gui.models.base.model import PRIORS, Model
+from bayes_gui.models.base.parts import Classical, Doubt, Quantity, Suggestion, round_units
+from bayes_gui.models.base.sigma_states import UNKNOWN, is_unknown
+from bayes_gui.models.base.two_groups import AS_IT_IS, DELTA, SECOND, TwoGroups
 from bayes_gui.models.effect import Standardised, rough_likelihood
 from bayes_gui.models.mean import Mean
-from bayes_gui.models.measured import LEAVE_THEM_OUT, Measured, with_and_without
-from bayes_gui.models.model import PRIORS, Model
-from bayes_gui.models.parts import Classical, Doubt, Quantity, Suggestion, round_units
-from bayes_gui.models.priors import Prior
-from bayes_gui.models.sigma_states import UNKNOWN, is_unknown
-from bayes_gui.models.suggestions import located
-from bayes_gui.models.two_groups import AS_IT_IS, DELTA, SECOND, TwoGroups
+from bayes_gui.models.priors.prior import Prior
+from bayes_gui.models.priors.suggestions import located
+from bayes_gui.models.targets.behrens_fisher import BehrensFisher
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import probability, shortest, significant, to_precision

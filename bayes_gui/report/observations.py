@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from bayes_gui.experiment.cases import Plan, plan_cases
 from bayes_gui.experiment.settings import Experiment
-from bayes_gui.models.observed import MOST_SIMULATED_VALUES
+from bayes_gui.models.base.observed import MOST_SIMULATED_VALUES
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

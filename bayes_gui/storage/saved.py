@@ -16,8 +16,8 @@ from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.switching import Aside, from_table
 from bayes_gui.limits import MOST_BYTES
-from bayes_gui.models.data import Noise, Values
-from bayes_gui.models.parts import Null
+from bayes_gui.models.base.data import Noise, Values
+from bayes_gui.models.base.parts import Null
 from bayes_gui.storage.atomic import replacing
 from bayes_gui.text.errors import InputError, unread
 from bayes_gui.text.language import _

@@ -11,7 +11,7 @@ from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Floats, Integers
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.trace import Trace
-from bayes_gui.models.model import Model
+from bayes_gui.models.base.model import Model
 from bayes_gui.report.quantities import several_quantities, symbols_of
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import brief

@@ -10,8 +10,8 @@ from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import Run
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.models.data import STUDY_STREAM, generator
-from bayes_gui.models.predictive import Replica
+from bayes_gui.models.base.data import STUDY_STREAM, generator
+from bayes_gui.models.base.predictive import Replica
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import percent
 from bayes_gui.views import timeline

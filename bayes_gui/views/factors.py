@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from bayes_gui.inference.arrays import Floats
-from bayes_gui.models.model import Model
+from bayes_gui.models.base.model import Model
 from bayes_gui.text.language import _
 from bayes_gui.views.chart import Axis
 from bayes_gui.views.marks import Mark, Role, Rule, Text

@@ -11,7 +11,7 @@ from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.solution import Surface
 from bayes_gui.inference.arrays import Floats, relative
 from bayes_gui.inference.trace import SHOWN, Moves, Trace
-from bayes_gui.models.model import PRIORS
+from bayes_gui.models.base.model import PRIORS
 from bayes_gui.text.language import N_, _
 from bayes_gui.views import timeline
 from bayes_gui.views.chain import CHAIN_ROLES, divergences, move_marks, statistics

@@ -10,8 +10,8 @@ from scipy import stats
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases, natural_columns
 from bayes_gui.experiment.compare import COMPARISONS, compare_only, differences
-from bayes_gui.models.data import Noise, summarise
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Noise, summarise
+from bayes_gui.models.priors.prior import Prior
 
 
 def test_the_defaults_are_the_classic_experiment():

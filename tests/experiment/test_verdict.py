@@ -13,8 +13,8 @@ from bayes_gui.experiment.runner import complete, stream
 from bayes_gui.experiment.verdict import Whole, judge
 from bayes_gui.inference.draws import Mixing
 from bayes_gui.inference.methods import METHODS
-from bayes_gui.models.families import FAMILIES
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.families import FAMILIES
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.report.formats import written
 from bayes_gui.report.paragraph import methods_text
 from bayes_gui.views import catalogue

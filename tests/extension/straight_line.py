@@ -8,11 +8,11 @@ import numpy as np
 from bayes_gui.declaration import Look, setting
 from bayes_gui.inference.distributions import Student
 from bayes_gui.inference.positive import InverseChi
-from bayes_gui.models.data import Column
-from bayes_gui.models.declared import Declared
-from bayes_gui.models.model import PRIORS
-from bayes_gui.models.parts import Quantity, Source
-from bayes_gui.models.priors import A_PRIOR
+from bayes_gui.models.base.data import Column
+from bayes_gui.models.base.declared import Declared
+from bayes_gui.models.base.model import PRIORS
+from bayes_gui.models.base.parts import Quantity, Source
+from bayes_gui.models.priors.prior import A_PRIOR
 
 
 class StraightLine(Declared):

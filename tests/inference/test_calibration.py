@@ -13,8 +13,8 @@ from bayes_gui.inference.method import Kind, Task
 from bayes_gui.inference.methods import METHODS
 from bayes_gui.inference.proposals import pilot
 from bayes_gui.models import DIFFERENCES, MODELS
-from bayes_gui.models.families import FAMILIES
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.families import FAMILIES
+from bayes_gui.models.priors.prior import Prior
 
 SUMMARY = {"n": 8, "mean": 1, "sd": 1}
 SECOND = {"n2": 9, "mean2": 0.4, "sd2": 1.5}

@@ -11,7 +11,7 @@ from scipy import special, stats
 
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.prior import Prior
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 POSTERIORS, PUBLISHED = (

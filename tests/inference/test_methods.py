@@ -10,7 +10,7 @@ from scipy import optimize, special, stats
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.runner import complete
 from bayes_gui.inference.moments import Moments
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.prior import Prior
 
 SAMPLERS = [
     *("likelihood", "prior", "adaptive", "qmc", "metropolis", "hmc", "rejection"),

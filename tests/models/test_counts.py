@@ -14,8 +14,8 @@ from bayes_gui.experiment.cases import build_cases
 from bayes_gui.experiment.compare import compare
 from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.runner import complete
-from bayes_gui.models.data import Noise
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Noise
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.report.formulas import formulas
 from bayes_gui.views import catalogue
 from bayes_gui.views.marks import Band

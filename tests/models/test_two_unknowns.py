@@ -12,8 +12,8 @@ from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.cases import build_cases
 from bayes_gui.experiment.method_choice import MethodChoice
 from bayes_gui.inference.cancelling import Cancelled
-from bayes_gui.models.data import Values
-from bayes_gui.models.heavy_tails import HeavyScatter
+from bayes_gui.models.base.data import Values
+from bayes_gui.models.targets.heavy_tails import HeavyScatter
 from bayes_gui.text.expression import calculate, parse_expression
 
 NEWCOMB = (

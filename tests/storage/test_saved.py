@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bayes_gui import Experiment, InputError, run
 from bayes_gui.experiment.display import Display
-from bayes_gui.models.data import Noise
+from bayes_gui.models.base.data import Noise
 from bayes_gui.storage import saved
 from bayes_gui.storage.atomic import replacing
 

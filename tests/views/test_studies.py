@@ -12,7 +12,7 @@ from bayes_gui.experiment.runner import complete
 from bayes_gui.experiment.solution import Solution
 from bayes_gui.experiment.studies.batch import Batch
 from bayes_gui.inference.cancelling import never
-from bayes_gui.models.data import Noise
+from bayes_gui.models.base.data import Noise
 from bayes_gui.views import catalogue
 from bayes_gui.views.marks import Role
 

@@ -15,9 +15,9 @@ from bayes_gui.inference.exact.marginal import TOLERANCE
 from bayes_gui.inference.exact.refine import refine
 from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import HEAVY_RUNGS, meshes
-from bayes_gui.models.data import Data
-from bayes_gui.models.model import Model
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Data
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.priors.prior import Prior
 
 _FAR = 1e5  # The width of a bump that takes the mesh out through a Cauchy's tails.
 _LARGEST_LOG = 1e5  # A log density beyond this has lost too many digits to rounding.

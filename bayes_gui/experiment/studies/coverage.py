@@ -14,7 +14,7 @@ from bayes_gui.experiment.studies.batch import Batch
 from bayes_gui.experiment.studies.study import Question
 from bayes_gui.inference.arrays import Floats, Integers, Interval
 from bayes_gui.inference.cancelling import Wish
-from bayes_gui.models.data import STUDY_STREAM, Data, Noise, generator
+from bayes_gui.models.base.data import STUDY_STREAM, Data, Noise, generator
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_
 

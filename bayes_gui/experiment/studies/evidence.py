@@ -12,7 +12,7 @@ from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.studies.study import Question
 from bayes_gui.inference.arrays import Integers
 from bayes_gui.inference.cancelling import Wish
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_
 

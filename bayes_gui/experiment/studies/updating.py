@@ -15,9 +15,9 @@ from bayes_gui.inference.arrays import Flags, Floats, Integers
 from bayes_gui.inference.cancelling import Wish
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.panels import ladder
-from bayes_gui.models.data import Data, Values
-from bayes_gui.models.inputs import VALUES
-from bayes_gui.models.observed import MOST_SIMULATED_VALUES, Observed
+from bayes_gui.models.base.data import Data, Values
+from bayes_gui.models.base.inputs import VALUES
+from bayes_gui.models.base.observed import MOST_SIMULATED_VALUES, Observed
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_
 

@@ -25,7 +25,7 @@ from bayes_gui.datafiles.text import Text
 from bayes_gui.datafiles.words import is_group_heading
 from bayes_gui.experiment.settings import MOST_CASES
 from bayes_gui.gui.importing.dot_plot import Stacks
-from bayes_gui.models.data import Summary, summarise
+from bayes_gui.models.base.data import Summary, summarise
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_
 

@@ -10,7 +10,7 @@ from bayes_gui.datafiles.reading import excerpt, listing
 from bayes_gui.gui.controls import Note
 from bayes_gui.gui.importing.dot_plot import DotPlot
 from bayes_gui.gui.importing.preview import Preview
-from bayes_gui.models.data import Summary
+from bayes_gui.models.base.data import Summary
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import with_unit
 

@@ -14,9 +14,9 @@ from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.values_box import ValuesBox
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.models import DIFFERENCES, MODELS
-from bayes_gui.models.inputs import SIMULATED, VALUES
-from bayes_gui.models.parts import MOST_DIALS, Dial, Reading
-from bayes_gui.models.two_groups import SECOND
+from bayes_gui.models.base.inputs import SIMULATED, VALUES
+from bayes_gui.models.base.parts import MOST_DIALS, Dial, Reading
+from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

@@ -9,8 +9,8 @@ from bayes_gui.experiment.settings import every_setting
 from bayes_gui.gui.entries import Entry, NumberEntry, PausingBox
 from bayes_gui.gui.form import Form
 from bayes_gui.gui.state.draft import Draft
+from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.models.choosing import fields_of
-from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.language import _
 
 Field = TypeVar("Field", bound=Entry | PausingBox)

@@ -15,9 +15,9 @@ from bayes_gui.gui.panel.prior_form import OtherPriorForm, PriorForm
 from bayes_gui.gui.panel.run_forms import CompareForm, ModelForm, ReportForm
 from bayes_gui.gui.panel.sampling_form import SamplingForm
 from bayes_gui.gui.state.draft import Draft
+from bayes_gui.models.base.inputs import SIMULATED
+from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.models.choosing import all_fields
-from bayes_gui.models.inputs import SIMULATED
-from bayes_gui.models.two_groups import SECOND
 from bayes_gui.text.language import _
 
 

@@ -11,8 +11,8 @@ from bayes_gui.gui.entries import NumberEntry
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.panel.prior_preview import PriorPreview
 from bayes_gui.gui.state.draft import Draft
-from bayes_gui.models.families import FAMILIES
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.families import FAMILIES
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

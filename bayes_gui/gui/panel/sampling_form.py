@@ -8,7 +8,7 @@ from bayes_gui.gui.entries import Entry, NumberEntry
 from bayes_gui.gui.panel.draft_form import DraftForm
 from bayes_gui.gui.state.draft import Draft
 from bayes_gui.inference.methods import METHODS
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 

@@ -1,8 +1,8 @@
 """The box in which values are typed: numbers, or two words."""
 
 from bayes_gui.gui.entries import PausingBox, decimal_mark
-from bayes_gui.models.data import Values
-from bayes_gui.models.parts import Reading
+from bayes_gui.models.base.data import Values
+from bayes_gui.models.base.parts import Reading
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.numbers import parse_values, shortest
 

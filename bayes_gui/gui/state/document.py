@@ -11,7 +11,7 @@ from bayes_gui.experiment.display import Display
 from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.switching import Aside, Position, filled
-from bayes_gui.models.inputs import SIMULATED
+from bayes_gui.models.base.inputs import SIMULATED
 from bayes_gui.storage.lessons import Origin
 from bayes_gui.storage.recovery import SavedFile, Work
 

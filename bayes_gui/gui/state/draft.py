@@ -13,12 +13,12 @@ from bayes_gui.experiment.suggested import EDITED
 from bayes_gui.experiment.switching import Position, completed, refollowed, retyped, switch
 from bayes_gui.gui.state.document import Cause, Document
 from bayes_gui.models import DIFFERENCES, MODELS
+from bayes_gui.models.base.inputs import SIMULATED, VALUES
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.base.parts import Dial
+from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.models.choosing import USUAL, model_meant, with_values_read
-from bayes_gui.models.inputs import SIMULATED, VALUES
-from bayes_gui.models.model import Model
-from bayes_gui.models.parts import Dial
-from bayes_gui.models.priors import Prior
-from bayes_gui.models.two_groups import SECOND
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.storage.opening import opening_view
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.numbers import rounded

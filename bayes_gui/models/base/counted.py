@@ -9,10 +9,10 @@ from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.exact.conflict import Pivots, in_conflict
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Traits
-from bayes_gui.models.data import Data
-from bayes_gui.models.observed import Observed
-from bayes_gui.models.parts import Classical
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Data
+from bayes_gui.models.base.observed import Observed
+from bayes_gui.models.base.parts import Classical
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.language import _
 from bayes_gui.text.numbers import out_of_range, shortest
 

@@ -10,11 +10,11 @@ from pydantic import model_validator
 from bayes_gui.declaration import SMALLEST, Given, Look, between, parsed_by, setting, whole_number
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.target import Target
-from bayes_gui.models.checks import order_note, outlier_note, outliers
-from bayes_gui.models.data import Data, Noise, Values
-from bayes_gui.models.model import Model
-from bayes_gui.models.observed import MOST_SIMULATED_VALUES, Observed
-from bayes_gui.models.parts import Doubt, Quantity, Reading, Source
+from bayes_gui.models.base.checks import order_note, outlier_note, outliers
+from bayes_gui.models.base.data import Data, Noise, Values
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.base.observed import MOST_SIMULATED_VALUES, Observed
+from bayes_gui.models.base.parts import Doubt, Quantity, Reading, Source
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision

@@ -5,11 +5,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 from bayes_gui.declaration import Given, Line, parsed_by
 from bayes_gui.inference.target import Target
-from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.model import PRIORS, Model
-from bayes_gui.models.observed import Observed
-from bayes_gui.models.parts import Dial, Doubt, Quantity, Source, Suggestion
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Data, Noise
+from bayes_gui.models.base.model import PRIORS, Model
+from bayes_gui.models.base.observed import Observed
+from bayes_gui.models.base.parts import Dial, Doubt, Quantity, Source, Suggestion
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import probability

@@ -11,8 +11,8 @@ from numpy.random import Generator
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.panels import Bump, ladder
-from bayes_gui.models.data import Values
-from bayes_gui.models.location_scale import Scatter
+from bayes_gui.models.base.data import Values
+from bayes_gui.models.targets.location_scale import Scatter
 
 MOST_HEAVY_VALUES = 2000
 _CELLS = 40_000  # Of values by positions at a time, to stay in the cache.

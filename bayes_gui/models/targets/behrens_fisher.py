@@ -13,7 +13,7 @@ from bayes_gui.inference.links import Link
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Unknown, Weighted, weighed
-from bayes_gui.models.two_groups import DELTA
+from bayes_gui.models.base.two_groups import DELTA
 
 
 class BehrensFisher(Joint):

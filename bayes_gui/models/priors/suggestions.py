@@ -1,7 +1,7 @@
 """Priors to compare with the user's own, for a quantity on the whole line."""
 
-from bayes_gui.models.parts import Suggestion
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.parts import Suggestion
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.numbers import rounded
 
 

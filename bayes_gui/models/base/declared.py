@@ -15,9 +15,9 @@ from bayes_gui.inference.links import Link, Log, Logit
 from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Traits, Unknown
-from bayes_gui.models.data import Data, Noise, Table
-from bayes_gui.models.model import PRIORS, Model
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Data, Noise, Table
+from bayes_gui.models.base.model import PRIORS, Model
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

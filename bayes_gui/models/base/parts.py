@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from bayes_gui.declaration import Given
 from bayes_gui.inference.arrays import Interval
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.numbers import rounded, with_unit
 
 MOST_DIALS = 8

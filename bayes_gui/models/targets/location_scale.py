@@ -15,7 +15,7 @@ from bayes_gui.inference.panels import Bump
 from bayes_gui.inference.positive import Gamma, InverseChi
 from bayes_gui.inference.posterior import Posterior, improper
 from bayes_gui.inference.target import Conditional, Unknown, Weighted, weighed
-from bayes_gui.models.data import Summary
+from bayes_gui.models.base.data import Summary
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 

@@ -15,11 +15,11 @@ from bayes_gui.inference.exact.answer import log_bayes_factor
 from bayes_gui.inference.exact.conflict import in_conflict
 from bayes_gui.inference.exact.marginal import Marginal
 from bayes_gui.inference.target import Target, Traits
-from bayes_gui.models.data import Data, Noise
-from bayes_gui.models.inputs import SIMULATED, VALUES, Inputs
-from bayes_gui.models.parts import Classical, Doubt, Null, Quantity, Suggestion
-from bayes_gui.models.predictive import Predictive
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Data, Noise
+from bayes_gui.models.base.inputs import SIMULATED, VALUES, Inputs
+from bayes_gui.models.base.parts import Classical, Doubt, Null, Quantity, Suggestion
+from bayes_gui.models.base.predictive import Predictive
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import bound, brief, significant, with_unit

@@ -9,7 +9,7 @@ from math import exp, inf, log
 from bayes_gui.declaration import SMALLEST, checked, chosen, parsed_by
 from bayes_gui.inference.distributions import Distribution
 from bayes_gui.inference.exact.marginal import central_interval, integrate
-from bayes_gui.models.families import FAMILIES, Arguments
+from bayes_gui.models.priors.families import FAMILIES, Arguments
 from bayes_gui.text.errors import InputError, naming
 from bayes_gui.text.expression import calculate, split_arguments
 from bayes_gui.text.language import _

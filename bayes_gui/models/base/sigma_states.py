@@ -3,7 +3,7 @@
 from typing import Literal
 
 from bayes_gui.declaration import SMALLEST, Given, Look, checked
-from bayes_gui.models.parts import Switch
+from bayes_gui.models.base.parts import Switch
 from bayes_gui.text.language import N_
 
 UNKNOWN: Literal["unknown"] = "unknown"

@@ -22,8 +22,8 @@ from bayes_gui.declaration import (
     setting,
 )
 from bayes_gui.inference.arrays import Interval
-from bayes_gui.models.data import Values
-from bayes_gui.models.parts import Dial, Null, Reading, Source, Switch
+from bayes_gui.models.base.data import Values
+from bayes_gui.models.base.parts import Dial, Null, Reading, Source, Switch
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import significant, to_precision

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Self
 from pydantic import model_validator
 
 from bayes_gui.declaration import Given, Line, Look, checked_whole, one_line, parsed_by, setting
-from bayes_gui.models.data import Column
-from bayes_gui.models.inputs import VALUES
-from bayes_gui.models.model import Model
-from bayes_gui.models.parts import Dial, Reading, Source
-from bayes_gui.models.priors import Prior
+from bayes_gui.models.base.data import Column
+from bayes_gui.models.base.inputs import VALUES
+from bayes_gui.models.base.model import Model
+from bayes_gui.models.base.parts import Dial, Reading, Source
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 

@@ -1,0 +1,1 @@
+"""Priors as users write them, their families, and those that the app suggests."""
