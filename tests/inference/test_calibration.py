@@ -79,7 +79,7 @@ APPROXIMATED = under_each(PROBLEMS, APPROXIMATIONS)
 DIFFERENTIATED = valid(PROBLEMS.items()) | valid(
     (f"{name}-{key}-{family}", {**PROBLEMS[name], key: str(Prior.around(family, 0.6, 0.3))})
     for name, family in product(PROBLEMS, FAMILIES)
-    for key in {"priors", "sigma_prior"} & PROBLEMS[name].keys()
+    for key in sorted({"priors", "sigma_prior"} & PROBLEMS[name].keys())
     if (key, family) != ("priors", "reciprocal")  # On a mean, it leaves the posterior improper.
 )
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from bayes_gui import Experiment, run
-from bayes_gui.models import checks
+from bayes_gui.models.base import checks
 from bayes_gui.models.base.data import Data
 from bayes_gui.models.priors.prior import Prior
 from bayes_gui.report.paragraph import methods_text
