@@ -13,12 +13,12 @@ OWN = Experiment(values=[4.1, 5.3, 4.8, 5.9], name="Mass", left_out=2)
 def test_typed_values_outlast_a_change_of_source(window, choose, answers, text, other):
     form = window.panel.data
     choose(form.source, "values")
-    form.values.setPlainText(text)
+    form.boxes["values"].setPlainText(text)
     choose(form.source, other)
     answers.append(QMessageBox.Cancel)
     assert not window.close()
     choose(form.source, "values")
-    assert form.values.toPlainText() == text
+    assert form.boxes["values"].toPlainText() == text
 
 
 def test_saving_a_summary_saves_its_values_too(window, choose, answers, tmp_path):
@@ -80,7 +80,7 @@ def test_a_typo_under_another_source_does_not_keep_good_work_from_being_saved(
 ):
     form = window.panel.data
     choose(form.source, "values")
-    form.values.setPlainText("4.1 5.3x")
+    form.boxes["values"].setPlainText("4.1 5.3x")
     choose(form.source, "summary")
     for name, text in {"n": "12", "mean": "5", "sd": "2"}.items():
         type_into(form.entries[name], text)
