@@ -1,6 +1,5 @@
 """The experiment: a model with its data, and the grid of cases in which it is sampled."""
 
-import re
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -15,14 +14,12 @@ from bayes_gui.declaration import (
     Look,
     Settings,
     between,
-    checked_whole,
     chosen,
-    each,
-    one_line,
     parsed_by,
     setting,
     whole_number,
 )
+from bayes_gui.experiment import lists
 from bayes_gui.experiment.applicability import refusal_of, sampled_by, traits_of
 from bayes_gui.experiment.method_choice import AUTO, MethodChoice
 from bayes_gui.experiment.suggested import Marks, refreshed
@@ -47,9 +44,7 @@ from bayes_gui.models.choosing import (
 )
 from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError, naming
-from bayes_gui.text.expression import split_arguments
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import plain
 
 MOST_CASES, MOST_COPIES = 8, 128
 CLASSIC_SIZES = (5, 10, 50, 100, 200, 500, 1000, 2000)
@@ -71,43 +66,6 @@ ABOUT_THE_VALUES = (
 """What a data file said of its values, which does not hold for other values."""
 
 
-def _whole_numbers(most: int, optional: bool = False) -> Any:
-    def parse(numbers: object) -> tuple[int, ...]:
-        if isinstance(numbers, str):
-            numbers = re.findall(r"[^\s,;]+", plain(numbers))
-        return each(lambda number: checked_whole(number, 1, most), numbers)
-
-    return parsed_by(parse, optional)
-
-
-def _priors(priors: object) -> tuple[str, ...]:
-    return each(lambda prior: str(Prior.parse(str(prior))), priors)
-
-
-def _methods(methods: object) -> tuple[str, ...]:
-    return each(lambda method: str(MethodChoice.parse(str(method))), methods)
-
-
-def _names(names: object) -> tuple[str, ...]:
-    listed = split_arguments(",".join(each(one_line, names)).lower())
-    return each(str, filter(None, listed))
-
-
-def _matching(patterns: object, problem: Model) -> tuple[str, ...]:
-    """The first eight of its quantities that the patterns name, in their order."""
-    keys, found = list(problem.with_every_unknown().quantities), list[str]()
-    for pattern in _names(patterns):
-        form = re.escape(pattern).replace(r"\*", ".*")
-        found += [key for key in keys if re.fullmatch(form, key)] or [
-            chosen(pattern, keys, "parameters")
-        ]
-    return tuple(dict.fromkeys(found))[:MOST_CASES]
-
-
-def _marks(marks: Any) -> Marks:
-    return tuple((one_line(prior), one_line(recipe)) for prior, recipe in dict(marks).items())
-
-
 class Experiment(Settings):
     """One to eight cases: the product of the lists below and of the model's own variants.
 
@@ -121,17 +79,17 @@ class Experiment(Settings):
     )
     problem: Annotated[Model, parsed_by(lambda model: model)]
     """The model, with its settings and data."""
-    sizes: Annotated[tuple[int, ...] | None, _whole_numbers(10**9, optional=True), Look("text")] = (
-        setting(
-            None,
-            N_("Data sizes"),
-            N_("Sizes of the simulated data sets. With your own values: the first so many."),
-        )
+    sizes: Annotated[
+        tuple[int, ...] | None, lists.whole_numbers(10**9, optional=True), Look("text")
+    ] = setting(
+        None,
+        N_("Data sizes"),
+        N_("Sizes of the simulated data sets. With your own values: the first so many."),
     )
     repeats: Annotated[int, whole_number(1, MOST_CASES)] = setting(
         1, N_("Repeats"), N_("How many times to run each case, with fresh data if it is simulated.")
     )
-    priors: Annotated[tuple[str, ...], parsed_by(_priors), Look(repeats=True)] = setting(
+    priors: Annotated[tuple[str, ...], parsed_by(lists.priors), Look(repeats=True)] = setting(
         ("flat",),
         N_("Prior"),
         N_(
@@ -140,8 +98,8 @@ class Experiment(Settings):
             "A suffix such as [0,inf] truncates."
         ),
     )
-    suggested: Annotated[Marks, parsed_by(_marks)] = ()
-    methods: Annotated[tuple[str, ...], parsed_by(_methods), Look(repeats=True)] = setting(
+    suggested: Annotated[Marks, parsed_by(lists.marks)] = ()
+    methods: Annotated[tuple[str, ...], parsed_by(lists.methods), Look(repeats=True)] = setting(
         (AUTO,),
         N_("Method"),
         N_(
@@ -149,13 +107,13 @@ class Experiment(Settings):
             "options, as in metropolis(step=0.5,chains=1) and importance(normal(2,0.3))."
         ),
     )
-    copies: Annotated[tuple[int, ...], _whole_numbers(MOST_COPIES)] = setting(
+    copies: Annotated[tuple[int, ...], lists.whole_numbers(MOST_COPIES)] = setting(
         (1,),
         N_("Copies"),
         N_("Sample so many independent copies of the problem as one, up to 128."),
     )
     parameters: Annotated[
-        tuple[str, ...] | None, parsed_by(_names, optional=True), Look("text", repeats=True)
+        tuple[str, ...] | None, parsed_by(lists.names, optional=True), Look("text", repeats=True)
     ] = setting(
         None,
         N_("Parameters"),
@@ -185,10 +143,10 @@ class Experiment(Settings):
             "problem": problem,
         }
         if own.get("parameters"):
-            own["parameters"] = _matching(own["parameters"], problem)
+            own["parameters"] = lists.matching(own["parameters"], problem)[:MOST_CASES]
         if own.get("suggested"):
-            lists = _Lists(priors=own["priors"], marks=own["suggested"])
-            own["priors"], own["suggested"] = refreshed(lists.priors, lists.marks, problem)
+            read = _Lists(priors=own["priors"], marks=own["suggested"])
+            own["priors"], own["suggested"] = refreshed(read.priors, read.marks, problem)
         super().__init__(**own)
 
     if not TYPE_CHECKING:  # Inside the package, the model's settings are read from `problem`.
@@ -370,8 +328,8 @@ class Experiment(Settings):
 
 
 class _Lists(Settings):
-    priors: Annotated[tuple[str, ...], parsed_by(_priors)]
-    marks: Annotated[Marks, parsed_by(_marks)]
+    priors: Annotated[tuple[str, ...], parsed_by(lists.priors)]
+    marks: Annotated[Marks, parsed_by(lists.marks)]
 
 
 def _own_fields() -> dict[str, FieldInfo]:

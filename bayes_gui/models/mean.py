@@ -1,37 +1,28 @@
 """The mean of Normal, or Student-t, observations, with σ known or not."""
 
 from math import inf, sqrt
-from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import model_validator
 
-from bayes_gui.declaration import SMALLEST, Given, Look, between, checked, each, parsed_by, setting
+from bayes_gui.declaration import Given
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.distributions import Distribution, Normal, Student
 from bayes_gui.inference.exact.marginal import Marginal, central_interval
 from bayes_gui.inference.positive import InverseChi
 from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
-from bayes_gui.models.base import sigma_states
 from bayes_gui.models.base.data import Data
-from bayes_gui.models.base.inputs import SIMULATED, VALUES
-from bayes_gui.models.base.measured import Measured, own_summary
+from bayes_gui.models.base.mean_settings import NORMAL, UNKNOWN, MeanSettings
 from bayes_gui.models.base.model import PRIORS, Model
-from bayes_gui.models.base.observed import own_values, simulation
 from bayes_gui.models.base.parts import (
     Classical,
-    Dial,
     Doubt,
     Quantity,
-    Source,
     Suggestion,
-    Switch,
     round_units,
 )
 from bayes_gui.models.base.predictive import Measurement
-from bayes_gui.models.base.sigma_states import UNKNOWN
-from bayes_gui.models.priors.prior import A_PRIOR, Prior
+from bayes_gui.models.priors.prior import Prior
 from bayes_gui.models.priors.suggestions import located
 from bayes_gui.models.targets.heavy_tails import MOST_HEAVY_VALUES, HeavyLikelihood, HeavyScatter
 from bayes_gui.models.targets.location_scale import (
@@ -40,29 +31,14 @@ from bayes_gui.models.targets.location_scale import (
     decays,
     has_closed_conditionals,
 )
-from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import shortest, significant, to_precision
 
-_NORMAL, _USUAL_TAILS = inf, 4.0
-_ABOUT_SIGMA = ("sigma", *sigma_states.SWITCHES)
+_USUAL_TAILS = 4.0
 
 
-def _tails(dfs: object) -> tuple[float, ...]:
-    def one(df: object) -> float:
-        return _NORMAL if str(df).strip().lower() in ("normal", "inf") else checked(df, 0.1, 1e6)
-
-    text = " ".join(each(str, dfs))
-    return each(one, text.replace(";", " ").replace(", ", " ").split())
-
-
-class Mean(Measured):
+class Mean(MeanSettings):
     title = N_("Mean")
-    sources: ClassVar[dict[str, Source]] = {
-        SIMULATED: simulation("true_sigma", *_ABOUT_SIGMA),
-        VALUES: own_values("without", "tails", "equal_sigma", *_ABOUT_SIGMA),
-        "summary": own_summary("equal_sigma", *_ABOUT_SIGMA),
-    }
     families = (
         "normal",
         "cauchy",
@@ -75,84 +51,9 @@ class Mean(Measured):
         "beta",
     )
 
-    switches: ClassVar[dict[str, Switch]] = sigma_states.SWITCHES
-
-    true_sigma: Annotated[float, between(SMALLEST), Look(when=sigma_states.is_hidden)] = setting(
-        1.0, N_("True σ"), N_("The SD of the simulated data when σ is treated as unknown.")
-    )
-    sigma: Annotated[
-        float | Literal["unknown"],
-        parsed_by(sigma_states.parse),
-        Look(when=lambda given: not sigma_states.is_hidden(given), hint=N_("unknown")),
-    ] = setting(
-        1.0, N_("σ"), N_("The SD of one observation (with heavy tails, its scale), or “unknown”.")
-    )
-    sigma_prior: Annotated[str | None, sigma_states.ITS_PRIOR, A_PRIOR] = setting(
-        None,
-        N_("Prior on σ"),
-        N_("Makes σ a second unknown that is sampled: reciprocal, invchi(df,scale) or any prior."),
-    )
-    tails: Annotated[
-        tuple[float, ...] | None, parsed_by(_tails, optional=True), Look("text", repeats=True)
-    ] = setting(
-        None,
-        N_("Heavy tails (df)"),
-        N_("Student-t observations with so many degrees of freedom. “normal 4” compares the two."),
-    )
-
-    @classmethod
-    def claims(cls, given: Given) -> bool:
-        return True
-
-    @model_validator(mode="before")
-    @classmethod
-    def _default_sigma(cls, given: dict[str, Any]) -> dict[str, Any]:
-        """σ = 1 would mean nothing in the user's units."""
-        wanted = given.get("sigma_prior") or str(given.get("follow")).lower() == "sigma"
-        return {"sigma": UNKNOWN, **given} if wanted or cls.source_of(given) != SIMULATED else given
-
-    @model_validator(mode="after")
-    def _check_together(self) -> Self:
-        if self.sd is not None and self.source != "summary":
-            raise InputError(_("An SD belongs to a summary, with n and the mean."), "sd")
-        if self.sigma != UNKNOWN and (self.sigma_prior or self.follow == "sigma"):
-            raise InputError(_("A σ that is known has no prior and no posterior."), "sigma")
-        if self._heaviest < _NORMAL:
-            if self.values is None:
-                raise InputError(_("Heavy tails need the values themselves."), "tails")
-            if max([size for _name, size in self.groups] or [self.size]) > MOST_HEAVY_VALUES:
-                message = _("Heavy tails take at most {most:,} values.")
-                raise InputError(message.format(most=MOST_HEAVY_VALUES), "tails")
-        return self
-
-    @classmethod
-    def default_prior(cls, source: str) -> str:
-        return "cauchy(0,1)" if source == SIMULATED else "flat"
-
-    @classmethod
-    def typing(cls, given: Given, key: str, value: object) -> Given:
-        if key != "sigma" or value == UNKNOWN:
-            return {key: value}
-        if value == "" and not sigma_states.is_simulated(given):
-            return {key: UNKNOWN}
-        return {key: value, **sigma_states.NOT_SAMPLED}
-
-    def dials(self) -> dict[str, Dial]:
-        key = "true_sigma" if self.sigma == UNKNOWN else "sigma"
-        exists = self.simulated or self.sigma != UNKNOWN
-        return super().dials() | ({key: self.dial(key)} if exists else {})
-
-    @property
-    def df(self) -> float:
-        return self.tails[0] if self.tails else _NORMAL
-
-    @property
-    def _heaviest(self) -> float:
-        return min(self.tails or [_NORMAL])
-
     @property
     def samples_sigma(self) -> bool:
-        needed = self.sigma_prior or self.df < _NORMAL or self.follow == "sigma"
+        needed = self.sigma_prior or self.df < NORMAL or self.follow == "sigma"
         return self.sigma == UNKNOWN and bool(needed)
 
     @property
@@ -170,7 +71,7 @@ class Mean(Measured):
         ]
 
     def with_every_unknown(self) -> Model:
-        implied = self.sigma == UNKNOWN and not self.sigma_prior and self.df == _NORMAL
+        implied = self.sigma == UNKNOWN and not self.sigma_prior and self.df == NORMAL
         return self.copied(sigma_prior="reciprocal") if implied else self
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
@@ -191,7 +92,7 @@ class Mean(Measured):
         return self.true_sigma if self.sigma == UNKNOWN else self.sigma
 
     def traits(self, prior: Prior) -> Traits:
-        belief, normal = prior.distribution, self.df == _NORMAL
+        belief, normal = prior.distribution, self.df == NORMAL
         if not self.samples_sigma:
             return Traits(proper_prior=belief.proper, drawable_likelihood=normal)
         return Traits(
@@ -227,10 +128,10 @@ class Mean(Measured):
         reasons = super().unlike_the_classical(prior)
         if self.sigma_prior not in (None, "reciprocal"):
             reasons = [_("only the credible interval uses the priors")]
-        return reasons + [_("heavy tails give distant values less weight")] * (self.df < _NORMAL)
+        return reasons + [_("heavy tails give distant values less weight")] * (self.df < NORMAL)
 
     def classical(self, data: Data, level: float) -> Classical | None:
-        of_a_scale = self.follow == "sigma" and self.df < _NORMAL
+        of_a_scale = self.follow == "sigma" and self.df < NORMAL
         if of_a_scale or (self.sigma == UNKNOWN and not data.sd):
             return None
         n, mean, sd = data.summary
@@ -260,10 +161,10 @@ class Mean(Measured):
         return "sigma" if self.sigma == UNKNOWN and not self.follow else ""
 
     def doubts_of_outliers(self, data: Data) -> list[Doubt]:
-        doubts = super().doubts_of_outliers(data) if self.df == _NORMAL else []
+        doubts = super().doubts_of_outliers(data) if self.df == NORMAL else []
         if self.tails or self.size > MOST_HEAVY_VALUES:
             return doubts
-        heavy = {_("Compare with heavy tails"): {"tails": (_NORMAL, _USUAL_TAILS)}}
+        heavy = {_("Compare with heavy tails"): {"tails": (NORMAL, _USUAL_TAILS)}}
         return [Doubt(doubt.sentence, {**heavy, **doubt.remedies}) for doubt in doubts]
 
     def units(self) -> tuple[float, float]:
@@ -302,7 +203,7 @@ class Mean(Measured):
     @property
     def _sigma(self) -> Quantity:
         sd = self.sigma_parameter._replace(prior="sigma_prior")
-        if self._heaviest == _NORMAL:
+        if self._heaviest == NORMAL:
             return sd
         name = _("Scale of {name}").format(name=self.name) if self.name else _("Scale σ")
         return sd._replace(name=name, noun=_("the scale"))
@@ -310,7 +211,7 @@ class Mean(Measured):
     def sentences(self, data: Data) -> list[str]:
         subject = self.observed_label if self.name or self.unit else ""
         law = _("Normal with mean μ and standard deviation σ")
-        if self.df < _NORMAL:
+        if self.df < NORMAL:
             law = _("Student-t with {df} degrees of freedom, location μ and scale σ")
         model = (
             _("Observations of {name} were modelled as independent and {law}.")
@@ -332,13 +233,13 @@ class Mean(Measured):
         error = (self.simulated_sigma if known else sd or 0) / sqrt(n)
         shown = to_precision(mean, error / 10)
         noise = f"σ = {shortest(self.simulated_sigma)}" if known else f"σ ~ {self._sigma_label()}"
-        observed = law if self.df == _NORMAL else f"t_{{{shortest(self.df)}}}"
+        observed = law if self.df == NORMAL else f"t_{{{shortest(self.df)}}}"
         lines = [
             f"x_i ~ {observed}(μ, σ),  {noise}",
             f"μ ~ p = {prior.label()}",
             f"N = {n:,},  x̄ = {shown}",
         ]
-        if self.samples_sigma or self.df < _NORMAL:
+        if self.samples_sigma or self.df < NORMAL:
             rule = "p(μ | x) ∝ p(μ) L" if known else "p(μ, σ | x) ∝ p(μ) p(σ) L"
             return [*lines, f"L = Π {observed}(x_i | μ, σ)", rule]
         shape = law if known else f"t_{{{n - 1}}}"
@@ -361,7 +262,7 @@ class Mean(Measured):
         return "1/σ" if plain else Prior.parse(self.sigma_prior or "").label_within(0, inf)
 
     def _scatter(self, data: Data) -> Scatter:
-        if self.df == _NORMAL:
+        if self.df == NORMAL:
             return Scatter.of(data.summary)
         assert data.values is not None
         return HeavyScatter.of_values(data.values, self.df)
@@ -375,4 +276,4 @@ class Mean(Measured):
 
 
 def _tail_label(df: float) -> str:
-    return _("Normal") if df == _NORMAL else _("Heavy tails, {df} df").format(df=shortest(df))
+    return _("Normal") if df == NORMAL else _("Heavy tails, {df} df").format(df=shortest(df))

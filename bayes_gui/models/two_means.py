@@ -12,10 +12,10 @@ from bayes_gui.inference.posterior import Posterior
 from bayes_gui.inference.target import Copies, Target, Traits
 from bayes_gui.models.base.checks import outliers
 from bayes_gui.models.base.data import Data, Values
+from bayes_gui.models.base.mean_settings import UNKNOWN, is_unknown
 from bayes_gui.models.base.measured import LEAVE_THEM_OUT, Measured, with_and_without
 from bayes_gui.models.base.model import PRIORS, Model
 from bayes_gui.models.base.parts import Classical, Doubt, Quantity, Suggestion, round_units
-from bayes_gui.models.base.sigma_states import UNKNOWN, is_unknown
 from bayes_gui.models.base.two_groups import AS_IT_IS, DELTA, SECOND, TwoGroups
 from bayes_gui.models.effect import Standardised, rough_likelihood
 from bayes_gui.models.mean import Mean

@@ -159,9 +159,10 @@ def _display(document: dict[str, Any]) -> Display:
 
 
 def _from_format_1(document: dict[str, Any]) -> dict[str, Any]:
-    """It knew only the mean, whatever the values, and drew every layer."""
+    """It knew only the mean, whatever the values, left out only text, and drew every layer."""
+    settings = {**document["experiment"], "model": "mean"}
     return document | {
-        "experiment": {**document["experiment"], "model": "mean"},
+        "experiment": settings | {"left_out": {"text": settings.get("left_out", 0)}},
         "display": {**document.get("display", {}), "hide": []},
     }
 

@@ -5,7 +5,7 @@ from bayes_gui import Experiment
 from bayes_gui.experiment.cases import build_cases
 from bayes_gui.storage import saved
 
-OWN = Experiment(values=[4.1, 5.3, 4.8, 5.9], name="Mass", left_out=2)
+OWN = Experiment(values=[4.1, 5.3, 4.8, 5.9], name="Mass", left_out={"text": 2})
 
 
 @pytest.mark.parametrize("other", ["simulated", "summary"])

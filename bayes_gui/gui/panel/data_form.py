@@ -190,7 +190,8 @@ class DataForm(DraftForm):
             "open": VALUES in rows,
             "groups": position.two_groups,
             "second": not simulated and draft.kind in DIFFERENCES and not settings.get("groups"),
-            "follow": len(draft.document.experiment.problem.parameters) > 1,
+            "follow": position == draft.document.position
+            and len(draft.document.experiment.problem.parameters) > 1,
             "sensitivity": not simulated and draft.kind.families,
         }
         spare = self._dials.keys() & _SPARE

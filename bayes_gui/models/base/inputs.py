@@ -33,8 +33,9 @@ SIMULATED, VALUES = "simulated", "values"
 
 
 def _left_out(counts: Any) -> tuple[tuple[str, int], ...]:
-    """A bare number counts entries that were text."""
-    reasons = dict(counts) if isinstance(counts, dict | tuple) else {"text": counts}
+    if not isinstance(counts, dict | tuple):
+        raise InputError(_("This is the wrong kind of value."))
+    reasons = dict(counts)
     pairs = ((chosen(why, OMISSIONS), checked_whole(n, 0, 10**9)) for why, n in reasons.items())
     return tuple((why, count) for why, count in pairs if count)
 
