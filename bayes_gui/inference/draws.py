@@ -6,8 +6,9 @@ The diagnostics are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf, nan, sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +31,11 @@ class Mixing(NamedTuple):
     def of(cls, steps: Floats) -> "Mixing":
         if len(steps) < _FEWEST_STEPS or not _varies(steps):
             return cls(nan, nan, nan)
-        bulk, folded = _normal_scores(steps), _normal_scores(np.abs(steps - np.median(steps)))
-        tails = (1.0 * (steps <= end) for end in np.quantile(steps, [0.05, 0.95]))
+        # An odd middle step is not ranked, as splitting would drop it.
+        even = np.delete(steps, len(steps) // 2, axis=0) if len(steps) % 2 else steps
+        low, median, high = np.quantile(steps, [0.05, 0.5, 0.95])
+        bulk, folded = _normal_scores(even), _normal_scores(np.abs(even - median))
+        tails = (1.0 * (steps <= end) for end in (low, high))
         return cls(
             float(np.fmax(_r_hat(bulk), _r_hat(folded))),
             _effective(bulk),
@@ -91,13 +95,20 @@ def _varies(steps: Floats) -> bool:
 
 
 def _normal_scores(steps: Floats) -> Floats:
-    """Of their ranks, with ties averaged. An odd middle step is dropped, as splitting would."""
-    from scipy.special import ndtri
+    """Of their ranks, with ties averaged."""
+    order, scores = np.argsort(steps, axis=None), np.empty(steps.size)
+    starts = np.flatnonzero(np.diff(steps.ravel()[order], prepend=-inf))
+    counts = np.diff(starts, append=steps.size)
+    scores[order] = np.repeat(_scores_by_half_rank(steps.size)[2 * starts + counts - 1], counts)
+    return scores.reshape(steps.shape)
 
-    even = np.delete(steps, len(steps) // 2, axis=0) if len(steps) % 2 else steps
-    _values, which, counts = np.unique(even, return_inverse=True, return_counts=True)
-    ranks = np.cumsum(counts) - (counts - 1) / 2
-    return np.asarray(ndtri((ranks - 3 / 8) / (even.size + 1 / 4))[which].reshape(even.shape))
+
+@lru_cache(maxsize=2)
+def _scores_by_half_rank(count: int) -> Floats:
+    """Of the ranks 1, 1.5, 2 and so on. This takes less time than importing scipy."""
+    shares = (np.arange(2, count + 2) / 2 - 3 / 8) / (count + 1 / 4)
+    lower = np.fromiter(map(NormalDist().inv_cdf, shares.tolist()), float)
+    return np.concatenate([lower, -lower[-2::-1]])
 
 
 def _r_hat(steps: Floats) -> float:
