@@ -223,9 +223,10 @@ class DataForm(DraftForm):
             self.draft.enter(name, typed if needed or str(typed).strip() else None)
 
     def _type_dial(self, row: str) -> None:
-        if (dial := self.draft.dials.get(self._dials.get(row, ""))) is not None:
+        dial, typed = self.draft.dials.get(self._dials.get(row, "")), self.dial_entries[row].value()
+        if dial and typed is not None:
             try:
-                self.draft.edit(**dial.moved(checked(self.dial_entries[row].value() or 0)))
+                self.draft.edit(**dial.moved(checked(typed)))
             except InputError as mistake:
                 self.complain(row, str(mistake))
 
