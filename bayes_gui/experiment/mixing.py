@@ -1,7 +1,7 @@
 """What R-hat and the effective sizes say of chains, by their worst parameter."""
 
 from collections.abc import Mapping
-from math import ceil, floor, isnan, log10
+from math import ceil, floor, isfinite, log10
 from typing import NamedTuple
 
 from bayes_gui.inference.draws import Mixing
@@ -48,7 +48,7 @@ def shortfall(mixing: Mapping[str, Mixing], draws: int, divergences: int) -> Fin
             "A divergent move can mean that part of the posterior is missed. Try a smaller step."
         )
         return Finding(N_("Stray divergences: {x}"), divergences, advice=advice)
-    if unknown := [name for name, each in mixing.items() if any(map(isnan, each))]:
+    if unknown := [name for name, each in mixing.items() if not all(map(isfinite, each))]:
         advice = N_("The chains are too short, or move too seldom, for R-hat and the ESS.")
         return Finding(N_("{name} needs more draws"), advice=advice, parameter=unknown[0])
     (times, advice, detail), name = max((max(_wants(each)), name) for name, each in mixing.items())

@@ -37,6 +37,7 @@ from bayes_gui.models.choosing import (
     all_fields,
     as_flat,
     build_model,
+    exchanged,
     fields_of,
     from_flat,
     model_meant,
@@ -144,6 +145,9 @@ class Experiment(Settings):
         }
         if own.get("parameters"):
             own["parameters"] = lists.matching(own["parameters"], problem)[:MOST_CASES]
+            if not given.get("follow") and problem.quantity.key not in own["parameters"]:
+                problem = from_flat(problem.copied(follow=own["parameters"][0]))
+                own["problem"] = problem  # So that the null is for one that is shown.
         if own.get("suggested"):
             read = _Lists(priors=own["priors"], marks=own["suggested"])
             own["priors"], own["suggested"] = refreshed(read.priors, read.marks, problem)
@@ -188,7 +192,17 @@ class Experiment(Settings):
         kept = self.settings()
         if (name := chosen(changes.get("model", self.model), MODELS, "model")) != self.model:
             kept = with_model(kept, name)
-        return type(self)(**{**kept, **changes})
+        changed = type(self)(**{**kept, **changes})
+        return changed if "nulls" in changes else changed.with_nulls_as_in(self, changes)
+
+    def with_nulls_as_in(self, before: "Experiment", but: Given) -> Self:
+        """If an edit has changed what is followed, each null stays with its own quantity."""
+        was, now = before.problem.quantity.key, self.problem.quantity.key
+        one_problem = type(before.problem) is type(self.problem) and not self.problem.always_tests
+        if was == now or not one_problem:
+            return self
+        typed = {key: but[key] for key in ("null", "rope") if key in but}
+        return self.but(**{**exchanged(before.settings(), was, now), **typed})
 
     def following(self, key: str) -> Self:
         """The same draws, and every quantity keeps its own null."""

@@ -9,7 +9,6 @@ from bayes_gui.declaration import Given, chosen, is_blank, parsed_as
 from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, every_setting
 from bayes_gui.models import DIFFERENCES, MODELS
 from bayes_gui.models.base.inputs import SIMULATED, VALUES
-from bayes_gui.models.base.parts import Null
 from bayes_gui.models.base.two_groups import SECOND
 from bayes_gui.models.choosing import fields_of
 from bayes_gui.text.errors import InputError
@@ -88,15 +87,6 @@ def switch(settings: Given, aside: Aside, to: Position) -> tuple[dict[str, Any],
         else:
             kept[position] = _without(kept[position], [*_EVERYWHERE, "model", *position.shares(to)])
     return arrived, kept
-
-
-def refollowed(settings: Given, key: str | None, main: str) -> Given:
-    """The changes that follow another quantity, and leave each with its own null."""
-    own = Null(*(v if isinstance(v := settings.get(k), float) else None for k in ("null", "rope")))
-    nulls = dict(settings.get("nulls") or ()) | {settings.get("follow") or main: own}
-    value, rope = nulls.pop(key or main, Null())
-    others = tuple(sorted(pair for pair in nulls.items() if pair[1] != Null()))
-    return {"follow": key, "null": value, "rope": rope, "nulls": others}
 
 
 def retyped(settings: Given, applied: Given, key: str) -> Given:

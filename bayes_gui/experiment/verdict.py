@@ -97,19 +97,21 @@ def judge(
         return _of_an_approximation(estimate, exact.mean, exact.sd)
     miss, warning = _miss(estimate, exact.mean, exact.sd), apart or _warning(estimate, draws)
     misshape = whole and _misshape(whole.misplaced, min(estimate.ess or 0, draws))
-    enough = draws >= _FEWEST_TO_JUDGE
+    enough, chains = draws >= _FEWEST_TO_JUDGE, method.kind is Kind.CHAINS
+    missing = (
+        shortfall(whole.mixing, draws, estimate.divergences or 0) if whole and chains else None
+    )
     if (fault := miss or warning or misshape) and (enough or whole):
         finding = fault._replace(advice=method.advice if enough else N_("Try more draws."))
         # Before the end, Pareto k and R-hat have not had their say.
-        unnoticed = bool(whole) and not warning and enough
+        unnoticed = bool(whole) and not (warning or missing) and enough
         return Verdict("alarm", finding, unnoticed=unnoticed, of_the_whole=fault.of_the_whole)
     if not enough:
         return _TOO_FEW
-    if method.kind is not Kind.CHAINS:
+    if not chains:
         return _CONVERGED
     if not whole:
         return _PENDING if (estimate.ess or 0) >= ENOUGH_EFFECTIVE else _SHORT
-    missing = shortfall(whole.mixing, draws, estimate.divergences or 0)
     return Verdict("neutral", missing, reliable=True, of_the_whole=True) if missing else _CONVERGED
 
 

@@ -91,7 +91,7 @@ class Chains(Sampler):
         self._part = np.s_[:, : max(self._unknowns, 2), :SHOWN_CHAINS]
         """Of a walk, what the views show."""
         self._warm_up = self._warm(task)
-        self._thinned = Thinned(task.draws // self.chains, self.chains, self._unknowns)
+        self._thinned = Thinned(self.chains, self._unknowns)
         self._shown: list[Walk] = []
         self._moves: Moves | None = None
         self._made = self._accepted = 0

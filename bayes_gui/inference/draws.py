@@ -17,6 +17,7 @@ from bayes_gui.inference.arrays import Floats, Interval
 from bayes_gui.inference.errors import effective_size, halves
 
 _FEWEST_STEPS = 12
+_FROZEN = 1e-20  # Such a variance of Normal scores is only rounding.
 _MOST_KEPT, _SHORTEST_KEPT = 2**17, 512
 
 
@@ -76,15 +77,17 @@ class Draws:
 class Thinned:
     """Every step of short chains, and evenly spaced ones of long chains, so memory stays flat."""
 
-    def __init__(self, steps: int, chains: int, unknowns: int) -> None:
-        self._stride = -(-steps // max(_MOST_KEPT // chains, _SHORTEST_KEPT)) or 1
+    def __init__(self, chains: int, unknowns: int) -> None:
+        self._most, self._stride = max(_MOST_KEPT // chains, _SHORTEST_KEPT), 1
         self._parts, self._seen = [np.empty((0, unknowns, chains))], 0
 
     def add(self, positions: Floats) -> None:
-        """Of the shape (steps, unknowns, chains)."""
+        """Of the shape (steps, unknowns, chains). It thins as it goes, for a run may stop."""
         if len(kept := positions[-self._seen % self._stride :: self._stride]):
             self._parts.append(kept.copy())
         self._seen += len(positions)
+        while self._seen > self._most * self._stride:
+            self._parts, self._stride = [np.concatenate(self._parts)[::2].copy()], 2 * self._stride
 
     def draws(self, changes: Callable[[Floats], Floats], centres: Floats) -> Draws:
         return Draws(changes(np.concatenate(self._parts).transpose(1, 0, 2)), centres)
@@ -116,7 +119,7 @@ def _r_hat(steps: Floats) -> float:
         return nan
     split = halves(steps)
     n, within = len(split), float(split.var(axis=0, ddof=1).mean())
-    return sqrt((n - 1) / n + split.mean(axis=0).var(ddof=1) / within) if within else inf
+    return sqrt((n - 1) / n + split.mean(axis=0).var(ddof=1) / within) if within > _FROZEN else inf
 
 
 def _effective(steps: Floats) -> float:

@@ -109,18 +109,24 @@ def _may_be_counts(given: Given, keys: set[str]) -> bool:
 def from_flat(model: Model) -> Model:
     """Users give the followed quantity's null as `null`, where a model has the main one's."""
     followed = model.following(model.follow)
-    main = next(iter(model.quantities))
-    return _exchanged(followed, main, followed.follow) if followed.follow else followed
+    return _with_the_null_of(followed, followed.follow, "")
 
 
 def as_flat(model: Model) -> dict[str, Any]:
+    return _with_the_null_of(model, "", model.follow).settings()
+
+
+def exchanged(settings: Given, now: str, wanted: str) -> Given:
+    """The changes that put one quantity's null among the others, and take another's from there."""
+    own = Null(*(v if isinstance(v := settings.get(k), float) else None for k in ("null", "rope")))
+    nulls = dict(settings.get("nulls") or ()) | {now: own}
+    value, rope = nulls.pop(wanted, Null())
+    others = tuple(sorted(pair for pair in nulls.items() if pair[1] != Null()))
+    return {"null": value, "rope": rope, "nulls": others}
+
+
+def _with_the_null_of(model: Model, now: str, wanted: str) -> Model:
+    if now == wanted or model.always_tests:  # That null is part of the model, whatever is followed.
+        return model
     main = next(iter(model.quantities))
-    return (_exchanged(model, model.follow, main) if model.follow else model).settings()
-
-
-def _exchanged(model: Model, taken: str, put: str) -> Model:
-    """With one null taken from the table, and the model's own put there."""
-    nulls = dict(model.nulls) | {put: Null(model.null, model.rope)}
-    value, rope = nulls.pop(taken, Null())
-    kept = tuple(sorted(pair for pair in nulls.items() if pair[1] != Null()))
-    return model.copied(null=value, rope=rope, nulls=kept)
+    return model.copied(**exchanged(vars(model), now or main, wanted or main))

@@ -208,6 +208,9 @@ def _sampling(results: list[Result]) -> list[str]:
                 failed.format(**words, verdict=_whose(group[0].verdict.headline, group))
             )
     doubted = _by_verdict(r for r in usable if not (r.converged or approximate))
+    short = [group for group in doubted if group[0].reliable]
+    neediest = max(short, key=lambda group: group[0].verdict.finding.figure or 0, default=None)
+    doubted = [group for group in doubted if group is neediest or not group[0].reliable]
     return [*sentences, *_mixing(results), *map(_doubt, doubted)]
 
 

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pytest
@@ -234,3 +235,27 @@ def test_draws_that_miss_a_spike_are_not_praised_although_their_mean_and_sd_are_
     (result,) = run(Experiment(log_density=spike, bounds="[-5,5] [-5,5]", **chains))
     assert re.fullmatch("1[0-9]% of the mass misplaced", result.verdict.headline)
     assert result.verdict.unnoticed and not result.reliable
+
+
+@pytest.mark.parametrize(
+    ("method", "tone"), [("metropolis(step=0.001)", "alarm"), ("gibbs", "good")]
+)
+def test_a_long_run_that_is_stopped_early_is_still_judged(method, tone):
+    endless = Experiment(n=12, mean=1, sd=1, sigma_prior="reciprocal", methods=method, draws=10**9)
+    turns = count()
+    *_, stopped = stream(endless, stopped=lambda: next(turns) > 8)
+    (result,) = stopped.results()
+    assert (result.verdict.tone, result.estimate.r_hat > 1.15) == (tone, tone == "alarm")
+
+
+def test_diagnostics_that_fall_short_are_not_said_to_see_nothing():
+    (result,) = run(Experiment(sizes=5, methods="hmc"))
+    off = replace(result.estimate, mean=result.exact.mean + result.exact.sd)
+    short = Whole(mixing={"μ": Mixing(1.02, 200, 300)}, chains=4)
+    verdicts = [judge(off, result.exact, METHODS["hmc"], 1000, each) for each in (MIXED, short)]
+    assert [verdict.unnoticed for verdict in verdicts] == [True, False]
+
+
+def test_chains_that_never_move_have_no_r_hat():
+    (result,) = run(Experiment(values=[4.1, 5.3, 4.8, 5.9, 5.1], methods="hmc(step=50)"))
+    assert (result.estimate.r_hat, result.verdict.tone) == (None, "alarm")

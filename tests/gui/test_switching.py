@@ -204,3 +204,18 @@ def test_another_problems_answer_is_covered_while_data_are_awaited(window):
     assert window.veil.isVisible()
     window.draft.enter("values", "4 5 7")
     assert window.veil.text() != "The answer will appear here." or window.veil.isHidden()
+
+
+def test_a_slip_in_the_sigma_field_loses_no_prior(window):
+    window.load(before := Experiment(values=[4, 5, 7], sigma_prior="invchi(3,2)", parameters="*"))
+    for slip in ("x", 2.0):
+        window.draft.enter("sigma", slip)
+        window.draft.enter("sigma", "")
+        assert window.document.experiment == before
+
+
+def test_nulls_stay_with_their_unknowns_when_the_bounds_are_reordered(window):
+    both = Experiment(log_density="-a^2-(b-3)^2", bounds="a=[-9,9] b=[-9,9]", null=1)
+    window.load(both.but(follow="b", null=3).but(follow="a"))
+    window.draft.enter("bounds", "b=[-9,9] a=[-9,9]")
+    assert [window.document.experiment.following(key).null for key in "ab"] == [1, 3]

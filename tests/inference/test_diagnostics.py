@@ -102,7 +102,7 @@ def test_a_run_reports_the_r_hat_and_effective_size_of_its_draws():
 
 @pytest.mark.parametrize("steps", [100, 10**5])
 def test_long_chains_are_thinned_evenly(steps):
-    thinned, every = Thinned(steps, 4, 1), np.arange(steps)[:, None, None] * np.ones((1, 1, 4))
+    thinned, every = Thinned(4, 1), np.arange(steps)[:, None, None] * np.ones((1, 1, 4))
     for part in np.array_split(every, 37):
         thinned.add(part)
     kept = thinned.draws(lambda u: u, np.zeros(1)).steps[0, :, 0]

@@ -191,7 +191,7 @@ class DataForm(DraftForm):
             "groups": position.two_groups,
             "second": not simulated and draft.kind in DIFFERENCES and not settings.get("groups"),
             "follow": position == draft.document.position
-            and len(draft.document.experiment.problem.parameters) > 1,
+            and len(draft.document.experiment.variants[0][1].parameters) > 1,
             "sensitivity": not simulated and draft.kind.families,
         }
         spare = self._dials.keys() & _SPARE

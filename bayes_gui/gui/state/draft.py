@@ -10,7 +10,7 @@ from bayes_gui.declaration import Given
 from bayes_gui.experiment.cases import Plan, plan_cases
 from bayes_gui.experiment.settings import Experiment, with_model
 from bayes_gui.experiment.suggested import EDITED
-from bayes_gui.experiment.switching import Position, completed, refollowed, retyped, switch
+from bayes_gui.experiment.switching import Position, completed, retyped, switch
 from bayes_gui.gui.state.document import Cause, Document
 from bayes_gui.models import DIFFERENCES, MODELS
 from bayes_gui.models.base.inputs import SIMULATED, VALUES
@@ -61,9 +61,6 @@ class Draft(QObject):
     def edit(self, dragging: bool = False, /, **changes: Any) -> None:
         for name, each in self.kind.switches.items():
             self._left[self.position, name, each.is_on(self.settings)] = dict(self.settings)
-        if "follow" in changes:
-            main = next(iter(self.document.experiment.problem.quantities))
-            self.settings |= refollowed(self.settings, changes["follow"], main)
         self.settings |= changes
         if changes.keys() & self.position.data:
             self.document.note_typed_data()
@@ -74,12 +71,14 @@ class Draft(QObject):
         if SECOND.get(key, key) == VALUES:
             applied = self.document.experiment.settings()
             changes = {**retyped(self.settings | {key: value}, applied, key), **changes}
+        for name, each in self.kind.switches.items():
+            if each.is_on({**self.settings, **changes}) and not each.is_on(self.settings):
+                changes = {**self._turned(name, True), **changes}
         self.edit(**changes)
 
     def turn(self, name: str, on: bool) -> None:
         """One of the model's own switches."""
-        before = self._left.get((self.position, name, on), {})
-        self.edit(**self.kind.switches[name].turned(self.settings, on, before))
+        self.edit(**self._turned(name, on))
 
     def follow(self, key: str) -> None:
         self.derive(lambda: Experiment(**self.settings).following(key))
@@ -158,6 +157,10 @@ class Draft(QObject):
         self.mistake = mistake
         self.changed.emit(True)
 
+    def _turned(self, name: str, on: bool) -> Given:
+        before = self._left.get((self.position, name, on), {})
+        return self.kind.switches[name].turned(self.settings, on, before)
+
     def _switch(self, to: Position) -> None:
         self._views[self.position] = self.document.display.view
         self.settings, self.document.aside = switch(self.settings, self.document.aside, to)
@@ -192,12 +195,16 @@ class Draft(QObject):
         if new_values and (meant := self._model_meant()) != self.settings["model"]:
             kept = {key: self.settings.get(key) for key in _OF_ANY_MODEL}
             self.settings = completed(with_model(self.settings, meant) | kept)
+        settings = self.settings
         try:
-            return Experiment(**self.settings)
+            made = Experiment(**settings)
         except InputError as mistake:
             if mistake.field not in ("follow", "parameters"):
                 raise
-            return Experiment(**self.settings | {"follow": None, "parameters": None})  # Renamed.
+            shown = settings.get("parameters") and "*"  # An unknown has been renamed.
+            made = Experiment(**settings | {"follow": None, "parameters": shown})
+        edited = self.position == self.document.position
+        return made.with_nulls_as_in(self.document.experiment, {}) if edited else made
 
     def _model_meant(self) -> str:
         """By the values, unless the user has said something that settles it."""
