@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bayes_gui.inference.draws import Mixing
 from bayes_gui.text.language import N_, _
-from bayes_gui.text.numbers import significant
+from bayes_gui.text.numbers import NOTHING, significant, to_precision
 
 # Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021).
 GOOD_R_HAT, ENOUGH_EFFECTIVE = 1.01, 400
@@ -47,10 +47,10 @@ def shortfall(mixing: Mapping[str, Mixing], draws: int, divergences: int) -> Fin
         advice = N_(
             "A divergent move can mean that part of the posterior is missed. Try a smaller step."
         )
-        return Finding(N_("Stray divergences: {x}"), divergences, advice=advice)
+        return Finding(N_("Stray divergences: {x}"), divergences, True, advice)
     if unknown := [name for name, each in mixing.items() if not all(map(isfinite, each))]:
         advice = N_("The chains are too short, or move too seldom, for R-hat and the ESS.")
-        return Finding(N_("{name} needs more draws"), advice=advice, parameter=unknown[0])
+        return Finding(N_("{name} needs more draws"), None, True, advice, unknown[0])
     (times, advice, detail), name = max((max(_wants(each)), name) for name, each in mixing.items())
     if times <= 1:
         return None
@@ -60,6 +60,16 @@ def shortfall(mixing: Mapping[str, Mixing], draws: int, divergences: int) -> Fin
     return Finding(headline, ceil(needed / step) * step, True, advice, name, detail)
 
 
+def r_hat_text(r_hat: float | None) -> str:
+    """Rounded up, so that a figure that fails never reads as a pass."""
+    return to_precision(r_hat and ceil(r_hat * 1000) / 1000, 0.01)
+
+
+def ess_text(ess: float | None) -> str:
+    """Of the bulk or the tail. Rounded down, for the same reason."""
+    return NOTHING if ess is None else f"{floor(ess):,}"
+
+
 def _wants(mixing: Mixing) -> list[tuple[float, str, str]]:
     """How many times the draws each rule asks for. R-hat less 1 falls as the ESS grows."""
     r_hat, bulk, tail = mixing
@@ -67,16 +77,16 @@ def _wants(mixing: Mixing) -> list[tuple[float, str, str]]:
         (
             (r_hat - 1) / (GOOD_R_HAT - 1),
             N_("R-hat is {y} for {name}, and converged chains have at most 1.01."),
-            f"{ceil(r_hat * 1000) / 1000:.3f}",
+            r_hat_text(r_hat),
         ),
         (
             ENOUGH_EFFECTIVE / bulk,
             N_("The bulk ESS is {y} for {name}, and converged chains have at least 400."),
-            f"{floor(bulk):,}",
+            ess_text(bulk),
         ),
         (
             ENOUGH_EFFECTIVE / tail,
             N_("The tail ESS is {y} for {name}, and converged chains have at least 400."),
-            f"{floor(tail):,}",
+            ess_text(tail),
         ),
     ]

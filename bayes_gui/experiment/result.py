@@ -151,10 +151,13 @@ def _whole(case: Case, trace: Trace, index: int) -> Whole:
     if case.method.kind is Kind.APPROXIMATION:
         return Whole()
     misplaced = case.solution.misplaced(trace.histogram(index, case.solution.bins))
+    return Whole(misplaced, mixing_of(case, trace), trace.kept.steps.shape[2] if trace.kept else 1)
+
+
+def mixing_of(case: Case, trace: Trace) -> dict[str, Mixing]:
+    """Of finished chains: each parameter's and the followed quantity's, under its symbol."""
     if not (trace.kept and trace.mixing):
-        return Whole(misplaced)
+        return {}
     symbols = (parameter.symbol for parameter in case.model.parameters)
-    mixing = dict(zip(symbols, trace.kept.mixing, strict=True))
-    return Whole(
-        misplaced, mixing | {case.model.quantity.symbol: trace.mixing}, trace.kept.steps.shape[2]
-    )
+    sampled = dict(zip(symbols, trace.kept.mixing, strict=True))
+    return sampled | {case.model.quantity.symbol: trace.mixing}

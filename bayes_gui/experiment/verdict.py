@@ -54,8 +54,6 @@ class Verdict:
     """Whether it was judged and raised no alarm. Chains may still fall short of converged."""
     unnoticed: bool = False
     """Whether only the exact answer shows the fault, which real work would then miss."""
-    of_the_whole: bool = False
-    """Whether it rests on a diagnostic that needs the whole run."""
 
     @property
     def headline(self) -> str:
@@ -75,7 +73,7 @@ class Verdict:
         """On the way to a run's end. What is condemned there is not praised here."""
         if self is _PENDING and end.tone == "good":
             return end
-        return end if self.reliable and end.of_the_whole else self
+        return end if self.reliable and end.finding.of_the_whole else self
 
 
 _CONVERGED = Verdict("good", Finding(N_("Converged")), reliable=True)
@@ -91,7 +89,7 @@ def judge(
     apart = whole and disagreement(whole.mixing, whole.chains)
     if exact.sd is None or exact.mean is None:
         if apart:
-            return Verdict("alarm", apart._replace(advice=method.advice), of_the_whole=True)
+            return Verdict("alarm", apart._replace(advice=method.advice))
         return _without_an_sd(exact)
     if method.kind is Kind.APPROXIMATION:
         return _of_an_approximation(estimate, exact.mean, exact.sd)
@@ -105,14 +103,14 @@ def judge(
         finding = fault._replace(advice=method.advice if enough else N_("Try more draws."))
         # Before the end, Pareto k and R-hat have not had their say.
         unnoticed = bool(whole) and not (warning or missing) and enough
-        return Verdict("alarm", finding, unnoticed=unnoticed, of_the_whole=fault.of_the_whole)
+        return Verdict("alarm", finding, unnoticed=unnoticed)
     if not enough:
         return _TOO_FEW
     if not chains:
         return _CONVERGED
     if not whole:
         return _PENDING if (estimate.ess or 0) >= ENOUGH_EFFECTIVE else _SHORT
-    return Verdict("neutral", missing, reliable=True, of_the_whole=True) if missing else _CONVERGED
+    return Verdict("neutral", missing, reliable=True) if missing else _CONVERGED
 
 
 def _without_an_sd(exact: Exact) -> Verdict:

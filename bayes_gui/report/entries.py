@@ -1,8 +1,8 @@
 """Each figure of a result as text, with digits that follow its uncertainty."""
 
-from math import ceil, floor
 from typing import NamedTuple
 
+from bayes_gui.experiment.mixing import ess_text, r_hat_text
 from bayes_gui.experiment.result import Result
 from bayes_gui.inference.method import Kind
 from bayes_gui.text.language import _
@@ -144,16 +144,6 @@ def _estimate(result: Result, accuracy: float | None) -> Rows:
         needed = result.draws_needed(accuracy)
         rows["needed"] = heading, significant(needed and rounded(needed, 2), 2)
     return rows
-
-
-def r_hat_text(r_hat: float | None) -> str:
-    """Rounded up, as the verdict has it, so that a figure that fails never reads as a pass."""
-    return to_precision(r_hat and ceil(r_hat * 1000) / 1000, 0.01)
-
-
-def ess_text(ess: float | None) -> str:
-    """Of the bulk or the tail. Rounded down, for the same reason."""
-    return NOTHING if ess is None else f"{floor(ess):,}"
 
 
 def _at_level(heading: str, result: Result, symbol: str = "") -> str:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from math import isfinite
 
 from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.mixing import ess_text, r_hat_text
 from bayes_gui.experiment.notes import against_the_classical
-from bayes_gui.experiment.result import Result
+from bayes_gui.experiment.result import Result, mixing_of
+from bayes_gui.inference.draws import Mixing
 from bayes_gui.inference.method import Kind
-from bayes_gui.report.entries import FOR_PRINT, IN_WORDS, entries, ess_text, r_hat_text
+from bayes_gui.report.entries import FOR_PRINT, IN_WORDS, entries
 from bayes_gui.report.quantities import listed, several_quantities, symbols_of
 from bayes_gui.report.table import hypotheses
 from bayes_gui.text.language import _
@@ -244,11 +246,11 @@ def _doubt(results: list[Result]) -> str:
 
 def _mixing(results: list[Result]) -> list[str]:
     """Of finished chains, by the worst of all that was sampled or is shown."""
-    if (kept := results[0].trace.kept) is None:
+    mixing: dict[str, Mixing] = {}
+    for result in results:
+        mixing |= mixing_of(result.case, result.trace)
+    if not mixing:
         return []
-    sampled = (parameter.symbol for parameter in results[0].case.model.parameters)
-    mixing = dict(zip(sampled, kept.mixing, strict=True))
-    mixing |= {r.case.model.quantity.symbol: r.trace.mixing for r in results if r.trace.mixing}
     if unknown := [symbol for symbol, each in mixing.items() if not all(map(isfinite, each))]:
         sentence = _("R-hat and the ESS could not all be computed for {symbols}.")
         return [sentence.format(symbols=listed(unknown))]

@@ -4,12 +4,12 @@ import numpy as np
 
 from bayes_gui.experiment.cases import Case
 from bayes_gui.experiment.display import Display
+from bayes_gui.experiment.mixing import r_hat_text
 from bayes_gui.experiment.runner import Run
 from bayes_gui.inference.arrays import Floats
 from bayes_gui.inference.errors import autocorrelation
 from bayes_gui.inference.method import Kind
 from bayes_gui.inference.trace import SHOWN, Moves, Trace
-from bayes_gui.report.entries import r_hat_text
 from bayes_gui.text.language import N_, _
 from bayes_gui.text.numbers import to_precision, unbroken
 from bayes_gui.views import timeline
