@@ -117,11 +117,12 @@ class Solution:
     def tests_one_side(self) -> bool:
         return bool(self.side and self.model.asks_about_null and self.exact.log_bf10 is not None)
 
-    @property
+    @cached_property
     def contrary(self) -> bool:
         """Whether the data lie on the side of the null that the prior rules out."""
-        model, guess = self.model, self.model.guess(self.data)
-        if model.follow or not (self.side and guess and model.minds_the_null):
+        model = self.model
+        one_sided = self.side and model.minds_the_null and not model.follow
+        if not (one_sided and (guess := model.guess(self.data))):
             return False
         likelihood = integrate(guess)
         tie = 1e-6 * np.ptp(likelihood.rough_quantiles(0.16, 0.84))

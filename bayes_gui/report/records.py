@@ -14,7 +14,7 @@ _FIGURES = ("mean", "sd", "median", "map", "interval", "p_above_null", "log_bf10
 
 
 def record(result: Result) -> dict[str, Any]:
-    exact, solution = result.exact, result.case.solution
+    exact, solution, parameters = result.exact, result.case.solution, result.parameters
     return {
         **{name: getattr(result, name) for name in _CASE},
         "exact": {
@@ -24,7 +24,7 @@ def record(result: Result) -> dict[str, Any]:
         },
         "classical": solution.classical and solution.classical._asdict(),
         "estimate": asdict(result.estimate),
-        "parameters": result.parameters and [each._asdict() for each in result.parameters],
+        "parameters": parameters and [each._asdict() for each in parameters],
         "converged": result.converged,
         "reliable": result.reliable,
         "verdict": result.verdict.text,

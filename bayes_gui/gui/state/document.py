@@ -12,6 +12,7 @@ from bayes_gui.experiment.lesson import Lesson
 from bayes_gui.experiment.settings import Experiment
 from bayes_gui.experiment.switching import Aside, Position, filled
 from bayes_gui.models.base.inputs import SIMULATED
+from bayes_gui.models.base.two_groups import TwoGroups
 from bayes_gui.storage.lessons import Origin
 from bayes_gui.storage.recovery import SavedFile, Work
 
@@ -64,7 +65,10 @@ class Document(QObject):
 
     @property
     def position(self) -> Position:
-        return Position.of(self.experiment.settings())
+        experiment = self.experiment
+        return Position(
+            experiment.model, experiment.source, isinstance(experiment.problem, TwoGroups)
+        )
 
     @property
     def content(self) -> Content:
