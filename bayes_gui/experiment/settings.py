@@ -50,7 +50,7 @@ from bayes_gui.text.language import N_, _
 MOST_CASES, MOST_COPIES = 8, 128
 CLASSIC_SIZES = (5, 10, 50, 100, 200, 500, 1000, 2000)
 _THINNED_SIZES = (CLASSIC_SIZES, (5, 50, 200, 2000), (5, 2000), (5,))
-_WITHOUT_UNITS = ("draws", "seed", "level")
+WITHOUT_UNITS = ("draws", "seed", "level")
 ABOUT_THE_VALUES = (
     "left_out",
     "data_file",
@@ -210,7 +210,7 @@ class Experiment(Settings):
 
     def with_data(self, **changes: Any) -> "Experiment":
         """Other data: the settings that are in the old data's units go back to their defaults."""
-        return Experiment(**{key: getattr(self, key) for key in _WITHOUT_UNITS} | changes)
+        return Experiment(**{key: getattr(self, key) for key in WITHOUT_UNITS} | changes)
 
     def overridden(self, **changes: Any) -> "Experiment":
         """As `but`, except that data of another kind replace this experiment's own."""
@@ -371,5 +371,5 @@ def with_model(settings: Given, name: str) -> dict[str, Any]:
             "group2",
             *ABOUT_THE_VALUES,
         )
-    kept = (*_WITHOUT_UNITS, *(key for key in data if key in fields_of(name)))
+    kept = (*WITHOUT_UNITS, *(key for key in data if key in fields_of(name)))
     return {key: settings[key] for key in kept if key in settings} | {"model": name}

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from bayes_gui.declaration import Given, chosen, is_blank, parsed_as
-from bayes_gui.experiment.settings import ABOUT_THE_VALUES, Experiment, every_setting
+from bayes_gui.experiment.settings import ABOUT_THE_VALUES, WITHOUT_UNITS, Experiment, every_setting
 from bayes_gui.models import DIFFERENCES, MODELS
 from bayes_gui.models.base.inputs import SIMULATED, VALUES
 from bayes_gui.models.base.two_groups import SECOND
@@ -15,7 +15,7 @@ from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import _
 
 Key = TypeVar("Key")
-_EVERYWHERE = ("draws", "seed", "level", "noise")
+_EVERYWHERE = (*WITHOUT_UNITS, "noise")
 _LISTS = ("methods", "copies", "repeats")
 _ONE_GROUP_ONLY = ("sizes", "tails", "sigma_prior", "paired")
 _OF_THE_QUANTITIES = ("null", "rope", "nulls", "follow", "parameters")

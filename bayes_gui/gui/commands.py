@@ -62,7 +62,7 @@ class Commands(QObject):
         if not document.at_risk:
             return True
         abandon_jobs(self)  # Or a file could arrive behind the question.
-        if document.unsaved and not (document.unfinished and draft.position == document.position):
+        if document.unsaved and (draft.is_elsewhere or not document.unfinished):
             answer = dialogs.ask_about_unsaved_work(self._widget)
         else:
             label = draft.kind.sources[draft.source].label

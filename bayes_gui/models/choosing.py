@@ -118,8 +118,7 @@ def as_flat(model: Model) -> dict[str, Any]:
 
 def exchanged(settings: Given, now: str, wanted: str) -> Given:
     """The changes that put one quantity's null among the others, and take another's from there."""
-    own = Null(*(v if isinstance(v := settings.get(k), float) else None for k in ("null", "rope")))
-    nulls = dict(settings.get("nulls") or ()) | {now: own}
+    nulls = dict(settings["nulls"]) | {now: Null(settings["null"], settings["rope"])}
     value, rope = nulls.pop(wanted, Null())
     others = tuple(sorted(pair for pair in nulls.items() if pair[1] != Null()))
     return {"null": value, "rope": rope, "nulls": others}

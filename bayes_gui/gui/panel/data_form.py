@@ -190,7 +190,7 @@ class DataForm(DraftForm):
             "open": VALUES in rows,
             "groups": position.two_groups,
             "second": not simulated and draft.kind in DIFFERENCES and not settings.get("groups"),
-            "follow": position == draft.document.position
+            "follow": not draft.is_elsewhere
             and len(draft.document.experiment.variants[0][1].parameters) > 1,
             "sensitivity": not simulated and draft.kind.families,
         }

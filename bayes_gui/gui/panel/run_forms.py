@@ -41,7 +41,7 @@ class ModelForm(DraftForm):
         ]
         said = _("Set aside, and saved too: {data}").format(data="; ".join(dict.fromkeys(labels)))
         self.aside.say(said if labels else "")
-        self.reveal("forget", bool(labels) and draft.position == draft.document.position)
+        self.reveal("forget", bool(labels) and not draft.is_elsewhere)
 
 
 class CompareForm(DraftForm):

@@ -40,8 +40,7 @@ class Veil(QLabel):
         return False
 
     def _refresh(self) -> None:
-        stale, draft = self._player.stale, self._draft
-        waits = draft.position != draft.document.position  # The answer is to other data.
+        stale, waits = self._player.stale, self._draft.is_elsewhere
         words = N_("The answer will appear here.") if waits else stale and _WORDS[stale]
         if words:
             self.setText(_(words) if self._speaks else "")

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bayes_gui.declaration import Given
 from bayes_gui.experiment.cases import Plan, plan_cases
-from bayes_gui.experiment.settings import Experiment, with_model
+from bayes_gui.experiment.settings import WITHOUT_UNITS, Experiment, with_model
 from bayes_gui.experiment.suggested import EDITED
 from bayes_gui.experiment.switching import Position, completed, retyped, switch
 from bayes_gui.gui.state.document import Cause, Document
@@ -58,6 +58,11 @@ class Draft(QObject):
     def source(self) -> str:
         return self.position.source
 
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether a mistake has left the experiment behind, at another position."""
+        return self.position != self.document.position
+
     def edit(self, dragging: bool = False, /, **changes: Any) -> None:
         for name, each in self.kind.switches.items():
             self._left[self.position, name, each.is_on(self.settings)] = dict(self.settings)
@@ -85,9 +90,7 @@ class Draft(QObject):
 
     @property
     def dials(self) -> dict[str, Dial]:
-        """None while a mistake has left the experiment at another position."""
-        current = self.position == self.document.position
-        return self.document.experiment.problem.dials() if current else {}
+        return {} if self.is_elsewhere else self.document.experiment.problem.dials()
 
     def move(self, key: str, value: float) -> None:
         if dial := self.dials.get(key):
@@ -144,7 +147,8 @@ class Draft(QObject):
 
     def resume(self, typed: Given) -> None:
         """Take up settings that may make no experiment yet."""
-        self.settings = completed({"model": USUAL, **self._of_any_data(), **typed})
+        kept = {key: self.settings[key] for key in WITHOUT_UNITS}
+        self.settings = completed({"model": USUAL, **kept, **typed})
         self._note_source(self.position)
         self.derive(lambda: self._build(new_values=True))
 
@@ -171,9 +175,6 @@ class Draft(QObject):
     def _note_source(self, position: Position) -> None:
         self._sources.pop(position.source, None)
         self._sources[position.source] = position.two_groups
-
-    def _of_any_data(self) -> Given:
-        return {key: self.settings[key] for key in ("draws", "seed", "level")}
 
     def _apply(self, make: Callable[[], Experiment], dragging: bool = False) -> None:
         before, asked = self.document.experiment, self.position
@@ -203,8 +204,7 @@ class Draft(QObject):
                 raise
             shown = settings.get("parameters") and "*"  # An unknown has been renamed.
             made = Experiment(**settings | {"follow": None, "parameters": shown})
-        edited = self.position == self.document.position
-        return made.with_nulls_as_in(self.document.experiment, {}) if edited else made
+        return made if self.is_elsewhere else made.with_nulls_as_in(self.document.experiment, {})
 
     def _model_meant(self) -> str:
         """By the values, unless the user has said something that settles it."""

@@ -68,8 +68,7 @@ class Declared(Model):
         return Data(size, None)
 
     def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
-        if max(sizes) > self.size:
-            raise InputError(_("There are only {count:,} values.").format(count=self.size), "sizes")
+        super().check(sizes, priors)
         for prior in priors:
             for each, belief in zip(self.parameters[2:], self._beliefs(prior)[2:], strict=True):
                 if belief.truncated or not isinstance(belief, Normal | Flat):
@@ -118,10 +117,8 @@ class _Made(Joint):
         return np.where(logs < inf, logs, -inf)
 
     def normal_given(self, first: Floats, second: Floats) -> list[tuple[Floats, Floats]]:
-        likelihoods, found = (
-            self._model.normal_given(self._table, *self._values((first, second))),
-            [],
-        )
+        likelihoods = self._model.normal_given(self._table, *self._values((first, second)))
+        found = []
         later = zip(likelihoods, self._beliefs[2:], self.unknowns[2:], strict=True)
         for (mean, sd), prior, unknown in later:
             loc, scale = (prior.loc, prior.scale) if isinstance(prior, Normal) else (0.0, inf)

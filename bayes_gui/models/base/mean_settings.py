@@ -39,7 +39,7 @@ def _tails(dfs: object) -> tuple[float, ...]:
 
 
 def _is_simulated(given: Given) -> bool:
-    return all(given.get(key) is None for key in ("values", "n", "mean"))
+    return MeanSettings.source_of(given) == SIMULATED
 
 
 def is_unknown(given: Given) -> bool:

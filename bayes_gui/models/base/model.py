@@ -125,6 +125,8 @@ class Model(Inputs, ABC):
         """Refuse what cannot go with these, without computing anything."""
         for prior in priors:
             self.cut(prior, *self.prior_range)
+        if not self.simulated and max(sizes) > self.size:
+            raise InputError(_("There are only {count:,} values.").format(count=self.size), "sizes")
 
     @staticmethod
     def cut(prior: Prior, low: float, high: float, field: str = "priors") -> Distribution:

@@ -10,7 +10,6 @@ from bayes_gui.models.base.data import Column
 from bayes_gui.models.base.inputs import VALUES
 from bayes_gui.models.base.model import Model
 from bayes_gui.models.base.parts import Dial, Reading, Source
-from bayes_gui.models.priors.prior import Prior
 from bayes_gui.text.errors import InputError
 from bayes_gui.text.language import N_, _
 
@@ -56,12 +55,6 @@ class Observed(Model):
             return {}
         limits = self.prior_range if "true_mean" in self.handles else None
         return {"true_mean": self.dial("true_mean", self.units()[1], limits)}
-
-    def check(self, sizes: tuple[int, ...], priors: list[Prior]) -> None:
-        super().check(sizes, priors)
-        if self.values is not None and max(sizes) > len(self.values):
-            message = _("There are only {count:,} values.").format(count=len(self.values))
-            raise InputError(message, "sizes")
 
     def variants(self) -> list[tuple[str, Model]]:
         ends = [0, *accumulate(size for _name, size in self.groups)]
