@@ -214,7 +214,7 @@ class Solution:
         x = marginal.changes + (marginal.link.centre - self.target.centre)
         # A spike can sit on an edge, and be rounded to either side of it.
         edges = np.linspace(low, high, number + 1) + 1e-6 * (high - low) * np.array([[-1], [1]])
-        least, most = np.interp(edges, x, np.cumsum(marginal.masses) - marginal.masses / 2, 0, 1)
+        least, most = np.interp(edges, x, marginal.rough_below, 0, 1)
         drawn = np.cumsum(histogram)[:-1]
         return float(np.maximum(least - drawn, drawn - most).max())
 

@@ -32,7 +32,7 @@ def _exceeds(first: Marginal, second: Marginal) -> float:
     if _width(first) < _width(second):
         return 1 - _exceeds(second, first)
     offsets = first.link.offset_from(second.link, second.offsets)
-    below = np.interp(offsets, first.offsets, np.cumsum(first.masses) - first.masses / 2, 0, 1)
+    below = np.interp(offsets, first.offsets, first.rough_below, 0, 1)
     return float((second.masses * (1 - below)).sum())
 
 

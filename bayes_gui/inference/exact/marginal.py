@@ -157,9 +157,14 @@ class Marginal:
         low, high = self.quantiles((1 - level) / 2, (1 + level) / 2).tolist()
         return low, high
 
+    @cached_property
+    def rough_below(self) -> Floats:
+        """The mass below each node, with half of its own."""
+        return np.cumsum(self.masses) - self.masses / 2
+
     def rough_quantiles(self, *probabilities: float) -> Floats:
         """As changes from the centre, good enough to frame a plot."""
-        below = np.cumsum(self.masses) - self.masses / 2
+        below = self.rough_below
         return self.link.change(np.interp(probabilities, below, self.offsets))
 
     @cached_property
